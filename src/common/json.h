@@ -1,0 +1,42 @@
+/* JSON as people save it, and numbers that read back to the same bits.
+ * Look keys up with cJSON_GetObjectItem, which ignores letter case. */
+#pragma once
+
+#include "common/bytes.h"
+
+#include <cjson/cJSON.h>
+
+/* For `EVO_AUTO(evo_json) root = NULL;`. */
+typedef cJSON *evo_json;
+void evo_json_free(evo_json *json);
+
+/* Takes a BOM, any line ending, comments and trailing commas. Refuses duplicate keys. */
+evo_status evo_json_parse(evo_span text, cJSON **json);
+/* Errors name the file. `limit` is in bytes. */
+evo_status evo_json_load(const char *path, size_t limit, cJSON **json);
+
+/* Appends the text. Use this and not cJSON_Print, which rounds some numbers. */
+evo_status evo_json_print(const cJSON *json, bool indented, evo_bytes *text);
+
+/* The shortest text that reads back as `x`; "null" if it is not finite. */
+typedef struct evo_number_text {
+    char text[32];
+} evo_number_text;
+evo_number_text evo_format_number(double x);
+
+/* Null if `x` is not finite. */
+cJSON *evo_json_number(double x);
+/* A short number that reads back, once rounded to a float, as `x`. */
+cJSON *evo_json_float(float x);
+
+/* Gives `item` to an object, or with a NULL key to an array. A NULL item is a failed allocation, so
+ * cJSON_Create calls can be passed straight in. */
+evo_status evo_json_add(cJSON *parent, const char *key, cJSON *item);
+evo_status evo_json_add_number(cJSON *parent, const char *key, double x);
+evo_status evo_json_add_text(cJSON *parent, const char *key, const char *text);
+evo_status evo_json_add_object(cJSON *parent, const char *key, cJSON **object);
+evo_status evo_json_add_array(cJSON *parent, const char *key, cJSON **array);
+evo_status evo_json_new_object(cJSON **object);
+
+/* The bad-input error "place is VALUE, but must be ALLOWED". `value` may be NULL, for "missing". */
+evo_status evo_json_refuse(const cJSON *value, const char *place, const char *allowed);

@@ -1,0 +1,19 @@
+/* libm's transcendental functions give different bits on different processors, so whatever can
+ * reach a run's state uses these. sqrt, fabs, floor and fma are exact, and safe to take from libm.
+ */
+#pragma once
+
+#include <math.h>
+
+#define EVO_PI 3.14159265358979323846
+
+double evo_exp(double x);
+double evo_log(double x);
+/* For base >= 0. */
+double evo_pow(double base, double exponent);
+/* For |x| < 1e6. */
+void evo_sincos(double x, double *sine, double *cosine);
+
+static inline double evo_clamp(double x, double low, double high) {
+    return x < low ? low : x > high ? high : x;
+}

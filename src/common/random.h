@@ -1,0 +1,95 @@
+/* Counter-based random streams. Make one draw a statement: compilers order arguments freely. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Streams of different purposes are unrelated. The values are part of every run's result. */
+typedef enum evo_purpose {
+    EVO_TRAINING = 1,
+    EVO_VALIDATION = 2,
+    EVO_TEST = 3,
+    EVO_EXAM = 4, /* a problem's own success test */
+    EVO_FOUNDING = 5,
+    EVO_BREEDING = 6,
+    EVO_ACTING = 7, /* a player's own choices within an episode */
+    EVO_LEARNING = 8,
+    EVO_OPPOSING = 9,
+} evo_purpose;
+
+#define EVO_GOLDEN UINT64_C(0x9e3779b97f4a7c15)
+
+/* The SplitMix64 finaliser (Steele, Lea and Flood 2014). */
+static inline uint64_t evo_mix(uint64_t x) {
+    x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    x = (x ^ x >> 27) * UINT64_C(0x94d049bb133111eb);
+    return x ^ x >> 31;
+}
+
+static inline uint64_t evo_subkey(uint64_t key, uint64_t index) {
+    return evo_mix(evo_mix(key + EVO_GOLDEN) + index * EVO_GOLDEN);
+}
+
+typedef struct evo_random {
+    uint64_t counter;
+} evo_random;
+
+static inline evo_random evo_stream(uint64_t seed, evo_purpose purpose, uint64_t generation,
+                                    uint64_t index) {
+    return (evo_random){evo_subkey(evo_subkey(evo_subkey(seed, purpose), generation), index)};
+}
+
+static inline uint64_t evo_bits(evo_random *random) {
+    return evo_mix(random->counter += EVO_GOLDEN);
+}
+
+/* In [0, 1). */
+static inline double evo_uniform(evo_random *random) {
+    return (double)(int64_t)(evo_bits(random) >> 11) * 0x1p-53;
+}
+
+/* In [0, bound). */
+static inline uint32_t evo_below(evo_random *random, uint32_t bound) {
+    return (uint32_t)((unsigned __int128)evo_bits(random) * bound >> 64);
+}
+
+static inline bool evo_chance(evo_random *random, double probability) {
+    return evo_uniform(random) < probability;
+}
+
+double evo_normal(evo_random *random);
+
+/* A game's stream. It is made of 32-bit words so that lanes can draw from it too (lane_dice.h). */
+typedef struct evo_dice {
+    uint32_t key, counter;
+} evo_dice;
+
+static inline evo_dice evo_dice_of(uint64_t key) {
+    return (evo_dice){(uint32_t)(key >> 32), (uint32_t)key};
+}
+
+/* Advances a counter and scrambles it into `x`: a word, or a vector of them. */
+#define EVO_DICE_STEP 0x9e3779b9U
+#define EVO_DICE_SCRAMBLE(x, key)                                                                  \
+    do {                                                                                           \
+        (x) = ((x) ^ (x) >> 16) * 0x21f0aaadU + (key);                                             \
+        (x) = ((x) ^ (x) >> 15) * 0x735a2d97U;                                                     \
+        (x) = ((x) ^ (x) >> 15) * 0x21f0aaadU;                                                     \
+        (x) ^= (x) >> 16;                                                                          \
+    } while (0)
+
+static inline uint32_t evo_dice_bits(evo_dice *dice) {
+    uint32_t x = dice->counter += EVO_DICE_STEP;
+    EVO_DICE_SCRAMBLE(x, dice->key);
+    return x;
+}
+
+/* In [0, 1). */
+static inline float evo_dice_uniform(evo_dice *dice) {
+    return (float)(evo_dice_bits(dice) >> 8) * 0x1p-24F;
+}
+
+/* In [0, bound). */
+static inline uint32_t evo_dice_below(evo_dice *dice, uint32_t bound) {
+    return (uint32_t)((uint64_t)evo_dice_bits(dice) * bound >> 32);
+}

@@ -1,0 +1,9 @@
+/* One state in one HDF5 file. */
+#pragma once
+
+#include "common/state.h"
+
+/* Atomic and durable: afterwards `path` is the whole new file, or is as it was. */
+evo_status evo_checkpoint_write(const char *path, const evo_state *state);
+/* Fills an empty state. A file that is damaged in any way is bad input. */
+evo_status evo_checkpoint_read(const char *path, evo_state *state);

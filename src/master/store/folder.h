@@ -1,0 +1,57 @@
+/* A run's folder. Only rank 0 touches it. */
+#pragma once
+
+#include "common/file.h"
+#include "common/state.h"
+
+/* Reading, which is safe beside a live run. */
+
+/* Whether a run was ever started there. */
+bool evo_folder_has_run(const char *path);
+bool evo_folder_is_live(const char *path);
+/* The newest whole checkpoint. Damaged ones are kept, reported by a notice and passed over.
+ * `file` is set empty if no checkpoint was written yet; it is an error if all are damaged. */
+evo_status evo_folder_read_newest(const char *path, evo_state *state, evo_path *file);
+
+/* Writing. */
+
+typedef struct evo_folder evo_folder;
+
+typedef struct evo_retention {
+    int keep;       /* the newest this many checkpoints */
+    int keep_every; /* and those whose generation is a multiple of this; 0 for none */
+} evo_retention;
+
+/* Makes a folder under runs/ whose name starts with `stem`, and points runs/latest at it. */
+evo_status evo_folder_make_new(const char *stem, evo_path *path);
+/* Makes the folder if need be, proves it writable, and locks it against a second live run. */
+evo_status evo_folder_open(const char *path, evo_folder **folder);
+/* Readies the folder to go on after `generation`, which is 0 for a new run: removes result.json,
+ * cuts the later rows off history.csv and champions.jsonl, and starts a missing history with
+ * `header`. A row starts with its generation, as `12,` or `{"generation":12,`. */
+evo_status evo_folder_rewind(evo_folder *folder, uint64_t generation, const char *header,
+                             evo_retention retention);
+
+/* What one generation adds. Empty parts are left out. */
+typedef struct evo_entry {
+    uint64_t generation;
+    evo_bytes history;   /* lines for history.csv */
+    evo_bytes champions; /* lines for champions.jsonl */
+    evo_bytes champion;  /* the new champion.json */
+    evo_bytes front;     /* the new front.csv */
+    evo_state state; /* checkpoints/gen-NNNNNN.h5, renamed into place after the rest is on disk */
+} evo_entry;
+
+void evo_entry_free(evo_entry *entry);
+
+/* Takes over the entry's contents, and writes them in the background. Waits while an earlier
+ * checkpoint is unwritten. Returns the first failure of any earlier entry. */
+evo_status evo_folder_submit(evo_folder *folder, evo_entry *entry);
+/* Waits until all that was submitted is on disk. */
+evo_status evo_folder_flush(evo_folder *folder);
+/* Replaces one file of the folder, atomically and durably, after a flush. */
+evo_status evo_folder_write(evo_folder *folder, const char *name, evo_span contents);
+/* Time that the background thread has spent writing. */
+double evo_folder_seconds(evo_folder *folder);
+/* Unlocks the folder. Takes NULL. Flush first, to hear of failures. */
+void evo_folder_close(evo_folder *folder);

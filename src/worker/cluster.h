@@ -1,0 +1,18 @@
+/* This process's place among the ranks that a launcher started. */
+#pragma once
+
+#include "common/error.h"
+
+/* Starts MPI, if a launcher started this process. Install signal handlers first. */
+evo_status evo_cluster_join(void);
+/* Before a join, or without a launcher, the process is rank 0 of 1. */
+int evo_cluster_rank(void);
+int evo_cluster_size(void);
+
+/* All that a rank above 0 does: plays for rank 0 until that leaves. Returns the status that rank 0
+ * left with, which rank 0 reports, so that every rank exits alike. */
+evo_status evo_serve(void);
+
+/* Ends MPI, and on rank 0 first releases the workers with `status`. Call it last, after all output:
+ * if a worker hangs, the only way out is to abort the job. */
+evo_status evo_cluster_leave(evo_status status);
