@@ -1,0 +1,16 @@
+/* Active CMA-ES with restarts. */
+#pragma once
+
+#include "common/search/search.h"
+
+enum { EVO_COVARIANCE_AUTO, EVO_COVARIANCE_FULL, EVO_COVARIANCE_SEPARABLE };
+
+typedef struct evo_cmaes_settings {
+    int population; /* 0 leaves it to the optimiser */
+    double sigma;   /* in the problem's own units */
+    int covariance;
+    bool active, restarts;
+    int doublings;
+} evo_cmaes_settings;
+
+extern const evo_setting EVO_CMAES_SETTINGS[];

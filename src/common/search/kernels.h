@@ -1,0 +1,25 @@
+/* The optimisers' hot loops, compiled for each instruction set. All give the same bits. */
+#pragma once
+
+#include "common/isa.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A padded array is a whole number of blocks long. */
+enum { EVO_BLOCK = 8 };
+
+static inline size_t evo_padded(size_t count) {
+    return (count + EVO_BLOCK - 1) / EVO_BLOCK * EVO_BLOCK;
+}
+
+typedef struct evo_search_kernels {
+    /* Orders padded keys, the largest first and ties by index, in time count^2. */
+    void (*rank)(const double *keys, size_t count, uint32_t *order);
+} evo_search_kernels;
+
+EVO_ISA_DECLARE(evo_search_kernels, evo_search_kernels);
+
+static inline const evo_search_kernels *evo_kernels(void) {
+    return EVO_ISA_PICK(evo_search_kernels);
+}
