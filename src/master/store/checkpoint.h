@@ -3,7 +3,11 @@
 
 #include "common/state.h"
 
+enum { EVO_FORMAT_VERSION = 1 };
+
 /* Atomic and durable: afterwards `path` is the whole new file, or is as it was. */
 evo_status evo_checkpoint_write(const char *path, const evo_state *state);
 /* Fills an empty state. A file that is damaged in any way is bad input. */
 evo_status evo_checkpoint_read(const char *path, evo_state *state);
+/* As evo_checkpoint_read, and tells damage from a newer format, a lack of permission or memory. */
+evo_status evo_checkpoint_try(const char *path, evo_state *state, bool *damaged);

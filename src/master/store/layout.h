@@ -1,0 +1,11 @@
+/* The names in a run's folder. */
+#pragma once
+
+#define EVO_CONFIG_FILE "config.json"
+#define EVO_HISTORY_FILE "history.csv"
+#define EVO_CHAMPION_FILE "champion.json"
+#define EVO_CHAMPIONS_FILE "champions.jsonl"
+#define EVO_FRONT_FILE "front.csv"
+#define EVO_RESULT_FILE "result.json"
+#define EVO_CHECKPOINTS_FOLDER "checkpoints"
+#define EVO_LOCK_FILE ".lock"
