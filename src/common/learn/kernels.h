@@ -1,0 +1,25 @@
+/* The learner's lane code. A lane is one sample of the batch, except in the weights' gradient. */
+#pragma once
+
+#include "common/isa.h"
+#include "common/learn/learner.h"
+
+#define EVO_ADAM_MEAN_DECAY 0.9
+#define EVO_ADAM_SQUARE_DECAY 0.999
+/* Bounds a gradient, so that its square is finite. */
+#define EVO_MAX_GRADIENT 1e15F
+
+typedef struct evo_learner_layer evo_learner_layer;
+
+typedef struct evo_learner_kernels {
+    void (*show)(evo_learner *learner, const float *const inputs[]);
+    /* Nodes drop out if there are dice. */
+    void (*forward)(evo_learner *learner, const float *weights, evo_dice *dice);
+    /* From the outputs and the lesson to the gradient. */
+    void (*backward)(evo_learner *learner);
+    void (*adam)(evo_learner *learner, float step, float softening);
+} evo_learner_kernels;
+
+static inline size_t evo_round_up_for_lanes(size_t count) {
+    return (count + EVO_MAX_LANES - 1) / EVO_MAX_LANES * EVO_MAX_LANES;
+}

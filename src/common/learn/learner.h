@@ -1,0 +1,94 @@
+/* Fits a layered network by gradient descent with Adam, to the same bits on any instruction set.
+ *
+ * One update: `show` a batch of inputs, fill in `lesson` for it, and `train`. */
+#pragma once
+
+#include "common/network.h"
+#include "common/random.h"
+#include "common/settings.h"
+#include "common/state.h"
+
+enum { EVO_MAX_BATCH = 4096 };
+
+typedef enum evo_loss {
+    EVO_SQUARED,       /* half the square of the error */
+    EVO_HUBER,         /* the same up to an error of 1, and a straight line beyond */
+    EVO_CROSS_ENTROPY, /* of the outputs' softmax */
+} evo_loss;
+
+typedef struct evo_learner_design {
+    int inputs, outputs, batch;
+    evo_int_list hidden;
+    evo_activation activation; /* of the hidden layers; the last layer is linear */
+    bool dueling;              /* an output is a shared value, plus its advantage over the mean */
+    double dropout;            /* the share of hidden nodes that training silences; below 1 */
+    evo_loss loss;
+} evo_learner_design;
+
+/* What the outputs should be. Each array has an item for each sample of the batch. */
+typedef struct evo_lesson {
+    /* Either rows with a target for every output, which for cross-entropy are probabilities, */
+    const float **targets;
+    /* or, while targets[0] is NULL, one output: the right class, or the one to bring to `wanted`. */
+    int32_t *chosen;
+    float *wanted;
+    float *importance; /* multiplies the sample's loss; 1 until it is changed */
+
+    /* Set by training, from the outputs before the update. */
+    float *losses; /* without the importance */
+    float *errors; /* the chosen output less `wanted`; 0 for rows of targets and cross-entropy */
+} evo_lesson;
+
+typedef struct evo_learner {
+    evo_learner_design design;
+    evo_lesson lesson;
+    uint64_t updates;
+    size_t stride;       /* the batch, rounded up for lanes */
+    size_t weight_count; /* of each of the next arrays, which are laid out as in network.h */
+    float *weights, *gradient, *mean_gradient, *mean_square;
+
+    /* The rest is the learner's own. */
+    const struct evo_learner_kernels *kernels;
+    int depth; /* layers with weights; layers[0] is the inputs */
+    struct evo_learner_layer {
+        int width;           /* a dueling head's last node is the value */
+        size_t first_weight; /* of those that lead here */
+        float *values;       /* [1 + width][stride], after a row of ones for the biases */
+        float *deltas;       /* [width][stride]: the slope of the loss in each node's sum */
+        float *kept;         /* [width][stride]: dropout's factors */
+    } layers[EVO_MAX_LAYERS + 2];
+    float *deltas_by_sample; /* [stride][a layer's width, rounded up for lanes] */
+} evo_learner;
+
+/* Refuses a design that is too large, and names the settings "hidden" and "batch". */
+evo_status evo_learner_check(const evo_learner_design *design);
+/* Draws the first weights. Free the learner after a failure too. */
+evo_status evo_learner_init(evo_learner *learner, const evo_learner_design *design,
+                            evo_random *random);
+void evo_learner_free(evo_learner *learner);
+
+/* Copies in a row of inputs for each sample of the batch. */
+void evo_learner_show(evo_learner *learner, const float *const inputs[]);
+/* The outputs for what was shown, as [output][stride], until the next call that computes any.
+ * `weights` are the learner's, or a copy made earlier. There is no dropout. */
+const float *evo_learner_predict(evo_learner *learner, const float *weights);
+
+/* Sets `gradient` for the batch's mean of importance * loss. Only dropout draws from `random`. */
+void evo_learner_find_gradient(evo_learner *learner, evo_random *random);
+/* One step of Adam down `gradient`. The weights stay within what a network may have. */
+void evo_learner_descend(evo_learner *learner, double rate);
+
+static inline void evo_learner_train(evo_learner *learner, double rate, evo_random *random) {
+    evo_learner_find_gradient(learner, random);
+    evo_learner_descend(learner, rate);
+}
+
+/* Appends the network as an EVO_AGENT_LAYERS. A dueling head becomes a plain last layer. */
+evo_status evo_learner_write_agent(const evo_learner *learner, evo_bytes *agent);
+
+/* The weights and Adam's state, under "method/learner/". Loading checks them. */
+evo_status evo_learner_save(const evo_learner *learner, evo_state *state);
+evo_status evo_learner_load(evo_learner *learner, const evo_state *state);
+/* Loads and checks an array like `weights`. */
+evo_status evo_learner_load_weights(const evo_learner *learner, const evo_state *state,
+                                    const char *name, float *weights);

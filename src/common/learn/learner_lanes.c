@@ -1,0 +1,172 @@
+/* The forward pass, the backward pass and Adam. */
+#include "common/learn/lane_losses.h"
+#include "common/learn/lane_matrix.h"
+
+static void gather(const evo_learner *learner, const float *const rows[], int width,
+                   float *target) {
+    if (rows) /* tells the compiler which kind of matrix this is */
+        transpose((matrix){.height = learner->design.batch, .width = width, .rows = rows}, target,
+                  learner->stride);
+}
+
+static void show(evo_learner *learner, const float *const inputs[]) {
+    gather(learner, inputs, learner->design.inputs, learner->layers[0].values + learner->stride);
+}
+
+/* Forward */
+
+static void activate(evo_activation activation, vf *values, size_t count) {
+    if (activation == EVO_RELU) /* a loop of its own, without the choice in it */
+        for (size_t i = 0; i < count; i++) values[i] = vf_activate(EVO_RELU, values[i]);
+    else
+        for (size_t i = 0; i < count; i++) values[i] = vf_activate(activation, values[i]);
+}
+
+/* The nodes that stay grow to make up for the others, so the weights play as they are. Item n of
+ * the layer takes the nth draw, whichever lane it is in. */
+static void drop_out(vf *values, vf *kept, size_t count, double share, evo_dice *dice) {
+    vi threshold = vi_of((int32_t)(share * 0x1p24));
+    vf growth = vf_of((float)(1 / (1 - share)));
+    vu counters = dice->counter + (vu)(vi_lane_numbers() + 1) * EVO_DICE_STEP;
+    uint32_t key = dice->key;
+    for (size_t i = 0; i < count; i++, counters += LANES * EVO_DICE_STEP) {
+        vu bits = counters;
+        EVO_DICE_SCRAMBLE(bits, key);
+        kept[i] = vf_select(vi_less((vi)(bits >> 8), threshold), vf_of(0), growth);
+        values[i] *= kept[i];
+    }
+    dice->counter += (uint32_t)count * LANES * EVO_DICE_STEP;
+}
+
+static void forward(evo_learner *learner, const float *weights, evo_dice *dice) {
+    const evo_learner_design *design = &learner->design;
+    size_t stride = learner->stride;
+    for (int n = 1; n <= learner->depth; n++) {
+        const evo_learner_layer *below = &learner->layers[n - 1], *layer = below + 1;
+        float *values = layer->values + stride;
+        multiply((product){.rows = layer->width,
+                           .columns = (int)stride,
+                           .depth = 1 + below->width,
+                           .a = weights + layer->first_weight,
+                           .a_row_stride = 1,
+                           .a_depth_stride = layer->width,
+                           .b = below->values,
+                           .b_stride = stride,
+                           .c = values,
+                           .c_stride = stride});
+        size_t count = layer->width * stride / LANES;
+        bool hidden = n < learner->depth;
+        activate(hidden ? design->activation : EVO_LINEAR, (vf *)values, count);
+        if (hidden && dice) drop_out((vf *)values, (vf *)layer->kept, count, design->dropout, dice);
+    }
+    for (int first = 0; design->dueling && first < design->batch; first += LANES) {
+        head h = head_at(learner, first);
+        duel_forward(&h);
+    }
+}
+
+/* Backward */
+
+static void grade(evo_learner *learner) {
+    const evo_learner_design *design = &learner->design;
+    if (learner->lesson.targets[0])
+        gather(learner, learner->lesson.targets, design->outputs,
+               learner->layers[learner->depth].deltas);
+    for (int first = 0; first < design->batch; first += LANES) {
+        head h = head_at(learner, first);
+        if (design->loss == EVO_CROSS_ENTROPY) classify(&h);
+        else regress(&h, design->loss == EVO_HUBER ? 1 : EVO_MAX_GRADIENT);
+        if (design->dueling) duel_backward(&h);
+    }
+}
+
+/* `delta` times the activation's slope, which is found from its value. */
+LANE_INLINE vf through(evo_activation activation, vf value, vf delta) {
+    switch (activation) {
+    case EVO_TANH: return delta * (1 - value * value);
+    case EVO_RELU: return vf_select(vf_less(vf_of(0), value), delta, vf_of(0));
+    case EVO_SIGMOID: return delta * value * (1 - value);
+    case EVO_SOFTSIGN: return delta * (1 - vf_abs(value)) * (1 - vf_abs(value));
+    default: return delta;
+    }
+}
+
+static void pass_down(const evo_learner *learner, const evo_learner_layer *layer) {
+    const evo_learner_layer *below = layer - 1;
+    size_t stride = learner->stride, count = below->width * stride / LANES;
+    multiply((product){.rows = below->width,
+                       .columns = (int)stride,
+                       .depth = layer->width,
+                       .a = learner->weights + layer->first_weight + layer->width,
+                       .a_row_stride = layer->width,
+                       .a_depth_stride = 1,
+                       .b = layer->deltas,
+                       .b_stride = stride,
+                       .c = below->deltas,
+                       .c_stride = stride});
+    const vf *values = (vf *)(below->values + stride), *kept = (vf *)below->kept;
+    vf *deltas = (vf *)below->deltas;
+    evo_activation activation = learner->design.activation;
+    float shrink = (float)(1 - learner->design.dropout);
+    if (kept)
+        for (size_t i = 0; i < count; i++)
+            deltas[i] = through(activation, values[i] * shrink, deltas[i] * kept[i]);
+    else if (activation == EVO_RELU)
+        for (size_t i = 0; i < count; i++) deltas[i] = through(EVO_RELU, values[i], deltas[i]);
+    else
+        for (size_t i = 0; i < count; i++) deltas[i] = through(activation, values[i], deltas[i]);
+}
+
+/* This sum runs over the samples, so they must not be in lanes: the layer's nodes are. */
+static void sum_gradient(const evo_learner *learner, const evo_learner_layer *layer) {
+    const evo_learner_layer *below = layer - 1;
+    size_t stride = learner->stride, padded_width = evo_round_up_for_lanes(layer->width);
+    transpose((matrix){.height = layer->width,
+                       .width = (int)stride,
+                       .first = layer->deltas,
+                       .stride = stride},
+              learner->deltas_by_sample, padded_width);
+    multiply((product){.rows = 1 + below->width,
+                       .columns = layer->width,
+                       .depth = learner->design.batch,
+                       .a = below->values,
+                       .a_row_stride = stride,
+                       .a_depth_stride = 1,
+                       .b = learner->deltas_by_sample,
+                       .b_stride = padded_width,
+                       .c = learner->gradient + layer->first_weight,
+                       .c_stride = layer->width});
+}
+
+static void backward(evo_learner *learner) {
+    grade(learner);
+    for (int n = learner->depth; n >= 1; n--) {
+        if (n > 1) pass_down(learner, &learner->layers[n]);
+        sum_gradient(learner, &learner->layers[n]);
+    }
+}
+
+/* Adam */
+
+LANE_INLINE vf zero_if_tiny(vf x) { return vf_select(vf_less(vf_abs(x), vf_of(1e-15F)), vf_of(0), x); }
+
+/* The moments of a dead node's weights decay for ever. They are kept out of the denormals, on
+ * which many processors crawl. The clamps also turn an overflow's NaN into a number. */
+static void adam(evo_learner *learner, float step, float softening) {
+    const vf *gradients = (vf *)learner->gradient;
+    vf *weights = (vf *)learner->weights, *means = (vf *)learner->mean_gradient;
+    vf *squares = (vf *)learner->mean_square;
+    size_t count = (learner->weight_count + LANES - 1) / LANES;
+    for (size_t i = 0; i < count; i++) {
+        vf gradient = zero_if_tiny(vf_clamp(gradients[i], -EVO_MAX_GRADIENT, EVO_MAX_GRADIENT));
+        vf mean = vf_fma(gradient - means[i], vf_of(1 - EVO_ADAM_MEAN_DECAY), means[i]);
+        vf square = vf_fma(vf_fma(gradient, gradient, -squares[i]),
+                           vf_of(1 - EVO_ADAM_SQUARE_DECAY), squares[i]);
+        means[i] = zero_if_tiny(mean);
+        squares[i] = vf_max(square, vf_of(1e-25F));
+        vf weight = vf_fma(mean / (vf_sqrt(square) + softening), vf_of(-step), weights[i]);
+        weights[i] = vf_clamp(weight, -EVO_MAX_VALUE, EVO_MAX_VALUE);
+    }
+}
+
+const evo_learner_kernels EVO_PER_ISA(evo_learner_lanes) = {show, forward, backward, adam};
