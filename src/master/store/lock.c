@@ -28,7 +28,7 @@ struct evo_lock {
     evo_path path;
     owner_name owner;
     int file;
-    int quit[2]; /* a pipe, closed to end the toucher */
+    int quit[2]; /* a pipe, on which a byte ends the toucher */
     pthread_t toucher;
     bool touching;
 };
@@ -158,9 +158,13 @@ evo_status evo_lock_confirm(const evo_lock *lock) {
 
 void evo_lock_release(evo_lock *lock) {
     if (!lock) return;
-    if (lock->quit[1] >= 0) close(lock->quit[1]);
-    if (lock->touching) pthread_join(lock->toucher, NULL);
-    if (lock->quit[0] >= 0) close(lock->quit[0]);
+    if (lock->touching) {
+        while (write(lock->quit[1], "", 1) < 0 && errno == EINTR) {
+        }
+        pthread_join(lock->toucher, NULL);
+    }
+    for (int end = 0; end < 2; end++)
+        if (lock->quit[end] >= 0) close(lock->quit[end]);
     if (lock->file >= 0) {
         if (is_ours(lock)) unlink(lock->path.text);
         close(lock->file);

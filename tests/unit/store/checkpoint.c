@@ -53,3 +53,43 @@ Test(checkpoint, other_files_are_refused_by_name) {
     assert_refused(evo_checkpoint_read("none.h5", &state), "none.h5: No such file");
     assert_refused(evo_checkpoint_read(".", &state), "not a file");
 }
+
+static void damage(evo_bytes *file, int kind, evo_random *random) {
+    size_t at = evo_below(random, file->size);
+    if (kind == 0) {
+        file->data[at] ^= (char)(1 + evo_below(random, 255));
+    } else if (kind == 1) {
+        size_t block = 8U << evo_below(random, 10), start = at - at % block;
+        memset(file->data + start, 0, EVO_MIN(block, file->size - start));
+    } else {
+        file->size = at;
+    }
+}
+
+/* Some damage hits bytes that nothing uses; then the state must come back as it was. */
+Test(checkpoint, damage_is_never_misread, .timeout = 120) {
+    enum { TRIALS = 2100 };
+    evo_random random = {2};
+    EVO_AUTO(evo_state) saved = random_state(&random, 40);
+    EVO_AUTO(evo_bytes) whole = {0};
+    assert_ok(evo_checkpoint_write("whole.h5", &saved));
+    assert_ok(evo_file_read("whole.h5", 1 << 20, &whole));
+    int refused = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        EVO_AUTO(evo_bytes) copy = {0};
+        EVO_AUTO(evo_state) loaded = {0};
+        assert_ok(evo_bytes_append(&copy, whole.data, whole.size));
+        damage(&copy, trial % 3, &random);
+        FILE *file = fopen("damaged.h5", "wb");
+        cr_assert(file && fwrite(copy.data, 1, copy.size, file) == copy.size && fclose(file) == 0);
+        bool damaged;
+        evo_status status = evo_checkpoint_try("damaged.h5", &loaded, &damaged);
+        if (status == EVO_OK)
+            assert_same(&saved, &loaded);
+        else
+            cr_assert(damaged && loaded.count == 0, "trial %d: %s", trial, evo_last_error());
+        refused += damaged;
+        cr_assert(remove("damaged.h5") == 0);
+    }
+    cr_assert_gt(refused, TRIALS * 9 / 10);
+}
