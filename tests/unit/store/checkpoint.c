@@ -2,6 +2,13 @@
 #include "common/random.h"
 #include "scratch.h"
 
+#include <hdf5.h>
+
+/* HDF5 1.10 leaks an object's header when its checksum is wrong. */
+EVO_API const char *__lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier)
+    return "leak:libhdf5";
+}
+
 TestSuite(checkpoint, .init = enter_scratch, .fini = leave_scratch);
 
 /* Arrays of every type, some of them empty, with any bits in them. */
@@ -92,4 +99,5 @@ Test(checkpoint, damage_is_never_misread, .timeout = 120) {
         cr_assert(remove("damaged.h5") == 0);
     }
     cr_assert_gt(refused, TRIALS * 9 / 10);
+    cr_assert_eq(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_ALL), 0);
 }
