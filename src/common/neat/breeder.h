@@ -1,0 +1,54 @@
+/* Makes NEAT genomes, and knows their shared history. Who may breed is the method's choice.
+ *
+ * A method opens a breeder, and founds or loads a list of genomes. Each generation it compiles them
+ * (genome.h), breeds the next list, and lets the breeder forget what has died out. */
+#pragma once
+
+#include "common/neat/alignment.h"
+#include "common/neat/innovations.h"
+#include "common/neat/settings.h"
+#include "common/state.h"
+
+typedef struct evo_breeder {
+    const evo_genome_settings *settings;
+    const evo_game_shape *shape;
+    evo_genome_form form;
+    evo_innovations innovations;
+
+    /* Working space. */
+    evo_genome draft; /* the genome being made; it has room for the largest that is allowed */
+    uint16_t *marks;  /* one for each of the draft's places */
+    evo_alignment mate;
+} evo_breeder;
+
+/* The settings, which are prepared, and the shape outlive the breeder. */
+evo_status evo_breeder_open(evo_breeder *breeder, const evo_genome_settings *settings,
+                            const evo_game_shape *shape);
+void evo_breeder_free(evo_breeder *breeder);
+
+/* Takes on the inputs, outputs and activations of a network, if they fit the game and settings. */
+evo_status evo_breeder_adopt(evo_breeder *breeder, const evo_network_header *header);
+
+/* Adds a first generation: minimal genomes, or the `start` network and mutants of it. */
+evo_status evo_breeder_found(evo_breeder *breeder, uint64_t seed, size_t count, evo_blobs *genomes);
+/* Adds a genome that computes the same bits as a graph or a layered network. Only a new breeder
+ * can. */
+evo_status evo_breeder_import(evo_breeder *breeder, evo_span agent, evo_blobs *genomes);
+
+/* Adds a mutated child. It has the structure of `fitter`, and weights from `mate` too, unless that
+ * is NULL. */
+evo_status evo_breeder_breed(evo_breeder *breeder, const evo_genome *fitter, const evo_genome *mate,
+                             evo_random *random, evo_blobs *children);
+
+/* Call after each generation with every list of genomes that is kept (then NULL). Now and then it
+ * prunes the innovations and renumbers the lists. */
+evo_status evo_breeder_forget(evo_breeder *breeder, uint64_t generation, evo_blobs *const *lists);
+
+/* Under "method/network" and "method/innovations". Load it before its genomes. */
+evo_status evo_breeder_save(const evo_breeder *breeder, evo_state *state);
+evo_status evo_breeder_load(evo_breeder *breeder, const evo_state *state);
+
+/* Under `name`, such as "method/genomes". Loading checks everything, and adds to the list. */
+evo_status evo_genomes_save(const evo_blobs *genomes, const char *name, evo_state *state);
+evo_status evo_genomes_load(evo_breeder *breeder, const evo_state *state, const char *name,
+                            evo_blobs *genomes);

@@ -1,0 +1,162 @@
+/* NEAT (Stanley and Miikkulainen 2002) evolves a network's structure along with its weights. */
+#include "master/method.h"
+#include "master/methods/neat/population.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static const evo_setting DISTANCE_SETTINGS[] = {
+    EVO_REAL(evo_distance_factors, excess_factor, 1, 0, 1000,
+             "c1: how much excess genes add to the distance between genomes"),
+    EVO_REAL(evo_distance_factors, disjoint_factor, 1, 0, 1000, "c2: the same for disjoint genes"),
+    EVO_REAL(evo_distance_factors, weight_factor, 0.4, 0, 1000,
+             "c3: the same for the mean difference in weight"),
+    {0},
+};
+
+static const evo_setting SETTINGS[] = {
+    EVO_INT(neat_settings, population, 150, 2, EVO_MAX_POPULATION, "genomes in a generation"),
+    EVO_INT(neat_settings, species, 8, 0, NEAT_MAX_SPECIES / 2,
+            "how many species the threshold steers toward; 0 keeps it fixed"),
+    EVO_REAL(neat_settings, threshold, 0.6, 0, 1e9,
+             "the distance within which a genome joins a species, at the start"),
+    EVO_INCLUDE(neat_settings, distance, DISTANCE_SETTINGS),
+    EVO_INT(neat_settings, pressure, 2, 0, 32,
+            "how strongly better species are favoured with offspring; 0 treats all alike"),
+    EVO_INT(neat_settings, stagnation, 20, 0, 1e9,
+            "generations without a new best that end a species, but for the best two; 0 for never"),
+    EVO_INT(neat_settings, elites, 1, 0, EVO_MAX_POPULATION,
+            "each species' best genomes that pass on unchanged, up to half of its offspring"),
+    EVO_REAL(neat_settings, parents, 0.25, 0, 1, "the best share of a species that may breed"),
+    EVO_INT(neat_settings, tournament, 2, 1, 1000, "how many of those compete to be a parent"),
+    EVO_REAL(neat_settings, crossover, 0.75, 0, 1, "the chance that a child has two parents"),
+    EVO_REAL(neat_settings, interspecies, 0.001, 0, 1,
+             "the chance that the second is from any species"),
+    EVO_INCLUDE(neat_settings, genome, EVO_GENOME_SETTINGS),
+    {0},
+};
+
+static evo_status neat_prepare(void *values, const evo_game_shape *shape) {
+    neat_settings *settings = values;
+    return evo_genome_settings_prepare(&settings->genome, shape, settings->population);
+}
+
+static evo_status allocate(neat_population *neat) {
+    /* The last generation's species, and as many new ones. */
+    size_t groups = 2 * (size_t)NEAT_MAX_SPECIES, population = neat->settings->population;
+    EVO_TRY(EVO_NEW(neat->species, groups));
+    EVO_TRY(EVO_NEW(neat->census.group_of, population));
+    EVO_TRY(EVO_NEW(neat->census.leaders, groups));
+    EVO_TRY(EVO_NEW(neat->census.open, groups));
+    EVO_TRY(EVO_NEW(neat->standings.places, population));
+    EVO_TRY(EVO_NEW(neat->standings.starts, groups));
+    EVO_TRY(EVO_NEW(neat->standings.parents, groups));
+    EVO_TRY(EVO_NEW(neat->standings.merit, groups));
+    return evo_ranking_reserve(&neat->standings.ranking, population);
+}
+
+static void neat_destroy(void *self) {
+    neat_population *neat = self;
+    if (!neat) return;
+    evo_breeder_free(&neat->breeder);
+    evo_blobs_free(&neat->genomes);
+    evo_blobs_free(&neat->representatives);
+    evo_blobs_free(&neat->children);
+    free(neat->species);
+    free(neat->census.group_of);
+    free(neat->census.leaders);
+    free(neat->census.open);
+    evo_alignment_free(&neat->census.leader);
+    evo_alignment_free(&neat->census.stray);
+    free(neat->standings.places);
+    free(neat->standings.starts);
+    free(neat->standings.parents);
+    free(neat->standings.merit);
+    evo_ranking_free(&neat->standings.ranking);
+    free(neat);
+}
+
+/* "3:40 7:25": the ids and sizes of as many species as fit, the oldest first. */
+static void describe_species(neat_population *neat) {
+    enum { LONGEST_ENTRY = 33 };
+    char *text = neat->species_sizes;
+    const char *full = text + sizeof neat->species_sizes - LONGEST_ENTRY;
+    for (size_t s = 0; s < neat->representatives.count && text < full; s++)
+        text += snprintf(text, LONGEST_ENTRY, "%s%" PRIu64 ":%" PRIu32, s ? " " : "",
+                         neat->species[s].id, neat->species[s].size);
+}
+
+static evo_status neat_create(const evo_method_context *context, const evo_state *saved,
+                              void **self) {
+    neat_population *neat;
+    EVO_TRY(EVO_NEW(neat, 1));
+    *self = neat;
+    const neat_settings *settings = neat->settings = context->settings;
+    neat->seed = context->seed;
+    neat->threshold = settings->threshold;
+    EVO_TRY(allocate(neat));
+    EVO_TRY(evo_breeder_open(&neat->breeder, &settings->genome, context->shape));
+    if (!saved)
+        return evo_breeder_found(&neat->breeder, neat->seed, settings->population, &neat->genomes);
+    EVO_TRY(evo_neat_load(neat, saved));
+    describe_species(neat);
+    return EVO_OK;
+}
+
+static evo_status neat_ask(void *self, uint64_t generation, evo_blobs *candidates) {
+    (void)generation;
+    const neat_population *neat = self;
+    for (size_t i = 0; i < neat->genomes.count; i++) {
+        evo_genome genome = evo_genome_at(&neat->genomes, i);
+        EVO_TRY(evo_genome_compile(&neat->breeder.form, &genome, candidates));
+    }
+    return EVO_OK;
+}
+
+static evo_status neat_meanwhile(void *self, uint64_t generation) {
+    (void)generation;
+    return evo_neat_take_census(self);
+}
+
+static evo_status neat_tell(void *self, uint64_t generation, const evo_verdicts *verdicts) {
+    neat_population *neat = self;
+    if (!neat->census.taken) EVO_TRY(evo_neat_take_census(neat));
+    EVO_TRY(evo_neat_reproduce(neat, generation, verdicts->fitness));
+    describe_species(neat);
+    return EVO_OK;
+}
+
+static evo_status neat_save(const void *self, evo_state *state) {
+    return evo_neat_save(self, state);
+}
+
+static int neat_measure(const void *self, evo_measure measures[EVO_MAX_MEASURES]) {
+    const neat_population *neat = self;
+    uint64_t nodes = 0, links = 0;
+    for (size_t i = 0; i < neat->genomes.count; i++) {
+        evo_genome genome = evo_genome_at(&neat->genomes, i);
+        nodes += genome.hidden;
+        links += genome.links;
+    }
+    double count = (double)neat->genomes.count;
+    measures[0] = (evo_measure){"species", (double)neat->representatives.count, NULL};
+    measures[1] = (evo_measure){"nodes", (double)nodes / count, NULL};
+    measures[2] = (evo_measure){"links", (double)links / count, NULL};
+    measures[3] = (evo_measure){"species_sizes", 0, neat->species_sizes};
+    return 4;
+}
+
+const evo_method evo_method_neat = {
+    .name = "neat",
+    .summary = "evolves a network's structure and weights, in species; feed-forward or recurrent",
+    .settings = SETTINGS,
+    .settings_size = sizeof(neat_settings),
+    .prepare = neat_prepare,
+    .create = neat_create,
+    .destroy = neat_destroy,
+    .ask = neat_ask,
+    .meanwhile = neat_meanwhile,
+    .tell = neat_tell,
+    .save = neat_save,
+    .measure = neat_measure,
+};

@@ -1,0 +1,74 @@
+/* What the parts of NEAT share. */
+#pragma once
+
+#include "common/neat/breeder.h"
+#include "common/search/selection.h"
+
+enum { NEAT_MAX_SPECIES = 2000 };
+
+typedef struct neat_settings {
+    int population;
+    int species;
+    double threshold;
+    evo_distance_factors distance;
+    int pressure, stagnation, elites;
+    double parents;
+    int tournament;
+    double crossover, interspecies;
+    evo_genome_settings genome;
+} neat_settings;
+
+typedef struct neat_species {
+    uint64_t id;
+    uint32_t size;      /* in the generation last played */
+    uint32_t offspring; /* in the one to play; with none, the species is extinct */
+    uint32_t stagnant;  /* generations since `best` rose */
+    double best;
+} neat_species;
+
+/* The species of the generation being played. It is kept apart until the fitness is known. */
+typedef struct neat_census {
+    uint32_t *group_of;  /* [population] */
+    uint32_t groups;     /* the last generation's species, then the new ones */
+    evo_genome *leaders; /* [groups], what each one's members are near to */
+    uint32_t *open;      /* [open_count], the groups that take members */
+    uint32_t open_count;
+    evo_alignment leader, stray;
+    bool taken;
+} neat_census;
+
+/* Working space for reproduction. */
+typedef struct neat_standings {
+    evo_ranking ranking;
+    uint32_t *places;  /* [population], in the ranking; each species' together, the best first */
+    uint32_t *starts;  /* [species], where its places start */
+    uint32_t *parents; /* [species], how many of them may breed */
+    double *merit;     /* [species] */
+} neat_standings;
+
+typedef struct neat_population {
+    const neat_settings *settings;
+    uint64_t seed;
+
+    evo_breeder breeder;
+    evo_blobs genomes;     /* each species' offspring together, in the species' order */
+    neat_species *species; /* [representatives.count], the oldest first */
+    evo_blobs representatives;
+    uint64_t species_founded;
+    double threshold;
+
+    neat_census census;
+    neat_standings standings;
+    evo_blobs children;
+    char species_sizes[512];
+} neat_population;
+
+/* Sorts the genomes into groups. It changes the census alone. */
+evo_status evo_neat_take_census(neat_population *neat);
+/* Makes the groups that have members the species, and steers the threshold. Returns how many. */
+uint32_t evo_neat_settle_species(neat_population *neat);
+/* Replaces the genomes, of which a census was taken, by the next generation. */
+evo_status evo_neat_reproduce(neat_population *neat, uint64_t generation, const double *fitness);
+
+evo_status evo_neat_save(const neat_population *neat, evo_state *state);
+evo_status evo_neat_load(neat_population *neat, const evo_state *state);
