@@ -139,6 +139,20 @@ LANE_INLINE vf vf_clamp(vf x, float low, float high) {
     return vf_min(vf_max(x, vf_of(low)), vf_of(high));
 }
 
+/* Reads only the first `count` floats, and leaves the other lanes zero. */
+LANE_INLINE vf vf_load_first(const float *source, int count) {
+    vmask wanted = vi_less(vi_lane_numbers(), vi_of(count));
+#if LANES == 16
+    return _mm512_maskz_loadu_ps(wanted, source);
+#elif LANES == 8
+    return _mm256_maskload_ps(source, (__m256i)wanted);
+#else
+    vf x = {0};
+    EVO_EACH_LANE (lane, vmask_bits(wanted)) x[lane] = source[lane];
+    return x;
+#endif
+}
+
 /* The largest of the lanes. */
 LANE_INLINE int32_t vi_largest(vi x) {
 #if LANES == 16

@@ -1,8 +1,11 @@
 /* Settings to and from JSON. */
 #include "common/settings.h"
 
+#include "common/file.h"
+
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { MAX_KEYS = 128 };
 
@@ -27,6 +30,15 @@ static bool read_text(const char *text, char *field) {
            snprintf(field, sizeof(evo_setting_text), "%s", text) < (int)sizeof(evo_setting_text);
 }
 
+/* A path is kept absolute, so that the run resumes from any working folder. */
+static bool read_path(const char *path, char *field) {
+    if (!path || !*path || *path == '/') return read_text(path, field);
+    evo_path folder, absolute;
+    return getcwd(folder.text, sizeof folder.text) &&
+           evo_path_print(&absolute, "%s/%s", folder.text, path) == EVO_OK &&
+           read_text(absolute.text, field);
+}
+
 /* False if the setting does not allow the value. */
 static bool read_value(const evo_setting *setting, const cJSON *value, void *field) {
     switch (setting->type) {
@@ -46,7 +58,7 @@ static bool read_value(const evo_setting *setting, const cJSON *value, void *fie
         return cJSON_IsString(value) &&
                evo_choose_name(value->valuestring, setting->choices, "", field) == EVO_OK;
     case EVO_SETTING_LIST: return read_list(setting, value, field);
-    case EVO_SETTING_PATH: return read_text(cJSON_GetStringValue(value), field);
+    case EVO_SETTING_PATH: return read_path(cJSON_GetStringValue(value), field);
     default: {
         EVO_AUTO(evo_bytes) text = {0};
         if (cJSON_IsNull(value)) return read_text("", field);

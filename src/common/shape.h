@@ -46,3 +46,14 @@ static inline int evo_shape_outputs(const evo_game_shape *shape) {
 static inline int evo_shape_action_size(const evo_game_shape *shape) {
     return shape->actions ? 1 : shape->controls;
 }
+
+/* Refuses a network whose inputs or outputs do not fit the game. */
+static inline evo_status evo_shape_admits(const evo_game_shape *shape,
+                                          const evo_network_header *network) {
+    int inputs = (int)network->inputs, outputs = (int)network->outputs;
+    if (inputs == shape->inputs && (outputs == shape->actions || outputs == shape->controls))
+        return EVO_OK;
+    return evo_fail(EVO_BAD_INPUT,
+                    "the network has %d inputs and %d outputs, but the game needs %d and %d",
+                    inputs, outputs, shape->inputs, evo_shape_outputs(shape));
+}

@@ -19,3 +19,10 @@ static inline void copy_whole_state(evo_batch *to, unsigned lanes, const evo_bat
                                     int lane) {
     copy_vectors(to->state, lanes, from->state, lane, from->model->state_size / sizeof(vi));
 }
+
+/* Zeroes the chosen lanes of `count` vectors. */
+LANE_INLINE void clear_vectors(void *vectors, unsigned lanes, size_t count) {
+    vi *target = vectors;
+    vmask chosen = vmask_of_bits(lanes);
+    for (size_t i = 0; i < count; i++) target[i] = vi_select(chosen, vi_of(0), target[i]);
+}

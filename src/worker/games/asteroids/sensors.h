@@ -1,0 +1,96 @@
+/* One pass over the rocks finds the nearest in each sector, and with it any collision. */
+#pragma once
+
+#include "world.h"
+
+/* Passed as constants, so that each combination compiles to a loop of its own. */
+typedef struct sensing {
+    bool classic, closing_speed;
+} sensing;
+
+/* Closing speeds are kept in 15 bits, as parts of this many pixels a tick either way. */
+enum { CLOSING_RANGE = 8, CLOSING_ZERO = 1 << 14 };
+
+typedef struct sweep {
+    body ship;
+    /* From an offset to FINE pixels along u, which is half a sector left of the heading, and v. */
+    vf x_to_u, y_to_u, x_to_v, y_to_v;
+    vu quadrant[4];     /* the nearness in its sector next to v, above that in the one next to u */
+    vi sector[SECTORS]; /* with closing speeds: the nearness, above that rock's speed */
+    vf nearest_surface; /* under the classic rules, whose sensors see only centres */
+} sweep;
+
+LANE_INLINE sweep start_sweep(const world *w, sensing how) {
+    const float cosine = 0.92387953F, sine = 0.38268343F, unit = how.classic ? 2 * FINE : FINE;
+    vf ux = vf_fma(w->heading_x, vf_of(cosine), w->heading_y * sine);
+    vf uy = vf_fma(w->heading_y, vf_of(cosine), w->heading_x * -sine);
+    return (sweep){.ship = w->ship,
+                   .x_to_u = ux * (unit / PER_X),
+                   .y_to_u = uy * (unit / PER_Y),
+                   .x_to_v = uy * (-unit / PER_X),
+                   .y_to_v = ux * (unit / PER_Y)};
+}
+
+LANE_INLINE vi closing_speed(const sweep *s, const body *at, vf u, vf v, vf distance, sensing how) {
+    vf vx = offset(at->vx, s->ship.vx), vy = offset(at->vy, s->ship.vy);
+    vf outward =
+        u * vf_fma(vx, s->x_to_u, vy * s->y_to_u) + v * vf_fma(vx, s->x_to_v, vy * s->y_to_v);
+    float scale = -(float)CLOSING_ZERO / CLOSING_RANGE / (how.classic ? 2 * FINE : FINE);
+    vf speed = outward * scale / vf_max(distance, vf_of(1));
+    return vi_from_vf(vf_clamp(speed + CLOSING_ZERO, 0, 2 * CLOSING_ZERO - 1));
+}
+
+LANE_INLINE void sense(sweep *s, const body *at, vf reach, sensing how) {
+    /* Halved positions cannot overflow, so the classic offset never goes round the edge. */
+    vf dx = how.classic ? offset(at->x >> 1, s->ship.x >> 1) : offset(at->x, s->ship.x);
+    vf dy = how.classic ? offset(at->y >> 1, s->ship.y >> 1) : offset(at->y, s->ship.y);
+    vf u = vf_fma(dx, s->x_to_u, dy * s->y_to_u), v = vf_fma(dx, s->x_to_v, dy * s->y_to_v);
+    vf uu = u * u, vv = v * v, distance = vf_sqrt(uu + vv);
+    if (how.classic) {
+        s->nearest_surface = vf_max(reach - distance, s->nearest_surface);
+        reach = vf_min(reach, vf_of(CONTACT));
+    }
+    vi nearness = vi_max(vi_from_vf(reach - distance), vi_of(0));
+    vmask steep = vf_less(uu, vv);
+    vi back = (vi)u >> 31, left = (vi)v >> 31;
+    const vi in_quadrant[4] = {~left & ~back, ~left & back, left & back, left & ~back};
+    if (how.closing_speed) {
+        vi reading = nearness << 15 | closing_speed(s, at, u, v, distance, how);
+        vi next_to_v = vi_select(steep, reading, vi_of(0)), next_to_u = reading ^ next_to_v;
+#pragma GCC unroll 8
+        for (int i = 0; i < SECTORS; i++)
+            s->sector[i] =
+                vi_max(s->sector[i], ((i + 1) & 2 ? next_to_v : next_to_u) & in_quadrant[i / 2]);
+    } else {
+        vu reading = vu_select(steep, (vu)nearness << 16, (vu)nearness);
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++)
+            s->quadrant[i] = vu_max_halves(s->quadrant[i], reading & (vu)in_quadrant[i]);
+    }
+}
+
+LANE_INLINE vi nearness_in(const sweep *s, int sector, sensing how) {
+    if (how.closing_speed) return s->sector[sector] >> 15;
+    vu both = s->quadrant[sector / 2];
+    return (vi)((both >> ((sector + 1) & 2 ? 16 : 0)) & 0xffff);
+}
+
+LANE_INLINE vmask has_touched(const sweep *s, sensing how) {
+    if (how.classic) return vf_at_most(vf_of(CONTACT), s->nearest_surface);
+    vi nearest = vi_of(0);
+#pragma GCC unroll 8
+    for (int i = 0; i < SECTORS; i++) nearest = vi_max(nearest, nearness_in(s, i, how));
+    return vi_less(vi_of(CONTACT - 1), nearest);
+}
+
+LANE_INLINE void report_sweep(const sweep *s, vf *observation, sensing how) {
+#pragma GCC unroll 8
+    for (int i = 0; i < SECTORS; i++) {
+        vi nearness = nearness_in(s, i, how);
+        observation[i] = vf_from_vi(vi_max(CONTACT - nearness, vi_of(0))) * (1.F / CONTACT);
+        if (!how.closing_speed) continue;
+        vf speed = vf_from_vi((s->sector[i] & (2 * CLOSING_ZERO - 1)) - CLOSING_ZERO) *
+                   (1.F / CLOSING_ZERO);
+        observation[SECTORS + i] = vf_select(is_set(nearness), speed, vf_of(0));
+    }
+}

@@ -1,0 +1,96 @@
+/* The settings and state of Asteroids.
+ *
+ * A position is a 32-bit fraction of the field, so it wraps around the torus by overflowing. */
+#pragma once
+
+#include "worker/lane_game.h"
+
+enum { WIDTH = 800, HEIGHT = 600, HULL = 10, SECTORS = 8, SENSOR_RANGE = 400, SHOTS = 4 };
+enum { DEFAULT_RULES, CLASSIC_RULES };
+
+#define PER_X (0x1p32F / WIDTH)
+#define PER_Y (0x1p32F / HEIGHT)
+
+/* A rock's nearness is the sensor range less the gap to it, in these parts of a pixel. It fits 16
+ * bits, and reaches CONTACT when the rock touches the hull. */
+enum { FINE = 128, CONTACT = SENSOR_RANGE * FINE, LARGEST_RADIUS = 100 };
+
+typedef struct asteroids_settings {
+    int rules, max_ticks, rocks;
+    double spawn_chance, min_speed, max_speed, min_radius, max_radius;
+    bool closing_speed, shooting;
+} asteroids_settings;
+
+typedef struct body {
+    vu x, y, vx, vy;
+} body;
+
+typedef struct rock {
+    body at;
+    vf reach; /* its nearness at a distance of zero; 0 in a lane that has no such rock */
+} rock;
+
+typedef struct shot {
+    body at;
+    vi ticks_left;
+} shot;
+
+typedef struct world {
+    vdice dice;
+    body ship;
+    vf heading_x, heading_y, speed;
+    vi flying; /* 1 until the episode ends */
+    vi unseen; /* 1 while the observation is out of date */
+    vi ticks, rock_count;
+    vi cooldown, destroyed;
+    shot shots[SHOTS];
+    rock rocks[];
+} world;
+
+LANE_INLINE const asteroids_settings *settings_of(const evo_batch *batch) {
+    return batch->model->settings;
+}
+
+LANE_INLINE int rock_capacity(const evo_batch *batch) {
+    return (int)((batch->model->state_size - sizeof(world)) / sizeof(rock));
+}
+
+LANE_INLINE vmask is_set(vi flag) { return vi_less(vi_of(0), flag); }
+
+/* The rock slots that lanes still in play use. */
+LANE_INLINE int rocks_in_play(const world *w) { return vi_largest(w->rock_count & -w->flying); }
+
+LANE_INLINE vf reach_of(vf radius) { return (radius + (SENSOR_RANGE + HULL)) * FINE; }
+LANE_INLINE vf radius_of(vf reach) { return reach * (1.F / FINE) - (SENSOR_RANGE + HULL); }
+
+/* The short way round, in fractions of the field. */
+LANE_INLINE vf offset(vu to, vu from) { return vf_from_vi((vi)(to - from)); }
+
+LANE_INLINE vf squared_distance(const body *a, const body *b) {
+    vf dx = offset(a->x, b->x) * (1 / PER_X), dy = offset(a->y, b->y) * (1 / PER_Y);
+    return vf_fma(dx, dx, dy * dy);
+}
+
+LANE_INLINE void set_velocity(body *b, vf direction_x, vf direction_y, vf speed) {
+    b->vx = (vu)vi_from_vf(direction_x * (speed * PER_X));
+    b->vy = (vu)vi_from_vf(direction_y * (speed * PER_Y));
+}
+
+LANE_INLINE void move(body *b) {
+    b->x += b->vx;
+    b->y += b->vy;
+}
+
+/* Gives `lane` one more rock: its own lane of `newcomer`. */
+LANE_INLINE void add_rock(evo_batch *batch, int lane, const rock *newcomer) {
+    world *w = batch->state;
+    int slot = w->rock_count[lane];
+    if (slot == rock_capacity(batch)) return;
+    vmask chosen = vmask_of_bits(1U << lane);
+    vi *to = (vi *)&w->rocks[slot];
+    const vi *from = (const vi *)newcomer;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < sizeof(rock) / sizeof(vi); i++)
+        to[i] = vi_select(chosen, from[i], to[i]);
+    w->rock_count = vi_select(chosen, vi_of(slot + 1), w->rock_count);
+}

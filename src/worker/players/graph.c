@@ -1,0 +1,206 @@
+/* Plays graphs of different topologies side by side. The batch evaluates the union of the live
+ * lanes' links, and a lane's weight is zero where its own graph has no such link. */
+#include "worker/players/decide.h"
+
+/* A place names a node alike in all lanes: the bias, inputs and hidden nodes keep their numbers,
+ * and outputs count from here. Places sort as every lane's own nodes do. */
+enum { FIRST_OUTPUT = 0xffff - EVO_MAX_OUTPUTS };
+
+typedef struct link_union {
+    size_t count, capacity;
+    uint32_t *places; /* target << 16 | source, rising */
+    vf *weights;
+} link_union;
+
+typedef struct graph_player {
+    vf bias;
+    evo_batch *batch;
+    evo_network_header common; /* the activations and outputs, which all live lanes share */
+    link_union links, spare;
+    const vf **sources; /* of each link */
+    uint32_t *ends;     /* of each node's links: the hidden nodes', then the outputs' */
+    size_t source_capacity, end_capacity;
+    vf *values; /* the outputs, then the hidden nodes */
+    uint32_t hidden, value_capacity;
+    uint64_t serial[LANES]; /* whose weights a lane holds; 0 for nobody's */
+    uint32_t lane_hidden[LANES];
+    bool remembers; /* a recurrent graph was seated, so values must start at zero */
+} graph_player;
+
+static evo_status graph_create(evo_batch *batch, void **self) {
+    graph_player *player;
+    EVO_TRY(EVO_NEW(player, 1));
+    player->batch = batch;
+    player->bias = vf_of(1);
+    *self = player;
+    return EVO_OK;
+}
+
+static void free_links(link_union *links) {
+    free(links->places);
+    free(links->weights);
+    *links = (link_union){0};
+}
+
+static void graph_destroy(void *self) {
+    graph_player *player = self;
+    free_links(&player->links);
+    free_links(&player->spare);
+    free(player->sources);
+    free(player->ends);
+    free(player->values);
+    free(player);
+}
+
+static bool graph_fits(const void *self, evo_span agent) {
+    const evo_network_header *ours = &((const graph_player *)self)->common;
+    const evo_network_header *theirs = evo_span_take(&agent, 1, sizeof *theirs);
+    return theirs && theirs->activation == ours->activation && theirs->outputs == ours->outputs &&
+           theirs->output_activation == ours->output_activation;
+}
+
+static evo_status make_room(graph_player *player, size_t links, uint32_t nodes) {
+    if (links > player->spare.capacity) {
+        free_links(&player->spare);
+        EVO_TRY(EVO_NEW(player->spare.places, 2 * links));
+        EVO_TRY(EVO_NEW(player->spare.weights, 2 * links));
+        player->spare.capacity = 2 * links;
+    }
+    if (nodes > player->value_capacity) {
+        vf *values;
+        EVO_TRY(EVO_NEW(values, 2 * nodes));
+        if (player->values) memcpy(values, player->values, player->value_capacity * sizeof(vf));
+        free(player->values);
+        player->values = values;
+        player->value_capacity = 2 * nodes;
+    }
+    EVO_TRY(EVO_RESERVE(player->sources, player->source_capacity, links));
+    return EVO_RESERVE(player->ends, player->end_capacity, nodes);
+}
+
+static uint32_t places_of(const evo_network *network, uint32_t index) {
+    if (index == network->header.weights) return UINT32_MAX;
+    uint32_t first_output = 1 + network->header.inputs + network->header.hidden;
+    uint32_t to = network->links[index].to, from = network->links[index].from;
+    to += to >= first_output ? FIRST_OUTPUT - first_output : 0;
+    from += from >= first_output ? FIRST_OUTPUT - first_output : 0;
+    return to << 16 | from;
+}
+
+/* Adds the network's links for `lane`, and drops those that no live lane uses. */
+static void merge_links(graph_player *player, int lane, const evo_network *network) {
+    link_union old = player->links, merged = player->spare;
+    vmask live = vmask_of_bits(player->batch->live), joining = vmask_of_bits(1U << lane);
+    size_t kept = 0, count = 0;
+    for (uint32_t added = 0;; added++) {
+        uint32_t places = places_of(network, added);
+        for (; kept < old.count && old.places[kept] < places; kept++) {
+            merged.places[count] = old.places[kept];
+            merged.weights[count] = vf_select(live, old.weights[kept], vf_of(0));
+            count += vmask_bits(vf_equal(merged.weights[count], vf_of(0))) != ALL_LANES;
+        }
+        if (places == UINT32_MAX) break;
+        bool shared = kept < old.count && old.places[kept] == places;
+        vf others = shared ? vf_select(live, old.weights[kept++], vf_of(0)) : vf_of(0);
+        merged.places[count] = places;
+        merged.weights[count++] = vf_select(joining, vf_of(network->links[added].weight), others);
+    }
+    merged.count = count;
+    player->links = merged;
+    player->spare = old;
+}
+
+static void resolve_places(graph_player *player) {
+    uint32_t inputs = player->common.inputs, outputs = player->common.outputs, node = 0;
+    const vf *observation = (const vf *)player->batch->observation;
+    for (uint32_t i = 0; i < player->links.count; i++) {
+        uint32_t to = player->links.places[i] >> 16, from = player->links.places[i] & 0xffff;
+        uint32_t target = to >= FIRST_OUTPUT ? player->hidden + to - FIRST_OUTPUT : to - inputs - 1;
+        while (node < target) player->ends[node++] = i;
+        player->sources[i] = from == 0              ? &player->bias
+                             : from <= inputs       ? &observation[from - 1]
+                             : from >= FIRST_OUTPUT ? &player->values[from - FIRST_OUTPUT]
+                                                    : &player->values[outputs + from - inputs - 1];
+    }
+    while (node < player->hidden + outputs) player->ends[node++] = (uint32_t)player->links.count;
+}
+
+static evo_status load(graph_player *player, int lane, evo_span agent) {
+    evo_network network;
+    EVO_TRY(read_network_for(&player->batch->model->shape, agent, &network));
+    uint32_t hidden = network.header.hidden;
+    EVO_EACH_LANE (other, player->batch->live) hidden = EVO_MAX(hidden, player->lane_hidden[other]);
+    EVO_TRY(make_room(player, player->links.count + network.header.weights,
+                      hidden + network.header.outputs));
+
+    EVO_EACH_LANE (other, ALL_LANES & ~player->batch->live) player->serial[other] = 0;
+    player->common = network.header;
+    player->hidden = hidden;
+    player->lane_hidden[lane] = network.header.hidden;
+    player->remembers |= network.header.recurrent;
+    merge_links(player, lane, &network);
+    resolve_places(player);
+    return EVO_OK;
+}
+
+/* Another lane that holds the weights of `serial`, or -1. */
+static int twin_of(const graph_player *player, int lane, uint64_t serial) {
+    for (int other = 0; other < LANES; other++)
+        if (other != lane && player->serial[other] == serial) return other;
+    return -1;
+}
+
+static evo_status graph_seat(void *self, int lane, const evo_seating *seating) {
+    graph_player *player = self;
+    vmask joining = vmask_of_bits(1U << lane);
+    uint64_t leaving = player->serial[lane];
+    if (leaving != seating->serial) {
+        int twin = twin_of(player, lane, seating->serial);
+        /* When a graph leaves its last lane, a full load rids the union of its links. */
+        if (twin < 0 || (leaving && twin_of(player, lane, leaving) < 0)) {
+            EVO_TRY(load(player, lane, seating->agent));
+        } else {
+            vf *weights = player->links.weights;
+            for (size_t i = 0, count = player->links.count; i < count; i++)
+                weights[i] = vf_select(joining, vf_of(weights[i][twin]), weights[i]);
+            player->lane_hidden[lane] = player->lane_hidden[twin];
+        }
+        player->serial[lane] = seating->serial;
+    }
+    for (uint32_t i = 0; player->remembers && i < player->common.outputs + player->hidden; i++)
+        player->values[i] = vf_select(joining, vf_of(0), player->values[i]);
+    return EVO_OK;
+}
+
+/* Computes `count` nodes, from link `first` on. Returns the link after their last. */
+LANE_INLINE uint32_t compute(const graph_player *player, uint32_t first, const uint32_t *ends,
+                             uint32_t count, evo_activation activation, vf *values) {
+    const vf *weights = player->links.weights, *const *sources = player->sources;
+    size_t link = first;
+    for (uint32_t node = 0; node < count; node++) {
+        vf sum = vf_of(0);
+        for (size_t end = ends[node]; link < end; link++)
+            sum = vf_fma(weights[link], *sources[link], sum);
+        values[node] = vf_activate(activation, sum);
+    }
+    return (uint32_t)link;
+}
+
+static void graph_act(void *self) {
+    const graph_player *player = self;
+    uint32_t hidden = player->hidden, outputs = player->common.outputs;
+    uint32_t link = compute(player, 0, player->ends, hidden, player->common.activation,
+                            player->values + outputs);
+    compute(player, link, player->ends + hidden, outputs, player->common.output_activation,
+            player->values);
+    decide(player->batch, player->values, (int)outputs);
+}
+
+const evo_player EVO_PER_ISA(evo_player_graph) = {
+    .kind = EVO_AGENT_GRAPH,
+    .create = graph_create,
+    .destroy = graph_destroy,
+    .seat = graph_seat,
+    .act = graph_act,
+    .fits = graph_fits,
+};

@@ -1,0 +1,34 @@
+/* The baseline that does nothing. */
+#include "common/lanes.h"
+#include "worker/player.h"
+
+static evo_status idle_create(evo_batch *batch, void **self) {
+    *self = batch;
+    return EVO_OK;
+}
+
+static void idle_destroy(void *self) { (void)self; }
+
+static evo_status idle_seat(void *self, int lane, const evo_seating *seating) {
+    (void)self, (void)lane, (void)seating;
+    return EVO_OK;
+}
+
+static void idle_act(void *self) {
+    evo_batch *batch = self;
+    const evo_game_shape *shape = &batch->model->shape;
+    for (int i = 0; i < evo_shape_action_size(shape); i++) {
+        const evo_control *control = &shape->control[i];
+        float action =
+            shape->actions ? (float)shape->idle_action : (control->low + control->high) / 2;
+        vf_store(batch->action + i * LANES, vf_of(action));
+    }
+}
+
+const evo_player EVO_PER_ISA(evo_player_idle) = {
+    .kind = EVO_AGENT_IDLE,
+    .create = idle_create,
+    .destroy = idle_destroy,
+    .seat = idle_seat,
+    .act = idle_act,
+};

@@ -1,0 +1,42 @@
+/* The baseline that draws each action uniformly. */
+#include "common/lane_dice.h"
+#include "worker/player.h"
+
+typedef struct random_player {
+    vdice dice;
+    evo_batch *batch;
+} random_player;
+
+static evo_status random_create(evo_batch *batch, void **self) {
+    random_player *player;
+    EVO_TRY(EVO_NEW(player, 1));
+    player->batch = batch;
+    *self = player;
+    return EVO_OK;
+}
+
+static evo_status random_seat(void *self, int lane, const evo_seating *seating) {
+    random_player *player = self;
+    vdice_set(&player->dice, lane, evo_dice_of(evo_subkey(seating->episode->key, EVO_ACTING)));
+    return EVO_OK;
+}
+
+static void random_act(void *self) {
+    random_player *player = self;
+    const evo_game_shape *shape = &player->batch->model->shape;
+    for (int i = 0; i < evo_shape_action_size(shape); i++) {
+        const evo_control *control = &shape->control[i];
+        vf draw = vdice_uniform(&player->dice, vmask_of_bits(ALL_LANES));
+        vf action = control->low + draw * (control->high - control->low);
+        if (shape->actions) action = vf_from_vi(vi_from_vf(draw * (float)shape->actions));
+        vf_store(player->batch->action + i * LANES, action);
+    }
+}
+
+const evo_player EVO_PER_ISA(evo_player_random) = {
+    .kind = EVO_AGENT_RANDOM,
+    .create = random_create,
+    .destroy = free,
+    .seat = random_seat,
+    .act = random_act,
+};
