@@ -10,8 +10,11 @@ int evo_cluster_rank(void);
 int evo_cluster_size(void);
 
 /* All that a rank above 0 does: plays for rank 0 until that leaves. Returns the status that rank 0
- * left with, which rank 0 reports, so that every rank exits alike. */
+ * left with, so that every rank exits alike. Rank 0 reports it, so the error's text is empty
+ * unless this rank lost touch with rank 0. */
 evo_status evo_serve(void);
+/* For evo_serve: rank 0 has let this worker go. */
+void evo_cluster_released(void);
 
 /* Ends MPI, and on rank 0 first releases the workers with `status`. Call it last, after all output:
  * if a worker hangs, the only way out is to abort the job. */

@@ -1,16 +1,14 @@
 /* A round: jobs that are played side by side, and their results in job order. */
 #pragma once
 
-#include "worker/episode.h"
+#include "worker/protocol.h"
 
 #define EVO_NO_OPPONENT UINT32_MAX
-
-typedef enum evo_detail { EVO_TOTALS, EVO_OUTCOMES, EVO_TRACES } evo_detail;
 
 typedef struct evo_job {
     uint32_t agent, opponent; /* indices into the round's lists */
     evo_episodes episodes;
-    evo_detail detail; /* each level brings back the ones before it too */
+    evo_detail detail;
 
     /* Set by the dispatch. */
     evo_totals totals;
@@ -26,6 +24,8 @@ typedef struct evo_round {
 } evo_round;
 
 evo_status evo_round_add(evo_round *round, evo_job job);
+/* Keeps the jobs, to be played again. */
+void evo_round_clear_results(evo_round *round);
 /* Drops the jobs and their results, and keeps the agents and opponents. */
 void evo_round_clear_jobs(evo_round *round);
 void evo_round_free(evo_round *round);

@@ -1,0 +1,130 @@
+#include "worker/cluster.h"
+
+#include "build_id.h"
+#include "common/clock.h"
+#include "worker/post.h"
+
+#include <mpi.h>
+#include <stdio.h>
+
+/* How long rank 0 waits for its workers at the end. Schedulers allow 30 s after SIGTERM. */
+#define FAREWELL_SECONDS 5.0
+
+typedef enum stage {
+    OUTSIDE,  /* MPI is not running */
+    REFUSED,  /* it is, but the ranks cannot work together */
+    SERVING,  /* the workers do as rank 0 says */
+    RELEASED, /* rank 0 has let this worker go */
+} stage;
+
+static struct {
+    int rank, size;
+    stage stage;
+} cluster = {.size = 1};
+
+int evo_cluster_rank(void) { return cluster.rank; }
+int evo_cluster_size(void) { return cluster.size; }
+void evo_cluster_released(void) { cluster.stage = RELEASED; }
+
+/* How many processes the launcher says that it started; 0 if it does not say. An mpirun's own word
+ * comes first, since it may have used srun to reach its nodes. */
+static long announced_size(void) {
+    const char *const NAMES[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+    for (size_t i = 0; i < EVO_COUNT(NAMES); i++) {
+        const char *value = getenv(NAMES[i]);
+        if (value) return strtol(value, NULL, 10);
+    }
+    return 0;
+}
+
+/* MPI takes up to two seconds to start, so a lone process does without. */
+static bool has_company(void) {
+#ifdef SMPI_H /* SimGrid's ranks share one environment */
+    return true;
+#else
+    return announced_size() ? announced_size() > 1 : getenv("PMIX_RANK") || getenv("PMI_RANK");
+#endif
+}
+
+static evo_status refuse_separate_ranks(void) {
+    char library[MPI_MAX_LIBRARY_VERSION_STRING];
+    int length;
+    EVO_TRY(evo_mpi(MPI_Get_library_version(library, &length)));
+    return evo_fail(EVO_BAD_INPUT,
+                    "the launcher started %ld processes, but MPI left each on its own. Use the "
+                    "mpirun of the MPI that Evocade was built with (%.*s), or `srun --mpi=pmix`",
+                    announced_size(), (int)strcspn(library, ",\n"), library);
+}
+
+static evo_status check_builds(void) {
+    uint64_t build = EVO_BUILD_ID;
+    EVO_TRY(evo_mpi(MPI_Bcast(&build, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD)));
+    int vote = build == EVO_BUILD_ID ? cluster.size : cluster.rank, odd_rank;
+    EVO_TRY(evo_mpi(MPI_Allreduce(&vote, &odd_rank, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD)));
+    if (odd_rank == cluster.size) return EVO_OK;
+    return evo_fail(EVO_BAD_INPUT,
+                    "rank %d runs a different build of Evocade than rank 0. Start the same program "
+                    "on every node, best by its full path on a shared file system",
+                    odd_rank);
+}
+
+evo_status evo_cluster_join(void) {
+    if (cluster.stage != OUTSIDE || !has_company()) return EVO_OK;
+    int threading; /* less will do: the checkpoint writer, our only other thread, never calls MPI */
+    EVO_TRY(evo_mpi(MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading)));
+    cluster.stage = REFUSED;
+    EVO_TRY(evo_mpi(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN)));
+    EVO_TRY(evo_mpi(MPI_Comm_rank(MPI_COMM_WORLD, &cluster.rank)));
+    EVO_TRY(evo_mpi(MPI_Comm_size(MPI_COMM_WORLD, &cluster.size)));
+    if (cluster.size == 1 && announced_size() > 1) return refuse_separate_ranks();
+    EVO_TRY(check_builds());
+    cluster.stage = SERVING;
+    return EVO_OK;
+}
+
+static evo_status release_workers(evo_status status) {
+    EVO_AUTO(evo_letter) letter = {0};
+    EVO_AUTO_FREE bool *gone = NULL;
+    EVO_TRY(EVO_NEW(gone, cluster.size));
+    for (int rank = 1; rank < cluster.size; rank++)
+        EVO_TRY(evo_post_say(rank, EVO_TAG_LEAVE, (evo_header){0, status}, (evo_span){0}));
+    double heard_at = evo_seconds();
+    for (int awaited = 1; awaited < cluster.size;) {
+        bool arrived;
+        EVO_TRY(evo_post_receive(&letter, &arrived));
+        double silence = evo_seconds() - heard_at;
+        if (!arrived && silence > FAREWELL_SECONDS)
+            return evo_fail(EVO_FAILED, "rank %d does not answer", awaited);
+        if (!arrived) {
+            evo_post_pause(silence);
+            continue;
+        }
+        heard_at = evo_seconds();
+        if (letter.tag == EVO_TAG_NOTICE)
+            evo_notice("rank %d: %s", letter.from, (const char *)letter.body.data);
+        gone[letter.from] |= letter.tag == EVO_TAG_GONE;
+        while (awaited < cluster.size && gone[awaited]) awaited++;
+    }
+    return EVO_OK;
+}
+
+static evo_status say_farewell(evo_status status) {
+    if (cluster.stage == RELEASED)
+        EVO_TRY(evo_post_say(0, EVO_TAG_GONE, (evo_header){0}, (evo_span){0}));
+    if (cluster.stage == SERVING && cluster.rank > 0)
+        return evo_fail(EVO_FAILED, "rank %d cannot go on", cluster.rank);
+    if (cluster.stage == SERVING) EVO_TRY(release_workers(status));
+    return evo_post_flush(FAREWELL_SECONDS);
+}
+
+evo_status evo_cluster_leave(evo_status status) {
+    if (cluster.stage == OUTSIDE) return status;
+    if (say_farewell(status) != EVO_OK) {
+        evo_notice("%s, so MPI is told to abort the job; no saved work is lost", evo_last_error());
+        fflush(NULL);
+        MPI_Abort(MPI_COMM_WORLD, status);
+    }
+    cluster.stage = OUTSIDE;
+    evo_status ended = evo_mpi(MPI_Finalize());
+    return status == EVO_OK ? ended : status;
+}
