@@ -1,0 +1,81 @@
+#include "master/methods/shared/layers.h"
+
+#include "common/network_json.h"
+
+#include <math.h>
+
+static const evo_int_list ONE_SMALL_LAYER = {1, {6}};
+
+const evo_setting EVO_LAYERS_SETTINGS[] = {
+    EVO_LIST(evo_layers_settings, hidden, &ONE_SMALL_LAYER, 1, EVO_MAX_HIDDEN,
+             "the width of each hidden layer; [] is a linear policy"),
+    EVO_CHOICE(evo_layers_settings, activation, EVO_TANH, EVO_ACTIVATIONS, "of the hidden nodes"),
+    EVO_PATH(evo_layers_settings, start_from,
+             "a run or an exported network with the same layers, to start from"),
+    {0},
+};
+
+evo_status evo_layers_design(const evo_layers_settings *settings, const evo_game_shape *shape,
+                             int outputs, evo_network *design) {
+    *design = (evo_network){
+        .header = {.kind = EVO_AGENT_LAYERS,
+                   .activation = (uint8_t)settings->activation,
+                   .output_activation = shape->actions ? EVO_LINEAR : EVO_TANH,
+                   .inputs = (uint32_t)shape->inputs,
+                   .outputs = (uint32_t)outputs,
+                   .hidden = (uint32_t)settings->hidden.count},
+        .widths = (const uint32_t *)settings->hidden.items,
+    };
+    uint64_t weights = evo_layers_weight_count(design);
+    if (weights > EVO_MAX_WEIGHTS)
+        return evo_fail(EVO_BAD_INPUT, "method.hidden gives %.0f weights, but the limit is %d",
+                        (double)weights, EVO_MAX_WEIGHTS);
+    design->header.weights = (uint32_t)weights;
+    return EVO_OK;
+}
+
+void evo_layers_spread(const evo_network *design, double *spread) {
+    for (uint32_t layer = 0; layer <= design->header.hidden; layer++) {
+        size_t inputs = evo_layer_width(design, layer), width = evo_layer_width(design, layer + 1);
+        double deviation = sqrt(2 / (double)inputs);
+        for (size_t i = 0; i < (1 + inputs) * width; i++) *spread++ = i < width ? 0 : deviation;
+    }
+}
+
+static evo_status describe(const evo_network *network, evo_bytes *text) {
+    const evo_network_header *header = &network->header;
+    if (header->kind != EVO_AGENT_LAYERS) return evo_bytes_print(text, "a NEAT graph");
+    for (uint32_t layer = 0; layer <= header->hidden + 1; layer++)
+        EVO_TRY(evo_bytes_print(text, "%s%u", layer ? "-" : "", evo_layer_width(network, layer)));
+    if (header->hidden == 0) return EVO_OK;
+    return evo_bytes_print(text, " %s", EVO_ACTIVATIONS[header->activation]);
+}
+
+static evo_status load_weights(const char *path, const evo_network *design, float *weights) {
+    EVO_AUTO(evo_bytes) agent = {0}, found = {0}, wanted = {0};
+    evo_network network;
+    EVO_TRY(evo_network_load(path, &agent));
+    EVO_TRY(evo_network_read(evo_bytes_span(&agent), &network));
+    EVO_TRY(describe(&network, &found));
+    EVO_TRY(describe(design, &wanted));
+    if (strcmp(found.data, wanted.data) != 0)
+        return evo_fail(EVO_BAD_INPUT,
+                        "%s is %s, but the game, method.hidden and method.activation give %s", path,
+                        found.data, wanted.data);
+    memcpy(weights, network.weights, design->header.weights * sizeof *weights);
+    return EVO_OK;
+}
+
+evo_status evo_layers_first_weights(const evo_layers_settings *settings, const evo_network *design,
+                                    evo_random *random, float *weights) {
+    if (*settings->start_from) {
+        EVO_TRY_IN("method.start_from", load_weights(settings->start_from, design, weights));
+        return EVO_OK;
+    }
+    EVO_AUTO_FREE double *spread = NULL;
+    EVO_TRY(EVO_NEW(spread, design->header.weights));
+    evo_layers_spread(design, spread);
+    for (size_t i = 0; i < design->header.weights; i++)
+        weights[i] = spread[i] > 0 ? (float)(spread[i] * evo_normal(random)) : 0;
+    return EVO_OK;
+}

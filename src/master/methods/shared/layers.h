@@ -1,0 +1,28 @@
+/* The settings and the first weights of a fixed, layered network, for any method that trains one.
+ */
+#pragma once
+
+#include "common/random.h"
+#include "common/settings.h"
+#include "common/shape.h"
+
+typedef struct evo_layers_settings {
+    evo_int_list hidden;
+    int activation;
+    evo_setting_text start_from;
+} evo_layers_settings;
+
+/* For EVO_INCLUDE. A method that wants other defaults writes its own table over the same struct. */
+extern const evo_setting EVO_LAYERS_SETTINGS[];
+
+/* A network without weights. Its widths are those of `settings`, which must outlive it. `outputs`
+ * is evo_shape_outputs, or the number of actions. Refuses one that is too large. */
+evo_status evo_layers_design(const evo_layers_settings *settings, const evo_game_shape *shape,
+                             int outputs, evo_network *design);
+
+/* The deviation of each first weight: He's sqrt(2 / inputs), and for a bias 0. */
+void evo_layers_spread(const evo_network *design, double *spread);
+
+/* Those of start_from, which must have the same layers; or else random ones. */
+evo_status evo_layers_first_weights(const evo_layers_settings *settings, const evo_network *design,
+                                    evo_random *random, float *weights);
