@@ -15,6 +15,7 @@ typedef struct evo_learner_kernels {
     void (*show)(evo_learner *learner, const float *const inputs[]);
     /* Nodes drop out if there are dice. */
     void (*forward)(evo_learner *learner, const float *weights, evo_dice *dice);
+    void (*choose)(const evo_learner *learner, int32_t *choices);
     /* From the outputs and the lesson to the gradient. */
     void (*backward)(evo_learner *learner);
     void (*adam)(evo_learner *learner, float step, float softening);

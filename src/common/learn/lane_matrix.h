@@ -4,31 +4,15 @@
 #include "common/lanes.h"
 #include "common/memory.h"
 
-/* Only the first `count` lanes, from 1 to LANES, touch memory. The others load as zero. */
+/* Writes only the first `count` lanes, from 1 to LANES. */
+LANE_INLINE void vf_store_first(float *target, vf x, int count) {
 #if LANES == 16
-LANE_INLINE vf vf_load_first(const float *source, int count) {
-    return _mm512_maskz_loadu_ps((1U << count) - 1, source);
-}
-LANE_INLINE void vf_store_first(float *target, vf x, int count) {
     _mm512_mask_storeu_ps(target, (1U << count) - 1, x);
-}
 #else
-LANE_INLINE vf vf_load_first(const float *source, int count) {
-    if (count == LANES) return vf_load(source);
-#if LANES == 8
-    return _mm256_maskload_ps(source, (__m256i)(vi_lane_numbers() < count));
-#else
-    vf x = {0};
-    for (int lane = 0; lane < count; lane++) x[lane] = source[lane];
-    return x;
-#endif
-}
-LANE_INLINE void vf_store_first(float *target, vf x, int count) {
     if (count == LANES) vf_store(target, x);
-    else
-        for (int lane = 0; lane < count; lane++) target[lane] = x[lane];
-}
+    for (int lane = 0; count < LANES && lane < count; lane++) target[lane] = x[lane];
 #endif
+}
 
 /* Fills two vectors with a[0], b[0], a[1], b[1] and so on. */
 LANE_INLINE void vf_interleave(vf a, vf b, vf *woven) {
@@ -81,7 +65,8 @@ LANE_INLINE void transpose(matrix source, float *target, size_t stride) {
                 int row = EVO_MIN(top + i, source.height - 1);
                 const float *items =
                     source.rows ? source.rows[row] : source.first + row * source.stride;
-                square[i] = vf_load_first(items + left, count);
+                square[i] =
+                    count == LANES ? vf_load(items + left) : vf_load_first(items + left, count);
             }
             vf_transpose(square);
 #pragma GCC unroll 16

@@ -115,6 +115,10 @@ const float *evo_learner_predict(evo_learner *learner, const float *weights) {
     return learner->layers[learner->depth].values + learner->stride;
 }
 
+void evo_learner_choose(const evo_learner *learner, int32_t *choices) {
+    learner->kernels->choose(learner, choices);
+}
+
 void evo_learner_find_gradient(evo_learner *learner, evo_random *random) {
     bool dropping = learner->design.dropout > 0;
     evo_dice dice = evo_dice_of(dropping ? evo_bits(random) : 0);

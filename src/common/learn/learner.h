@@ -72,6 +72,8 @@ void evo_learner_show(evo_learner *learner, const float *const inputs[]);
 /* The outputs for what was shown, as [output][stride], until the next call that computes any.
  * `weights` are the learner's, or a copy made earlier. There is no dropout. */
 const float *evo_learner_predict(evo_learner *learner, const float *weights);
+/* For each sample, the first of its largest outputs among those. `choices` is `stride` long. */
+void evo_learner_choose(const evo_learner *learner, int32_t *choices);
 
 /* Sets `gradient` for the batch's mean of importance * loss. Only dropout draws from `random`. */
 void evo_learner_find_gradient(evo_learner *learner, evo_random *random);

@@ -65,6 +65,19 @@ static void forward(evo_learner *learner, const float *weights, evo_dice *dice) 
     }
 }
 
+static void choose(const evo_learner *learner, int32_t *choices) {
+    for (int first = 0; first < learner->design.batch; first += LANES) {
+        head h = head_at(learner, first);
+        vf top = h.values[0];
+        vi choice = {0};
+        for (int i = 1; i < h.outputs; i++) {
+            choice = vi_select(vf_less(top, h.values[i * h.step]), vi_of(i), choice);
+            top = vf_max(top, h.values[i * h.step]);
+        }
+        memcpy(choices + first, &choice, sizeof choice);
+    }
+}
+
 /* Backward */
 
 static void grade(evo_learner *learner) {
@@ -169,4 +182,4 @@ static void adam(evo_learner *learner, float step, float softening) {
     }
 }
 
-const evo_learner_kernels EVO_PER_ISA(evo_learner_lanes) = {show, forward, backward, adam};
+const evo_learner_kernels EVO_PER_ISA(evo_learner_lanes) = {show, forward, choose, backward, adam};

@@ -1,0 +1,175 @@
+/* A generation is one round: the workers play the explorer, and rank 0 learns from its episodes. */
+#include "master/methods/dqn/dqn.h"
+
+static const double MAX_REPLAY_BYTES = 0x1p34;
+
+static evo_learner_design design_of(const evo_dqn_settings *s, const evo_game_shape *shape) {
+    return (evo_learner_design){.inputs = shape->inputs,
+                                .outputs = shape->actions,
+                                .batch = s->batch,
+                                .hidden = s->hidden,
+                                .activation = s->activation,
+                                .dueling = s->dueling,
+                                .dropout = s->dropout,
+                                .loss = s->loss};
+}
+
+static evo_status prepare(void *settings, const evo_game_shape *shape) {
+    const evo_dqn_settings *s = settings;
+    if (!shape->actions)
+        return evo_fail(EVO_BAD_INPUT,
+                        "dqn needs a game with discrete actions, and this one's are continuous");
+    if (shape->actions > EVO_MAX_OUTPUTS)
+        return evo_fail(EVO_BAD_INPUT, "the game has %d actions; dqn takes at most %d",
+                        shape->actions, EVO_MAX_OUTPUTS);
+    double most_frames = MAX_REPLAY_BYTES / (double)evo_frame_size(shape->inputs);
+    if (s->replay > most_frames)
+        return evo_fail(EVO_BAD_INPUT, "method.replay may be at most %d for a game of %d inputs",
+                        (int)most_frames, shape->inputs);
+    evo_learner_design design = design_of(s, shape);
+    return evo_learner_check(&design);
+}
+
+static void destroy(void *self) {
+    evo_dqn *dqn = self;
+    if (!dqn) return;
+    evo_learner_free(&dqn->learner);
+    evo_replay_free(&dqn->replay);
+    evo_priorities_free(&dqn->priorities);
+    free(dqn->target_weights);
+    free(dqn->slots);
+    free((void *)dqn->before);
+    free((void *)dqn->after);
+    free(dqn->discounts);
+    free(dqn->best_actions);
+    free(dqn);
+}
+
+static evo_status save(const void *self, evo_state *state) {
+    const evo_dqn *dqn = self;
+    EVO_TRY(evo_state_put(state, "method/steps", EVO_U64, 1, 1, &dqn->steps));
+    EVO_TRY(evo_learner_save(&dqn->learner, state));
+    EVO_TRY(evo_state_put(state, "method/target_weights", EVO_F32, dqn->learner.weight_count, 1,
+                          dqn->target_weights));
+    EVO_TRY(evo_replay_save(&dqn->replay, state));
+    if (!dqn->settings->prioritized) return EVO_OK;
+    uint32_t *priorities, count = dqn->replay.count;
+    EVO_TRY(evo_state_add(state, "method/replay/priorities", EVO_U32, count, 1, &priorities));
+    for (uint32_t slot = 0; slot < count; slot++)
+        priorities[slot] = evo_priority_at(&dqn->priorities, slot);
+    return evo_state_put(state, "method/top_priority", EVO_U32, 1, 1, &dqn->top_priority);
+}
+
+static evo_status load_priorities(evo_dqn *dqn, const evo_state *state) {
+    size_t count;
+    const uint32_t *priorities;
+    EVO_TRY(evo_state_get(state, "method/top_priority", EVO_U32, 1, 1, &dqn->top_priority));
+    EVO_TRY(evo_state_view(state, "method/replay/priorities", EVO_U32, &count, 1, &priorities));
+    bool sound = count == dqn->replay.count && dqn->top_priority >= EVO_UNIT_PRIORITY &&
+                 dqn->top_priority <= EVO_MAX_PRIORITY;
+    for (uint32_t slot = 0; sound && slot < count; slot++) {
+        bool is_step = evo_replay_at(&dqn->replay, slot)->action >= 0;
+        sound = priorities[slot] <= dqn->top_priority && (priorities[slot] > 0) == is_step;
+        dqn->priorities.kernels->set(&dqn->priorities, slot, priorities[slot]);
+    }
+    return sound ? EVO_OK
+                 : evo_fail(EVO_BAD_INPUT, "the saved priorities do not fit the replay memory");
+}
+
+static evo_status load(evo_dqn *dqn, const evo_state *state) {
+    EVO_TRY(evo_state_get(state, "method/steps", EVO_U64, 1, 1, &dqn->steps));
+    EVO_TRY(evo_learner_load(&dqn->learner, state));
+    EVO_TRY(evo_learner_load_weights(&dqn->learner, state, "method/target_weights",
+                                     dqn->target_weights));
+    EVO_TRY(evo_replay_load(&dqn->replay, state, dqn->learner.design.outputs));
+    return dqn->settings->prioritized ? load_priorities(dqn, state) : EVO_OK;
+}
+
+static evo_status create(const evo_method_context *context, const evo_state *saved, void **self) {
+    const evo_dqn_settings *s = context->settings;
+    evo_dqn *dqn;
+    EVO_TRY(EVO_NEW(dqn, 1));
+    *self = dqn;
+    *dqn = (evo_dqn){.settings = s,
+                     .seed = context->seed,
+                     .replay = {.inputs = context->shape->inputs, .capacity = s->replay},
+                     .top_priority = EVO_UNIT_PRIORITY};
+    evo_learner_design design = design_of(s, context->shape);
+    evo_random random = evo_stream(context->seed, EVO_FOUNDING, 0, 0);
+    EVO_TRY(evo_learner_init(&dqn->learner, &design, &random));
+    EVO_TRY(EVO_NEW(dqn->target_weights, dqn->learner.weight_count));
+    memcpy(dqn->target_weights, dqn->learner.weights, dqn->learner.weight_count * sizeof(float));
+    if (s->prioritized) EVO_TRY(evo_priorities_init(&dqn->priorities, s->replay));
+    EVO_TRY(EVO_NEW(dqn->slots, s->batch));
+    EVO_TRY(EVO_NEW(dqn->before, s->batch));
+    EVO_TRY(EVO_NEW(dqn->after, s->batch));
+    EVO_TRY(EVO_NEW(dqn->discounts, s->batch));
+    EVO_TRY(EVO_NEW(dqn->best_actions, dqn->learner.stride));
+    return saved ? load(dqn, saved) : EVO_OK;
+}
+
+static double epsilon(const evo_dqn *dqn) {
+    const evo_dqn_settings *s = dqn->settings;
+    return evo_dqn_schedule(dqn, s->epsilon_start, s->epsilon_end, s->epsilon_steps);
+}
+
+static evo_status nominate(void *self, evo_blobs *nominees) {
+    const evo_dqn *dqn = self;
+    EVO_TRY(evo_learner_write_agent(&dqn->learner, &nominees->bytes));
+    return evo_blobs_close(nominees);
+}
+
+static evo_status ask(void *self, uint64_t generation, evo_blobs *candidates) {
+    (void)generation;
+    evo_explorer_header header = {EVO_AGENT_EXPLORER, (float)epsilon(self)};
+    EVO_TRY(evo_bytes_append(&candidates->bytes, &header, sizeof header));
+    return nominate(self, candidates);
+}
+
+static evo_status remember(evo_dqn *dqn, const evo_bytes *trace) {
+    evo_replay *replay = &dqn->replay;
+    size_t frames = trace->size / evo_frame_size(replay->inputs);
+    if (frames < 2) return EVO_OK; /* the simulator failed at once */
+    uint32_t slot = evo_replay_head(replay);
+    EVO_TRY(evo_replay_add(replay, trace->data, frames));
+    dqn->steps += frames - 1;
+    for (size_t n = 1; dqn->settings->prioritized && n <= frames; n++) {
+        dqn->priorities.kernels->set(&dqn->priorities, slot, n < frames ? dqn->top_priority : 0);
+        slot = evo_replay_after(replay, slot);
+    }
+    return EVO_OK;
+}
+
+static evo_status tell(void *self, uint64_t generation, const evo_verdicts *verdicts) {
+    evo_dqn *dqn = self;
+    for (size_t i = 0; i < verdicts->episodes; i++) EVO_TRY(remember(dqn, &verdicts->traces[i]));
+    evo_random random = evo_stream(dqn->seed, EVO_LEARNING, generation, 0);
+    if (dqn->replay.count && dqn->steps >= (uint64_t)dqn->settings->warmup_steps)
+        evo_dqn_learn(dqn, &random);
+    return EVO_OK;
+}
+
+static int measure(const void *self, evo_measure measures[EVO_MAX_MEASURES]) {
+    const evo_dqn *dqn = self;
+    measures[0] = (evo_measure){.name = "updates", .value = (double)dqn->learner.updates};
+    measures[1] = (evo_measure){.name = "epsilon", .value = epsilon(dqn)};
+    measures[2] = (evo_measure){.name = "loss", .value = dqn->mean_loss};
+    measures[3] = (evo_measure){.name = "q", .value = dqn->mean_q};
+    return 4;
+}
+
+const evo_method evo_method_dqn = {
+    .name = "dqn",
+    .summary = "deep Q-learning from a replay memory, for games with discrete actions",
+    .settings = EVO_DQN_SETTINGS,
+    .settings_size = sizeof(evo_dqn_settings),
+    .traced = true,
+    .prepare = prepare,
+    .create = create,
+    .destroy = destroy,
+    .ask = ask,
+    .tell = tell,
+    .save = save,
+    .nominate = nominate,
+    .measure = measure,
+};

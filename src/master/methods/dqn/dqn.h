@@ -1,0 +1,49 @@
+/* Deep Q-learning (Mnih et al. 2015): what its files share. */
+#pragma once
+
+#include "common/learn/learner.h"
+#include "master/method.h"
+#include "master/methods/dqn/priorities.h"
+#include "master/methods/dqn/replay.h"
+
+typedef struct evo_dqn_settings {
+    evo_int_list hidden;
+    int activation, loss;
+    double dropout, learning_rate, gamma;
+    int batch, updates_per_generation, target_every, replay, n_step;
+    int64_t warmup_steps;
+    double epsilon_start, epsilon_end;
+    int64_t epsilon_steps;
+    bool double_q, dueling, prioritized;
+    double priority_exponent, importance_start;
+    int64_t importance_steps;
+} evo_dqn_settings;
+
+extern const evo_setting EVO_DQN_SETTINGS[];
+
+typedef struct evo_dqn {
+    const evo_dqn_settings *settings;
+    uint64_t seed;
+    uint64_t steps; /* of the game, that were recorded */
+    evo_learner learner;
+    float *target_weights;
+    evo_replay replay;
+    evo_priorities priorities;
+    uint32_t top_priority;    /* the highest so far, which new steps get */
+    double mean_loss, mean_q; /* of the latest generation's updates */
+
+    /* For each sample of a batch. */
+    uint32_t *slots;
+    const float **before, **after; /* observations, n steps apart */
+    float *discounts;              /* of the value of `after`: 0 if the episode ended there */
+    int32_t *best_actions;
+} evo_dqn;
+
+/* Goes evenly from `start` to `end` over the first `steps`, and stays there. */
+static inline double evo_dqn_schedule(const evo_dqn *dqn, double start, double end, int64_t steps) {
+    if (dqn->steps >= (uint64_t)steps) return end;
+    return start + (end - start) * ((double)dqn->steps / (double)steps);
+}
+
+/* A generation's updates, from a replay memory that is not empty. */
+void evo_dqn_learn(evo_dqn *dqn, evo_random *random);

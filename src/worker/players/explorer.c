@@ -1,0 +1,117 @@
+/* Plays a layered network epsilon-greedily, and records a frame for each step. */
+#include "worker/explorer.h"
+
+#include "common/lane_dice.h"
+#include "worker/player.h"
+
+extern const evo_player EVO_PER_ISA(evo_player_layers);
+static const evo_player *const GREEDY = &EVO_PER_ISA(evo_player_layers);
+
+typedef struct explorer {
+    vdice dice;
+    vf epsilon;
+    evo_batch *batch;
+    void *greedy;
+    float *seen; /* the observations that were acted on, which a step may overwrite */
+} explorer;
+
+static evo_status create(evo_batch *batch, void **self) {
+    explorer *e;
+    EVO_TRY(EVO_NEW(e, 1));
+    *self = e;
+    e->batch = batch;
+    if (!batch->model->shape.actions)
+        return evo_fail(EVO_BAD_INPUT, "an explorer needs a game with discrete actions");
+    EVO_TRY(EVO_NEW(e->seen, batch->model->shape.inputs * LANES));
+    return GREEDY->create(batch, &e->greedy);
+}
+
+static void destroy(void *self) {
+    explorer *e = self;
+    if (!e) return;
+    if (e->greedy) GREEDY->destroy(e->greedy);
+    free(e->seen);
+    free(e);
+}
+
+static evo_status seat(void *self, int lane, const evo_seating *seating) {
+    explorer *e = self;
+    evo_seating inner = *seating;
+    const evo_explorer_header *header = evo_span_take(&inner.agent, 1, sizeof *header);
+    if (!header || !(header->epsilon >= 0 && header->epsilon <= 1) ||
+        evo_agent_kind_of(inner.agent) != EVO_AGENT_LAYERS)
+        return evo_fail(EVO_BAD_INPUT, "an explorer is a chance from 0 to 1 and a layered network");
+    e->epsilon[lane] = header->epsilon;
+    vdice_set(&e->dice, lane, evo_dice_of(evo_subkey(seating->episode->key, EVO_ACTING)));
+    return GREEDY->seat(e->greedy, lane, &inner);
+}
+
+static bool fits(const void *self, evo_span agent) {
+    const explorer *e = self;
+    bool whole = evo_span_take(&agent, 1, sizeof(evo_explorer_header));
+    return whole && GREEDY->fits(e->greedy, agent);
+}
+
+static void act(void *self) {
+    explorer *e = self;
+    evo_batch *batch = e->batch;
+    const evo_game_shape *shape = &batch->model->shape;
+    memcpy(e->seen, batch->observation, shape->inputs * sizeof(vf));
+    GREEDY->act(e->greedy);
+    vmask live = vmask_of_bits(batch->live);
+    vmask roaming = vf_less(vdice_uniform(&e->dice, live), e->epsilon);
+    vi any = vi_from_vf(vdice_uniform(&e->dice, live) * (float)shape->actions);
+    vf_store(batch->action, vf_select(roaming, vf_from_vi(any), vf_load(batch->action)));
+}
+
+/* Without `observations` the frame's are zeros. */
+static evo_status record(evo_bytes *trace, int inputs, int32_t action, float reward,
+                         const float *observations) {
+    evo_frame *frame;
+    EVO_TRY(evo_bytes_extend(trace, evo_frame_size(inputs), &frame));
+    frame->action = action;
+    frame->reward = reward;
+    for (int i = 0; i < inputs; i++)
+        frame->observation[i] = observations ? observations[i * LANES] : 0;
+    return EVO_OK;
+}
+
+static evo_status close_trace(evo_batch *batch, int lane, evo_bytes *trace) {
+    const evo_game *game = batch->model->game;
+    int inputs = batch->model->shape.inputs;
+    evo_outcome outcome = {0};
+    game->outcome(batch, lane, &outcome);
+    if (outcome.flags & EVO_BROKEN) { /* the step that failed teaches nothing */
+        evo_frame *last = (evo_frame *)(trace->data + trace->size - evo_frame_size(inputs));
+        last->action = EVO_FRAME_CUT;
+        last->reward = 0;
+        return EVO_OK;
+    }
+    if (!(outcome.flags & EVO_TRUNCATED)) return record(trace, inputs, EVO_FRAME_END, 0, NULL);
+    game->observe(batch);
+    return record(trace, inputs, EVO_FRAME_CUT, 0, batch->observation + lane);
+}
+
+static evo_status witness(void *self, unsigned ended, evo_bytes *const traces[]) {
+    explorer *e = self;
+    evo_batch *batch = e->batch;
+    vf rewards = vf_load(batch->reward);
+    rewards = vf_select(vf_equal(rewards, rewards), rewards, vf_of(0));
+    rewards = vf_clamp(rewards, -EVO_MAX_VALUE, EVO_MAX_VALUE);
+    EVO_EACH_LANE (lane, batch->live) {
+        EVO_TRY(record(traces[lane], batch->model->shape.inputs, (int32_t)batch->action[lane],
+                       rewards[lane], e->seen + lane));
+        if (ended >> lane & 1) EVO_TRY(close_trace(batch, (int)lane, traces[lane]));
+    }
+    return EVO_OK;
+}
+
+const evo_player EVO_PER_ISA(evo_player_explorer) = {
+    .kind = EVO_AGENT_EXPLORER,
+    .create = create,
+    .destroy = destroy,
+    .seat = seat,
+    .act = act,
+    .fits = fits,
+    .witness = witness,
+};
