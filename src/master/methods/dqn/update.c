@@ -1,11 +1,26 @@
 /* One update: draw remembered steps, find what each was worth, and move the network toward that. */
 #include "master/methods/dqn/dqn.h"
 
+enum { MEASURE_EVERY = 16 }; /* updates */
+
+/* Starts to fetch a frame and the next one. */
+static void prefetch(const evo_replay *replay, uint32_t slot) {
+    const char *frame = (const char *)evo_replay_at(replay, slot);
+    size_t size = evo_frame_size(replay->inputs);
+    for (size_t half = 0; half <= 2; half++) __builtin_prefetch(frame + half * (size - 1));
+}
+
 static void draw_evenly(evo_dqn *dqn, evo_random *random) {
-    for (int i = 0; i < dqn->settings->batch;) {
-        uint32_t slot = dqn->slots[i] = evo_below(random, dqn->replay.count);
-        if (evo_replay_at(&dqn->replay, slot)->action >= 0) i++;
+    const evo_replay replay = dqn->replay;
+    int batch = dqn->settings->batch;
+    evo_random stream = *random;
+    for (int i = 0; i < batch;) {
+        uint32_t slot = dqn->slots[i] = evo_below(&stream, replay.count);
+        if (evo_replay_at(&replay, slot)->action >= 0) i++;
     }
+    *random = stream;
+    /* The draws to come are known, so the next batch reaches the cache during this update. */
+    for (int i = 0; i < batch; i++) prefetch(&replay, evo_below(&stream, replay.count));
 }
 
 static void draw_by_priority(evo_dqn *dqn, evo_random *random) {
@@ -13,6 +28,7 @@ static void draw_by_priority(evo_dqn *dqn, evo_random *random) {
     double correction = evo_dqn_schedule(dqn, s->importance_start, 1, s->importance_steps);
     dqn->priorities.kernels->draw(&dqn->priorities, random, s->batch, (float)correction, dqn->slots,
                                   dqn->learner.lesson.importance);
+    for (int i = 0; i < s->batch; i++) prefetch(&dqn->replay, dqn->slots[i]);
 }
 
 /* Follows each drawn step for n steps, or to the end of its episode, and adds up the rewards. */
@@ -39,46 +55,57 @@ static void recall(evo_dqn *dqn) {
     }
 }
 
-/* Adds the worth of the state that each sample led to, and returns their sum. */
-static float bootstrap(evo_dqn *dqn) {
+/* Adds the worth of the state that each sample led to. */
+static void bootstrap(evo_dqn *dqn) {
     evo_learner *learner = &dqn->learner;
     bool double_q = dqn->settings->double_q;
     evo_learner_show(learner, dqn->after);
-    const float *q = evo_learner_predict(learner, double_q ? learner->weights : dqn->target_weights);
+    const float *q =
+        evo_learner_predict(learner, double_q ? learner->weights : dqn->target_weights);
     evo_learner_choose(learner, dqn->best_actions);
     if (double_q) q = evo_learner_predict(learner, dqn->target_weights);
-    float sum = 0;
     for (int i = 0; i < dqn->settings->batch; i++) {
         float value = q[dqn->best_actions[i] * learner->stride + i];
-        sum += learner->lesson.wanted[i] += dqn->discounts[i] * value;
+        learner->lesson.wanted[i] += dqn->discounts[i] * value;
     }
-    return sum;
 }
 
 static void revise_priorities(evo_dqn *dqn) {
     const evo_dqn_settings *s = dqn->settings;
-    uint32_t highest = dqn->priorities.kernels->revise(
-        &dqn->priorities, s->batch, dqn->slots, dqn->learner.lesson.errors, (float)s->priority_exponent);
+    uint32_t highest =
+        dqn->priorities.kernels->revise(&dqn->priorities, s->batch, dqn->slots,
+                                        dqn->learner.lesson.errors, (float)s->priority_exponent);
     dqn->top_priority = EVO_MAX(dqn->top_priority, highest);
+}
+
+static double mean_of(const float *items, int count) {
+    double sum = 0;
+    for (int i = 0; i < count; i++) sum += items[i];
+    return sum / count;
 }
 
 void evo_dqn_learn(evo_dqn *dqn, evo_random *random) {
     const evo_dqn_settings *s = dqn->settings;
     evo_learner *learner = &dqn->learner;
-    double losses = 0, values = 0;
+    double losses = 0, values = 0, measured = 0;
     for (int n = 0; n < s->updates_per_generation; n++) {
-        if (s->prioritized) draw_by_priority(dqn, random);
-        else draw_evenly(dqn, random);
+        if (s->prioritized)
+            draw_by_priority(dqn, random);
+        else
+            draw_evenly(dqn, random);
         recall(dqn);
-        values += bootstrap(dqn);
+        bootstrap(dqn);
         evo_learner_show(learner, dqn->before);
         evo_learner_train(learner, s->learning_rate, random);
-        for (int i = 0; i < s->batch; i++) losses += learner->lesson.losses[i];
+        if (n % MEASURE_EVERY == 0) {
+            losses += mean_of(learner->lesson.losses, s->batch);
+            values += mean_of(learner->lesson.wanted, s->batch);
+            measured++;
+        }
         if (s->prioritized) revise_priorities(dqn);
         if (learner->updates % s->target_every == 0)
             memcpy(dqn->target_weights, learner->weights, learner->weight_count * sizeof(float));
     }
-    double samples = (double)s->updates_per_generation * s->batch;
-    dqn->mean_loss = losses / samples;
-    dqn->mean_q = values / samples;
+    dqn->mean_loss = losses / measured;
+    dqn->mean_q = values / measured;
 }
