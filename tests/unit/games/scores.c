@@ -1,0 +1,53 @@
+/* The scores that make results comparable with those published elsewhere. */
+#include "cabinet.h"
+
+enum { IDLE, RANDOM };
+
+/* The mean score is `published`, give or take its rounding and four standard errors. */
+static void expect_mean(const char *game, const char *settings, int policy, int episodes,
+                        double published) {
+    EVO_AUTO(cabinet) c = {0};
+    assert_ok(cabinet_open(&c, game, settings));
+    const evo_game_shape *shape = &c.model.shape;
+    evo_random random = {1};
+    double sum = 0, squares = 0;
+    for (int started = 0; started < episodes || c.batch.live;) {
+        for (int lane = 0; lane < c.model.lanes; lane++) {
+            if (started < episodes && !(c.batch.live >> lane & 1))
+                start_episode(&c, lane, (evo_episode){.key = evo_subkey(1, started++)});
+            c.batch.action[lane] =
+                policy == IDLE ? shape->idle_action : (int)evo_below(&random, shape->actions);
+        }
+        EVO_EACH_LANE (lane, step_lanes(&c)) {
+            double score = outcome_of(&c, lane).score;
+            sum += score;
+            squares += score * score;
+        }
+    }
+    double mean = sum / episodes, error = sqrt((squares / episodes - mean * mean) / episodes);
+    cr_expect_float_eq(mean, published, 0.5 + 4 * error, "%s {%s}: %g +- %g", game, settings, mean,
+                       error);
+}
+
+Test(games, baselines_score_as_published) {
+    expect_mean("asteroids", "", IDLE, 4000, 358);
+    expect_mean("asteroids", "'rules': 'classic'", IDLE, 4000, 302);
+    expect_mean("dino", "", IDLE, 20000, 232);
+    expect_mean("galaga", "", IDLE, 2000, -916);
+    expect_mean("galaga", "", RANDOM, 2000, -902);
+    expect_mean("cartpole", "", RANDOM, 20000, 22.2);
+}
+
+Test(games, running_out_of_time_is_not_a_death) {
+    const char *const GAMES[] = {"asteroids", "cartpole", "dino", "galaga", "snake"};
+    for (size_t i = 0; i < EVO_COUNT(GAMES); i++) {
+        EVO_AUTO(cabinet) c = {0};
+        assert_ok(cabinet_open(&c, GAMES[i], i ? "'max_steps': 5" : "'max_ticks': 5"));
+        start_episode(&c, 0, (evo_episode){.key = 1});
+        for (int step = 1; step <= 5; step++) {
+            cr_assert_eq(outcome_of(&c, 0).flags, 0, "%s", GAMES[i]);
+            cr_assert_eq(play(&c, c.model.shape.idle_action), step == 5, "%s", GAMES[i]);
+        }
+        cr_assert(outcome_of(&c, 0).flags & EVO_TRUNCATED, "%s", GAMES[i]);
+    }
+}
