@@ -1,6 +1,4 @@
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)
-if(program_sources)
 add_executable(evocade ${program_sources})
 target_link_libraries(evocade PRIVATE evocade_engine)
 evocade_warnings(evocade)
-endif()

@@ -18,6 +18,9 @@ evo_status evo_json_load(const char *path, size_t limit, cJSON **json);
 /* Appends the text. Use this and not cJSON_Print, which rounds some numbers. */
 evo_status evo_json_print(const cJSON *json, bool indented, evo_bytes *text);
 
+/* The same, and then ends the line. */
+evo_status evo_json_print_line(const cJSON *json, bool indented, evo_bytes *text);
+
 /* The shortest text that reads back as `x`; "null" if it is not finite. */
 typedef struct evo_number_text {
     char text[32];
@@ -37,6 +40,18 @@ evo_status evo_json_add_text(cJSON *parent, const char *key, const char *text);
 evo_status evo_json_add_object(cJSON *parent, const char *key, cJSON **object);
 evo_status evo_json_add_array(cJSON *parent, const char *key, cJSON **array);
 evo_status evo_json_new_object(cJSON **object);
+evo_status evo_json_copy_members(cJSON *to, const cJSON *from);
+
+/* NaN if the object has no such number. */
+static inline double evo_json_get_number(const cJSON *object, const char *key) {
+    return cJSON_GetNumberValue(cJSON_GetObjectItem(object, key));
+}
+
+/* "" if the object has no such string. */
+static inline const char *evo_json_get_text(const cJSON *object, const char *key) {
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
+    return text ? text : "";
+}
 
 /* The bad-input error "place is VALUE, but must be ALLOWED". `value` may be NULL, for "missing". */
 evo_status evo_json_refuse(const cJSON *value, const char *place, const char *allowed);

@@ -55,6 +55,13 @@ evo_status evo_json_new_object(cJSON **object) {
     return (*object = cJSON_CreateObject()) ? EVO_OK : out_of_memory();
 }
 
+evo_status evo_json_copy_members(cJSON *to, const cJSON *from) {
+    const cJSON *member;
+    cJSON_ArrayForEach (member, from)
+        EVO_TRY(evo_json_add(to, member->string, cJSON_Duplicate(member, true)));
+    return EVO_OK;
+}
+
 static evo_status put(evo_bytes *text, const char *more) {
     return evo_bytes_append(text, more, strlen(more));
 }
@@ -86,4 +93,9 @@ static evo_status print(const cJSON *json, int depth, evo_bytes *text) {
 
 evo_status evo_json_print(const cJSON *json, bool indented, evo_bytes *text) {
     return print(json, indented ? 0 : -1, text);
+}
+
+evo_status evo_json_print_line(const cJSON *json, bool indented, evo_bytes *text) {
+    EVO_TRY(evo_json_print(json, indented, text));
+    return put(text, "\n");
 }

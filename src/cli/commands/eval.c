@@ -1,0 +1,78 @@
+#include "cli/agent_options.h"
+#include "cli/format.h"
+#include "common/clock.h"
+#include "master/score.h"
+
+#include <stdio.h>
+
+static evo_status play(const evo_config *config, evo_round *round) {
+    evo_dispatch *dispatch;
+    EVO_TRY(evo_dispatch_create(&config->model, (evo_dispatch_options){0}, &dispatch));
+    evo_status status = evo_dispatch_play(dispatch, round, (evo_dispatch_hooks){0});
+    evo_dispatch_destroy(dispatch);
+    return status;
+}
+
+static evo_status eval(const evo_arguments *arguments, cJSON *output) {
+    evo_source_query query;
+    EVO_AUTO(evo_source) source = {0};
+    EVO_TRY(evo_read_agent_query(arguments, &query));
+    EVO_TRY(evo_source_open(&source, &query));
+    evo_evaluation *evaluation = &source.config.evaluation;
+    int64_t episodes = evaluation->test_episodes;
+    EVO_TRY(evo_option_integer(arguments, "episodes", 1, EVO_MAX_EPISODES, &episodes));
+    EVO_TRY(
+        evo_option_integer(arguments, "seed", 0, (int64_t)EVO_MAX_LONG, &evaluation->test_seed));
+    evaluation->test_episodes = (int)episodes;
+
+    EVO_AUTO(evo_round) round = {0};
+    EVO_TRY(evo_round_add_scored(&round, evo_bytes_span(&source.agent),
+                                 evo_test_episodes(&source.config)));
+    double began = evo_seconds();
+    EVO_TRY(play(&source.config, &round));
+    evo_score score = evo_score_of(round.jobs[0].outcomes, episodes);
+    EVO_TRY(evo_json_add_text(output, "game", source.config.model.game->name));
+    EVO_TRY(evo_score_to_json(&score, &source.config.model.shape, output));
+    return evo_json_add_number(output, "seconds", evo_seconds() - began);
+}
+
+static evo_status show(const evo_arguments *arguments, const cJSON *score) {
+    (void)arguments;
+    const cJSON *objective;
+    printf("%s: ", evo_json_get_text(score, "game"));
+    evo_print_score(score);
+    printf(" (95%% interval, %s episodes)\n  from %s to %s; %s steps in %s\n",
+           evo_pretty_count(evo_json_get_number(score, "episodes")).text,
+           evo_pretty_score(evo_json_get_number(score, "min")).text,
+           evo_pretty_score(evo_json_get_number(score, "max")).text,
+           evo_pretty_count(evo_json_get_number(score, "steps")).text,
+           evo_pretty_time(evo_json_get_number(score, "seconds")).text);
+    cJSON_ArrayForEach (objective, cJSON_GetObjectItem(score, "objectives"))
+        printf("  mean %s: %s\n", objective->string,
+               evo_pretty_score(cJSON_GetNumberValue(objective)).text);
+    if (cJSON_HasObjectItem(score, "failed_episodes"))
+        printf("  %.0f episodes failed, and count as the worst of the others\n",
+               evo_json_get_number(score, "failed_episodes"));
+    return EVO_OK;
+}
+
+const evo_command evo_command_eval = {
+    .name = "eval",
+    .operands = "AGENT",
+    .summary = "score an agent on test episodes",
+    .details = EVO_AGENT_DETAILS "\nWithout options it gives a run's test score again.",
+    .place = 30,
+    .options =
+        (const evo_option[]){
+            {"episodes", "N", "how many to play"},
+            {"seed", "N", "other test episodes"},
+            EVO_POLICY_OPTION,
+            EVO_AGENT_OPTIONS,
+            {0},
+        },
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .parallel = true,
+    .run = eval,
+    .show = show,
+};

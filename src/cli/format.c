@@ -1,0 +1,59 @@
+#include "cli/format.h"
+
+#include <math.h>
+#include <stdio.h>
+
+evo_words evo_pretty_score(double x) {
+    evo_words words = {"-"};
+    double size = fabs(x), whole = round(size);
+    if (whole >= 1000 && whole < 1e6)
+        snprintf(words.text, sizeof words.text, "%s%.0f,%03.0f", x < 0 ? "-" : "",
+                 floor(whole / 1000), fmod(whole, 1000));
+    else if (!isnan(x))
+        snprintf(words.text, sizeof words.text, "%.4g", x);
+    return words;
+}
+
+evo_words evo_pretty_count(double x) {
+    if (!(x >= 999999.5)) return evo_pretty_score(round(x));
+    evo_words words;
+    const char *unit = "MGTP";
+    for (x /= 1e6; x >= 999.5 && unit[1]; unit++) x /= 1000;
+    snprintf(words.text, sizeof words.text, "%.3g %c", x, *unit);
+    return words;
+}
+
+evo_words evo_pretty_time(double seconds) {
+    evo_words words = {"-"};
+    double whole = round(seconds), minutes = floor(whole / 60), hours = floor(minutes / 60);
+    if (hours >= 1)
+        snprintf(words.text, sizeof words.text, "%.0f h %.0f min", hours, fmod(minutes, 60));
+    else if (minutes >= 2)
+        snprintf(words.text, sizeof words.text, "%.0f min %.0f s", minutes, fmod(whole, 60));
+    else if (!isnan(seconds))
+        snprintf(words.text, sizeof words.text, "%.*f s", seconds < 1 ? 2 : seconds < 10, seconds);
+    return words;
+}
+
+void evo_print_quoted(const char *word) {
+    static const char PLAIN[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@";
+    bool plain = *word && !word[strspn(word, PLAIN)];
+    if (!plain) putchar('\'');
+    for (; *word; word++) {
+        if (*word == '\'') fputs("'\\'", stdout);
+        putchar(*word);
+    }
+    if (!plain) putchar('\'');
+}
+
+void evo_print_score(const cJSON *score) {
+    double interval = evo_json_get_number(score, "ci95"),
+           wins = evo_json_get_number(score, "win_rate");
+    fputs(evo_pretty_score(evo_json_get_number(score, "mean")).text, stdout);
+    if (interval >= 10)
+        printf(" ± %s", evo_pretty_score(round(interval)).text);
+    else if (interval > 0)
+        printf(" ± %.2g", interval);
+    if (wins > 0) printf(", %.4g%% won", 100 * wins);
+}

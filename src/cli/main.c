@@ -1,0 +1,92 @@
+#include "cli/help.h"
+#include "cli/progress.h"
+#include "cli/signals.h"
+#include "common/isa.h"
+#include "registry.h"
+#include "worker/cluster.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+static bool has_word(int argc, char **argv, const char *word) {
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+        if (strcmp(argv[i], word) == 0) return true;
+    return false;
+}
+
+static void print_notice(void *context, const char *message) {
+    (void)context;
+    evo_progress_erase();
+    fprintf(stderr, "evocade: %s\n", message);
+}
+
+static evo_status print_json(const cJSON *json) {
+    EVO_AUTO(evo_bytes) text = {0};
+    EVO_TRY(evo_json_print_line(json, true, &text));
+    fputs(text.data, stdout);
+    return EVO_OK;
+}
+
+/* Rank 0 reports every failure but a worker's losing touch with it. */
+static evo_status serve(void) {
+    evo_status status = evo_serve();
+    evo_set_notice_handler(print_notice, NULL);
+    if (status != EVO_OK && *evo_last_error()) print_notice(NULL, evo_last_error());
+    return status;
+}
+
+static evo_status run_on_this_rank(const evo_arguments *arguments, cJSON *output) {
+    const evo_command *command = arguments->command;
+    if (command->stoppable) EVO_TRY(evo_catch_stop_signals());
+    if (evo_option_text(arguments, "isa"))
+        EVO_TRY(evo_isa_force(evo_option_text(arguments, "isa")));
+    if (command->parallel) EVO_TRY(evo_cluster_join());
+    if (evo_cluster_rank() > 0) return serve();
+
+    evo_status status = command->run(arguments, output);
+    evo_progress_erase();
+    if (!arguments->json && command->show && (status == EVO_OK || status == EVO_STOPPED))
+        EVO_TRY(command->show(arguments, output));
+    return status;
+}
+
+static evo_status obey(int argc, char **argv, cJSON *output) {
+    const evo_command *command = NULL;
+    bool help = argc < 2 || strcmp(argv[1], "help") == 0;
+    if (argc > 1 + help && *argv[1 + help] != '-')
+        EVO_TRY(evo_command_find(argv[1 + help], &command));
+    if (has_word(argc, argv, "--version")) {
+        if (!has_word(argc, argv, "--json")) printf("evocade %s\n", EVO_VERSION);
+        return evo_json_add_text(output, "version", EVO_VERSION);
+    }
+    if (help || has_word(argc, argv, "--help") || has_word(argc, argv, "-h")) {
+        evo_print_help(command);
+        return argc < 2 ? evo_fail(EVO_BAD_INPUT, "name a command") : EVO_OK;
+    }
+    if (!command) return evo_fail(EVO_BAD_INPUT, "the command comes first; see `evocade --help`");
+    EVO_AUTO(evo_arguments) arguments = {0};
+    EVO_TRY(evo_arguments_parse(&arguments, command, argc - 2, argv + 2));
+    return run_on_this_rank(&arguments, output);
+}
+
+static evo_status conclude(evo_status status, bool json, cJSON *output) {
+    if (status != EVO_OK && status != EVO_STOPPED) {
+        print_notice(NULL, evo_last_error());
+        if (json) EVO_TRY(evo_json_add_text(output, "error", evo_last_error()));
+    }
+    if (json) EVO_TRY(print_json(output));
+    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+    fprintf(stderr, "evocade: cannot write the output: %s\n", strerror(errno));
+    return EVO_FAILED;
+}
+
+int main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); /* a write past the size limit then fails with a cause */
+    evo_set_notice_handler(print_notice, NULL);
+    evo_program_name = argv[0];
+    EVO_AUTO(evo_json) output = NULL;
+    evo_status status = evo_json_new_object(&output);
+    if (status == EVO_OK) status = obey(argc, argv, output);
+    if (evo_cluster_rank() == 0) status = conclude(status, has_word(argc, argv, "--json"), output);
+    return evo_cluster_leave(status);
+}

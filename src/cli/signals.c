@@ -1,0 +1,18 @@
+#include "cli/signals.h"
+
+#include "common/memory.h"
+
+#include <errno.h>
+
+volatile sig_atomic_t evo_stop_signal;
+
+static void note_signal(int number) { evo_stop_signal = number; }
+
+evo_status evo_catch_stop_signals(void) {
+    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGUSR1};
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < EVO_COUNT(SIGNALS); i++)
+        if (sigaction(SIGNALS[i], &action, NULL) != 0)
+            return evo_fail(EVO_FAILED, "cannot catch signals: %s", strerror(errno));
+    return EVO_OK;
+}

@@ -1,0 +1,66 @@
+#include "cli/training.h"
+
+#include "cli/format.h"
+#include "cli/help.h"
+#include "cli/signals.h"
+
+#include <stdio.h>
+
+evo_status evo_read_training_options(const evo_arguments *arguments, evo_progress_view *view,
+                                     evo_run_options *options) {
+    *options = (evo_run_options){
+        .out = evo_option_text(arguments, "out"),
+        .resume = evo_option_text(arguments, "resume"),
+        .stop_signal = &evo_stop_signal,
+        .on_progress = evo_progress_show,
+        .context = view,
+    };
+    EVO_TRY(evo_option_choice(arguments, "progress", EVO_PROGRESS_STYLES, &view->style));
+    return evo_option_seconds(arguments, "time-limit", &options->time_limit);
+}
+
+evo_status evo_hand_over(evo_status status, const cJSON *summary, cJSON *output) {
+    if (status == EVO_OK || status == EVO_STOPPED) EVO_TRY(evo_json_copy_members(output, summary));
+    return status;
+}
+
+void evo_print_test(const cJSON *summary) {
+    const cJSON *test = cJSON_GetObjectItem(summary, "test"), *baseline;
+    double episodes = evo_json_get_number(test, "episodes");
+    printf("  test score   ");
+    evo_print_score(test);
+    if (episodes > 1)
+        printf(" (95%% interval, %s fresh episodes)", evo_pretty_count(episodes).text);
+    cJSON_ArrayForEach (baseline, cJSON_GetObjectItem(summary, "baselines")) {
+        printf("\n  %-13s", baseline->string);
+        evo_print_score(baseline);
+    }
+    putchar('\n');
+}
+
+static void suggest(const char *lead, const char *command, const char *folder, const char *rest) {
+    printf("%s%s %s ", lead, evo_program_name, command);
+    evo_print_quoted(folder);
+    printf("%s\n", rest);
+}
+
+evo_status evo_show_training(const evo_arguments *arguments, const cJSON *summary) {
+    (void)arguments;
+    const char *folder = evo_json_get_text(summary, "folder");
+    bool finished = cJSON_HasObjectItem(summary, "test");
+    double steps = evo_json_get_number(summary, "steps"),
+           seconds = evo_json_get_number(summary, "training_seconds");
+    printf("%s after %s generations (%s): %s steps in %s, %s steps/s\n",
+           finished ? "Finished" : "Stopped",
+           evo_pretty_count(evo_json_get_number(summary, "generations")).text,
+           evo_json_get_text(summary, "stop_reason"), evo_pretty_count(steps).text,
+           evo_pretty_time(seconds).text, evo_pretty_count(steps / seconds).text);
+    if (!finished) {
+        suggest("Go on with: ", "resume", folder, "");
+        return EVO_OK;
+    }
+    evo_print_test(summary);
+    printf("  state hash   %s\n", evo_json_get_text(summary, "state_hash"));
+    suggest("Next: ", "eval", folder, " --seed 7");
+    return EVO_OK;
+}

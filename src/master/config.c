@@ -1,0 +1,158 @@
+#include "master/config.h"
+
+#include <math.h>
+
+enum { USUAL_GENERATIONS = 100, MAX_SECTIONS = 8 };
+
+static const char *const FITNESSES[] = {"score", "reward", NULL};
+
+const evo_setting EVO_TOP_SETTINGS[] = {
+    EVO_LONG(evo_config, seed, 1, 0, EVO_MAX_LONG, "fixes every bit of the run"),
+    {0},
+};
+
+static const evo_setting EVALUATION[] = {
+    EVO_INT(evo_evaluation, episodes, 0, 0, EVO_MAX_EPISODES,
+            "fresh episodes for each candidate in each generation; 0 picks 16, or 1 for a slow or "
+            "deterministic game"),
+    EVO_INT(evo_evaluation, rounds, 1, 1, 10,
+            "above 1, the episodes are played in this many rounds, and clear losers are dropped "
+            "after each"),
+    EVO_REAL(evo_evaluation, survivors, 0.5, 0.01, 1,
+             "the share of candidates that goes on to the next round, and the share of its "
+             "episodes that they have played by then"),
+    EVO_CHOICE(evo_evaluation, fitness, EVO_FITNESS_SCORE, FITNESSES,
+               "what training ranks by: the game's score, or the sum of its shaped rewards"),
+    EVO_INT(evo_evaluation, validation_candidates, 2, 1, 1000,
+            "how many of each generation's best may challenge the champion"),
+    EVO_INT(evo_evaluation, validation_episodes, 0, 0, EVO_MAX_EPISODES,
+            "the episodes that decide the champion; 0 picks 128, 10 for a slow game or 1 for a "
+            "deterministic one"),
+    EVO_INT(evo_evaluation, test_episodes, 0, 0, EVO_MAX_EPISODES,
+            "the episodes of the reported score; 0 picks 1000, 100 for a slow game or the planner, "
+            "or 1 for a deterministic game"),
+    EVO_LONG(evo_evaluation, test_seed, 0, 0, EVO_MAX_LONG,
+             "alone fixes the test episodes, so that runs are compared on the same ones"),
+    {0},
+};
+
+static const evo_setting STOP[] = {
+    EVO_LONG(evo_stop, generations, 0, 0, EVO_MAX_LONG,
+             "0 is no limit; 100 if no stop setting is given"),
+    EVO_REAL(evo_stop, seconds, 0, 0, 1e12, "of training, summed over resumes; 0 is no limit"),
+    EVO_LONG(evo_stop, evaluations, 0, 0, EVO_MAX_LONG, "candidates; 0 is no limit"),
+    EVO_LONG(evo_stop, steps, 0, 0, EVO_MAX_LONG, "frames of training episodes; 0 is no limit"),
+    EVO_REAL(evo_stop, score, NAN, -1e300, 1e300, "the champion's validation score to reach"),
+    EVO_LONG(evo_stop, stagnation, 0, 0, EVO_MAX_LONG,
+             "generations without a new champion; 0 is no limit"),
+    {0},
+};
+
+static const evo_setting CHECKPOINT[] = {
+    EVO_INT(evo_checkpointing, every, 1, 0, 1e9,
+            "generations between checkpoints; 0 writes only at the end"),
+    EVO_INT(evo_checkpointing, keep, 3, 1, 1e9, "how many of the newest checkpoints stay"),
+    EVO_INT(evo_checkpointing, keep_every, 0, 0, 1e9,
+            "checkpoints whose generation is a multiple of this stay too; 0 is none"),
+    {0},
+};
+
+const evo_section EVO_SECTIONS[] = {
+    {"evaluation", "the episodes that candidates and champions play", EVALUATION,
+     offsetof(evo_config, evaluation)},
+    {"stop", "a run ends at the first of these that is met", STOP, offsetof(evo_config, stop)},
+    {"checkpoint", "which generations are saved and kept", CHECKPOINT,
+     offsetof(evo_config, checkpoint)},
+    {0},
+};
+
+static evo_status read_method(evo_config *config, const cJSON *section) {
+    if (!section) return EVO_OK;
+    const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(section, "name"));
+    if (!name) return evo_json_refuse(section, "method", "an object such as {\"name\": \"neat\"}");
+    EVO_TRY(evo_method_find(name, &config->method));
+    const evo_method *method = config->method;
+    EVO_TRY(evo_allocate(&config->method_settings, 1, method->settings_size));
+    evo_settings_default(method->settings, config->method_settings);
+    EVO_TRY(evo_settings_read(method->settings, section, "method", (const char *[]){"name", NULL},
+                              config->method_settings));
+    if (config->evaluation.rounds > 1 && (method->multi_objective || method->traced))
+        return evo_fail(
+            EVO_BAD_INPUT,
+            "evaluation.rounds must be 1 with %s, which needs every episode of every candidate",
+            method->name);
+    return method->prepare ? method->prepare(config->method_settings, &config->model.shape)
+                           : EVO_OK;
+}
+
+static void settle_episodes(evo_config *config) {
+    evo_evaluation *evaluation = &config->evaluation;
+    bool same = config->model.shape.deterministic, slow = config->model.slow;
+    bool plans = config->method && config->method->ready_agent;
+    if (!evaluation->episodes) evaluation->episodes = same || slow ? 1 : 16;
+    if (!evaluation->validation_episodes)
+        evaluation->validation_episodes = same ? 1 : slow ? 10 : 128;
+    if (!evaluation->test_episodes)
+        evaluation->test_episodes = same ? 1 : slow || plans ? 100 : 1000;
+}
+
+evo_status evo_config_from_json(evo_config *config, const cJSON *json) {
+    if (!cJSON_IsObject(json))
+        return evo_json_refuse(json, "the configuration", "an object, in { }");
+    const char *names[MAX_SECTIONS] = {"game", "method"};
+    for (int i = 0; EVO_SECTIONS[i].name; i++) names[2 + i] = EVO_SECTIONS[i].name;
+    evo_settings_default(EVO_TOP_SETTINGS, config);
+    EVO_TRY(evo_settings_read(EVO_TOP_SETTINGS, json, "", names, config));
+
+    for (const evo_section *section = EVO_SECTIONS; section->name; section++) {
+        void *values = (char *)config + section->offset;
+        evo_settings_default(section->settings, values);
+        EVO_TRY(evo_settings_read(section->settings, cJSON_GetObjectItem(json, section->name),
+                                  section->name, NULL, values));
+    }
+    if (!cJSON_GetArraySize(cJSON_GetObjectItem(json, "stop")))
+        config->stop.generations = USUAL_GENERATIONS;
+    EVO_TRY(evo_model_from_json(&config->model, cJSON_GetObjectItem(json, "game")));
+    EVO_TRY(read_method(config, cJSON_GetObjectItem(json, "method")));
+    settle_episodes(config);
+    return EVO_OK;
+}
+
+static evo_status write_config(const evo_config *config, bool with_paths, cJSON **json) {
+    cJSON *part;
+    EVO_TRY(evo_json_new_object(json));
+    EVO_TRY(evo_settings_write(EVO_TOP_SETTINGS, config, with_paths, *json));
+    EVO_TRY(evo_json_add_object(*json, "game", &part));
+    EVO_TRY(evo_model_to_json(&config->model, with_paths, part));
+    if (config->method) {
+        EVO_TRY(evo_json_add_object(*json, "method", &part));
+        EVO_TRY(evo_json_add_text(part, "name", config->method->name));
+        EVO_TRY(evo_settings_write(config->method->settings, config->method_settings, with_paths,
+                                   part));
+    }
+    for (const evo_section *section = EVO_SECTIONS; section->name; section++) {
+        EVO_TRY(evo_json_add_object(*json, section->name, &part));
+        EVO_TRY(evo_settings_write(section->settings, (const char *)config + section->offset,
+                                   with_paths, part));
+    }
+    return EVO_OK;
+}
+
+evo_status evo_config_to_json(const evo_config *config, cJSON **json) {
+    return write_config(config, true, json);
+}
+
+evo_status evo_config_identity(const evo_config *config, cJSON **json) {
+    EVO_TRY(write_config(config, false, json));
+    cJSON_DeleteItemFromObject(*json, "stop");
+    cJSON_DeleteItemFromObject(*json, "checkpoint");
+    cJSON_DeleteItemFromObject(cJSON_GetObjectItem(*json, "evaluation"), "test_episodes");
+    cJSON_DeleteItemFromObject(cJSON_GetObjectItem(*json, "evaluation"), "test_seed");
+    return EVO_OK;
+}
+
+void evo_config_free(evo_config *config) {
+    evo_model_free(&config->model);
+    free(config->method_settings);
+    *config = (evo_config){0};
+}

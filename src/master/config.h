@@ -1,0 +1,67 @@
+/* A run's configuration, checked and with every default filled in. */
+#pragma once
+
+#include "master/method.h"
+#include "worker/game.h"
+
+enum { EVO_MAX_CONFIG_FILE = 16 << 20, EVO_MAX_EPISODES = 1000000 };
+enum { EVO_FITNESS_SCORE, EVO_FITNESS_REWARD };
+
+typedef struct evo_evaluation {
+    int episodes, rounds;
+    double survivors;
+    int fitness;
+    int validation_candidates, validation_episodes, test_episodes;
+    int64_t test_seed;
+} evo_evaluation;
+
+typedef struct evo_stop {
+    int64_t generations, evaluations, steps, stagnation;
+    double seconds, score;
+} evo_stop;
+
+typedef struct evo_checkpointing {
+    int every, keep, keep_every;
+} evo_checkpointing;
+
+typedef struct evo_config {
+    int64_t seed;
+    evo_model model;
+    const evo_method *method; /* NULL if none was named */
+    void *method_settings;
+    evo_evaluation evaluation;
+    evo_stop stop;
+    evo_checkpointing checkpoint;
+} evo_config;
+
+/* A part of the configuration whose settings depend on neither the game nor the method. */
+typedef struct evo_section {
+    const char *name, *summary;
+    const evo_setting *settings;
+    size_t offset;
+} evo_section;
+
+extern const evo_setting EVO_TOP_SETTINGS[];
+extern const evo_section EVO_SECTIONS[]; /* then {0} */
+
+/* Fills a zeroed configuration, which is safe to free after a failure too. */
+evo_status evo_config_from_json(evo_config *config, const cJSON *json);
+/* The same, from a file and "KEY=VALUE" overrides (then NULL; may be NULL). */
+evo_status evo_config_load(evo_config *config, const char *path, const char *const *overrides);
+/* The same from JSON that `origin` names in errors. The overrides change `json`. */
+evo_status evo_config_adopt(evo_config *config, const char *origin, cJSON *json,
+                            const char *const *overrides);
+evo_status evo_config_to_json(const evo_config *config, cJSON **json);
+void evo_config_free(evo_config *config);
+
+static inline evo_method_context evo_config_context(const evo_config *config) {
+    return (evo_method_context){(uint64_t)config->seed, config->method_settings,
+                                &config->model.shape};
+}
+
+/* Only the settings that decide a run's future: no paths, stop, checkpoint or test settings. */
+evo_status evo_config_identity(const evo_config *config, cJSON **json);
+
+/* Adds {"key", "from", "to"} to the `changes` array for each value of `after` that is not as in
+ * `before`. Both are objects such as the two functions above give. */
+evo_status evo_config_compare(const cJSON *before, const cJSON *after, cJSON *changes);

@@ -1,0 +1,135 @@
+/* The generation loop: ask, play, tell, record. */
+#include "common/clock.h"
+#include "master/run/training.h"
+
+#include <math.h>
+
+/* Adds the time that a call takes to one of run->seconds. */
+#define TIMED(part, call)                                                                          \
+    do {                                                                                           \
+        double began = evo_seconds();                                                              \
+        evo_status status_ = (call);                                                               \
+        run->seconds.part += evo_seconds() - began;                                                \
+        EVO_TRY(status_);                                                                          \
+    } while (0)
+
+static evo_status check_interruption(void *context) {
+    evo_training *run = context;
+    const volatile sig_atomic_t *signal = run->options->stop_signal;
+    bool signalled = signal && *signal;
+    if (!signalled && !(run->deadline && evo_seconds() >= run->deadline)) return EVO_OK;
+    run->stop_reason = signalled ? "signal" : "time-limit";
+    return evo_fail(EVO_STOPPED, "stopped early by %s", signalled ? "a signal" : "the time limit");
+}
+
+evo_dispatch_hooks evo_training_hooks(evo_training *run) {
+    return (evo_dispatch_hooks){.context = run, .poll = check_interruption};
+}
+
+static evo_status breed_meanwhile(void *context) {
+    evo_training *run = context;
+    TIMED(breed, run->config->method->meanwhile(run->method, run->tally.generations));
+    return EVO_OK;
+}
+
+static bool same_agent(evo_span a, evo_span b) {
+    return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
+
+/* Chooses who is validated alongside the next generation. */
+static evo_status nominate(evo_training *run, evo_span solver) {
+    const evo_method *method = run->config->method;
+    const evo_trial *trial = &run->trial;
+    evo_blobs *challengers = &run->champion.challengers;
+    run->champion.solver = solver.data;
+    if (solver.data) return evo_blobs_add(challengers, solver);
+    if (method->nominate) EVO_TRY(method->nominate(run->method, challengers));
+    size_t places = run->config->evaluation.validation_candidates;
+    for (size_t place = 0;
+         !method->traced && place < trial->ranking.count && challengers->count < places; place++) {
+        evo_span agent = evo_blobs_at(&trial->round.agents, trial->ranking.order[place]);
+        if (!same_agent(agent, evo_bytes_span(&run->champion.agent)))
+            EVO_TRY(evo_blobs_add(challengers, agent));
+    }
+    return EVO_OK;
+}
+
+/* Until the last episode is played nothing that is saved changes, so a stop can discard it all. */
+static evo_status play_generation(evo_training *run) {
+    const evo_config *config = run->config;
+    uint64_t generation = run->tally.generations;
+    evo_trial *trial = &run->trial;
+    evo_dispatch_hooks hooks = evo_training_hooks(run), breeding = hooks;
+    if (config->method->meanwhile) breeding.meanwhile = breed_meanwhile;
+    evo_span solver;
+
+    evo_trial_clear(trial);
+    TIMED(breed, config->method->ask(run->method, generation, &trial->round.agents));
+    TIMED(evaluate,
+          evo_trial_play(trial, config, &run->champion, generation, run->dispatch, breeding));
+    TIMED(evaluate, evo_trial_examine(trial, config, run->dispatch, hooks, &solver));
+    TIMED(breed, config->method->tell(run->method, generation, &trial->verdicts));
+    EVO_TRY(evo_champion_judge(&run->champion, trial->validation, generation));
+    TIMED(breed, nominate(run, solver));
+
+    run->tally.generations++;
+    run->tally.population = trial->verdicts.count;
+    run->tally.evaluations += trial->verdicts.count;
+    run->tally.steps += trial->steps;
+    return EVO_OK;
+}
+
+static evo_status record_generation(evo_training *run) {
+    uint64_t generation = run->tally.generations, every = run->config->checkpoint.every;
+    unsigned parts = EVO_RECORD_HISTORY;
+    if (run->champion.crowned == generation) parts |= EVO_RECORD_CROWNING | EVO_RECORD_CHAMPION;
+    if (every && generation % every == 0) parts |= EVO_RECORD_STATE;
+    TIMED(checkpoint, evo_training_record(run, parts));
+    return EVO_OK;
+}
+
+static void report_progress(const evo_training *run) {
+    if (!run->options->on_progress) return;
+    const evo_method *method = run->config->method;
+    const evo_trial *trial = &run->trial;
+    evo_measure measures[EVO_MAX_MEASURES];
+    evo_progress progress = {
+        .config = run->config,
+        .folder = run->path.text,
+        .tally = run->tally,
+        .best = trial->ranking.count ? trial->fitness[trial->ranking.order[0]] : NAN,
+        .validation = run->champion.validation,
+        .done = evo_training_share_done(run),
+        .measures = measures,
+        .measure_count = method->measure ? method->measure(run->method, measures) : 0,
+    };
+    run->options->on_progress(run->options->context, &progress);
+}
+
+static evo_status play_generations(evo_training *run) {
+    double origin = evo_seconds() - run->tally.seconds;
+    report_progress(run);
+    while (!(run->stop_reason = evo_training_stop_reason(run))) {
+        EVO_TRY(check_interruption(run));
+        EVO_TRY(play_generation(run));
+        run->tally.seconds = evo_seconds() - origin;
+        EVO_TRY(record_generation(run));
+        report_progress(run);
+    }
+    return EVO_OK;
+}
+
+static evo_status save_last_generation(evo_training *run) {
+    if (run->saved != run->tally.generations)
+        TIMED(checkpoint, evo_training_record(run, EVO_RECORD_STATE));
+    TIMED(checkpoint, evo_folder_flush(run->folder));
+    return EVO_OK;
+}
+
+evo_status evo_training_loop(evo_training *run) {
+    double start = evo_seconds();
+    evo_status status = play_generations(run);
+    if (status == EVO_OK || status == EVO_STOPPED) EVO_TRY(save_last_generation(run));
+    run->seconds.total = evo_seconds() - start;
+    return status;
+}

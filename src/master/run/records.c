@@ -1,0 +1,131 @@
+/* What a generation leaves in the run's folder. */
+#include "common/network_json.h"
+#include "master/agent_file.h"
+#include "master/run/training.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static int measure(const evo_training *run, evo_measure measures[EVO_MAX_MEASURES]) {
+    const evo_method *method = run->config->method;
+    return method->measure ? method->measure(run->method, measures) : 0;
+}
+
+evo_status evo_training_history_header(const evo_training *run, evo_bytes *header) {
+    evo_measure measures[EVO_MAX_MEASURES];
+    EVO_TRY(evo_bytes_print(
+        header, "generation,evaluations,steps,seconds,best,mean,validation,non_finite"));
+    for (int i = 0, count = measure(run, measures); i < count; i++)
+        EVO_TRY(evo_bytes_print(header, ",%s", measures[i].name));
+    return evo_bytes_print(header, "\n");
+}
+
+static evo_status add_cell(evo_bytes *row, double value) {
+    return isfinite(value) ? evo_bytes_print(row, ",%.10g", value) : evo_bytes_append(row, ",", 1);
+}
+
+static evo_status write_history(const evo_training *run, evo_bytes *row) {
+    const evo_tally *tally = &run->tally;
+    const evo_trial *trial = &run->trial;
+    EVO_TRY(evo_bytes_print(row, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%.6f", tally->generations,
+                            tally->evaluations, tally->steps, tally->seconds));
+    EVO_TRY(add_cell(row, trial->fitness[trial->ranking.order[0]]));
+    EVO_TRY(add_cell(row, trial->mean));
+    EVO_TRY(add_cell(row, run->champion.validation));
+    EVO_TRY(evo_bytes_print(row, ",%zu", trial->ranking.count - trial->ranking.finite));
+    evo_measure measures[EVO_MAX_MEASURES];
+    for (int i = 0, count = measure(run, measures); i < count; i++)
+        EVO_TRY(measures[i].text ? evo_bytes_print(row, ",%s", measures[i].text)
+                                 : add_cell(row, measures[i].value));
+    return evo_bytes_append(row, "\n", 1);
+}
+
+static evo_status write_crowning(const evo_training *run, evo_bytes *line) {
+    const evo_champion *champion = &run->champion;
+    EVO_AUTO(evo_json) json = NULL;
+    EVO_TRY(evo_json_new_object(&json));
+    EVO_TRY(evo_json_add_number(json, "generation", (double)champion->crowned));
+    EVO_TRY(evo_json_add_number(json, "bred", (double)champion->bred));
+    EVO_TRY(evo_json_add_number(json, "validation", champion->validation));
+    EVO_TRY(evo_network_to_json(evo_bytes_span(&champion->agent), json));
+    return evo_json_print_line(json, false, line);
+}
+
+static evo_status write_champion(const evo_training *run, evo_bytes *text) {
+    const evo_champion *champion = &run->champion;
+    EVO_AUTO(evo_json) json = NULL;
+    EVO_TRY(evo_agent_file_to_json(run->config, evo_bytes_span(&champion->agent), champion->bred,
+                                   champion->validation, &json));
+    return evo_json_print_line(json, true, text);
+}
+
+/* A user's game names its own objectives, so a name is quoted, and kept from starting a formula. */
+static evo_status add_heading(evo_bytes *text, const char *name) {
+    bool plain = !name[strcspn(name, ",\"\r\n")];
+    EVO_TRY(evo_bytes_print(text, ",%s%s", plain ? "" : "\"",
+                            *name && strchr("=+-@\t", *name) ? "'" : ""));
+    for (; *name; name++)
+        EVO_TRY(evo_bytes_append(text, *name == '"' ? "\"\"" : name, *name == '"' ? 2 : 1));
+    return evo_bytes_print(text, "%s", plain ? "" : "\"");
+}
+
+static evo_status write_front(const evo_game_shape *shape, const evo_state *state,
+                              evo_bytes *text) {
+    size_t members;
+    const double *objectives;
+    EVO_TRY(evo_state_view(state, EVO_SAVED_FRONT_OBJECTIVES, EVO_F64, &members, shape->objectives,
+                           &objectives));
+    EVO_TRY(evo_bytes_print(text, "member"));
+    for (int n = 0; n < shape->objectives; n++)
+        EVO_TRY(add_heading(text, shape->objective_names[n]));
+    for (size_t i = 0; i < members; i++) {
+        EVO_TRY(evo_bytes_print(text, "\n%zu", i));
+        for (int n = 0; n < shape->objectives; n++) EVO_TRY(add_cell(text, *objectives++));
+    }
+    return evo_bytes_append(text, "\n", 1);
+}
+
+static evo_status save_front(const evo_training *run, evo_state *state) {
+    EVO_AUTO(evo_blobs) members = {0};
+    EVO_AUTO(evo_bytes) objectives = {0};
+    EVO_TRY(run->config->method->front(run->method, &members, &objectives));
+    EVO_TRY(evo_state_put_blobs(state, EVO_SAVED_FRONT, &members));
+    return evo_state_put(state, EVO_SAVED_FRONT_OBJECTIVES, EVO_F64, members.count,
+                         run->config->model.shape.objectives, objectives.data);
+}
+
+static evo_status save_measures(const evo_training *run, evo_state *state) {
+    evo_measure measures[EVO_MAX_MEASURES];
+    EVO_AUTO(evo_json) json = NULL;
+    EVO_TRY(evo_json_new_object(&json));
+    for (int i = 0, count = measure(run, measures); i < count; i++)
+        if (!measures[i].text)
+            EVO_TRY(evo_json_add_number(json, measures[i].name, measures[i].value));
+    return evo_state_put_json(state, EVO_SAVED_MEASURES, json);
+}
+
+evo_status evo_training_save(const evo_training *run, evo_state *state) {
+    EVO_TRY(evo_state_put_text(state, EVO_SAVED_IDENTITY, run->identity.data));
+    EVO_TRY(evo_state_put_text(state, EVO_SAVED_CONFIG, run->settings.data));
+    EVO_TRY(evo_state_put_json(state, EVO_SAVED_CHANGES, run->changes));
+    EVO_TRY(evo_tally_save(&run->tally, state));
+    EVO_TRY(evo_champion_save(&run->champion, state));
+    EVO_TRY(save_measures(run, state));
+    if (run->config->method->front) EVO_TRY(save_front(run, state));
+    return run->config->method->save(run->method, state);
+}
+
+evo_status evo_training_record(evo_training *run, unsigned parts) {
+    EVO_AUTO(evo_entry) entry = {.generation = run->tally.generations};
+    if (parts & EVO_RECORD_HISTORY) EVO_TRY(write_history(run, &entry.history));
+    if (parts & EVO_RECORD_CROWNING) EVO_TRY(write_crowning(run, &entry.champions));
+    if (parts & EVO_RECORD_CHAMPION && run->champion.agent.size)
+        EVO_TRY(write_champion(run, &entry.champion));
+    if (parts & EVO_RECORD_STATE) {
+        EVO_TRY(evo_training_save(run, &entry.state));
+        if (run->config->method->front)
+            EVO_TRY(write_front(&run->config->model.shape, &entry.state, &entry.front));
+        run->saved = entry.generation;
+    }
+    return evo_folder_submit(run->folder, &entry);
+}

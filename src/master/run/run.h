@@ -1,0 +1,37 @@
+/* Training, from a configuration or a checkpoint to a result. Only rank 0 calls this. */
+#pragma once
+
+#include "master/snapshot.h"
+
+#include <signal.h>
+
+typedef struct evo_progress {
+    const evo_config *config;
+    const char *folder;
+    evo_tally tally;
+    double best, validation; /* the latest generation's fitness, and the champion's score; or NaN */
+    double done;             /* the share of the nearest counted stop; NaN if there is none */
+    const evo_measure *measures;
+    int measure_count;
+} evo_progress;
+
+typedef struct evo_run_options {
+    const char *out;   /* the run's folder; NULL makes a new one under runs/ */
+    bool resume;       /* for evo_run: go on with the run that `out` holds, if it holds one */
+    double time_limit; /* in seconds; 0 for none */
+    const volatile sig_atomic_t *stop_signal; /* the run stops once this is not 0; may be NULL */
+    /* Called at the start, and after each generation; may be NULL. */
+    void (*on_progress)(void *context, const evo_progress *progress);
+    void *context;
+} evo_run_options;
+
+/* Both set `summary` on EVO_OK and on EVO_STOPPED. Free it after a failure too. */
+evo_status evo_run(const evo_config *config, const evo_run_options *options, cJSON **summary);
+/* `path` is a run's folder or a checkpoint. `overrides` are as for evo_config_load. */
+evo_status evo_resume(const char *path, const char *const *overrides,
+                      const evo_run_options *options, cJSON **summary);
+
+/* Refuses a configuration with no method, or with one that is only evaluated. */
+evo_status evo_refuse_untrainable(const evo_config *config);
+/* Refuses a configuration that evo_run would refuse, and starts nothing. */
+evo_status evo_run_check(const evo_config *config);

@@ -1,0 +1,189 @@
+/* Finds where a run starts from and where it goes, and readies its folder. */
+#include "common/clock.h"
+#include "common/durable.h"
+#include "common/network_json.h"
+#include "master/run/continuity.h"
+#include "master/store/checkpoint.h"
+#include "master/store/layout.h"
+
+#include <libgen.h>
+
+static evo_training begin(const evo_config *config, const evo_run_options *options) {
+    return (evo_training){.config = config,
+                          .options = options,
+                          .deadline =
+                              options->time_limit ? evo_seconds() + options->time_limit : 0};
+}
+
+/* Takes a folder that holds no run. */
+static evo_status claim_folder(evo_training *run) {
+    const evo_config *config = run->config;
+    evo_path stem;
+    EVO_TRY(evo_path_print(&stem, "%s-%s", config->model.game->name, config->method->name));
+    EVO_TRY(run->options->out ? evo_path_print(&run->path, "%s", run->options->out)
+                              : evo_folder_make_new(stem.text, &run->path));
+    EVO_TRY(evo_folder_open(run->path.text, &run->folder));
+    if (!evo_folder_has_run(run->path.text)) return EVO_OK;
+    return evo_fail(
+        EVO_BAD_INPUT,
+        "%s already holds a run; go on with it by `evocade resume`, or choose another --out",
+        run->path.text);
+}
+
+/* config.json is written first, so that from then on the folder can be resumed. */
+static evo_status train(evo_training *run, bool unsaved, cJSON **summary) {
+    const evo_checkpointing *checkpoint = &run->config->checkpoint;
+    EVO_AUTO(evo_bytes) header = {0};
+    EVO_TRY(evo_training_history_header(run, &header));
+    EVO_TRY(evo_folder_write(run->folder, EVO_CONFIG_FILE, evo_bytes_span(&run->settings)));
+    EVO_TRY(evo_folder_rewind(run->folder, run->tally.generations, header.data,
+                              (evo_retention){checkpoint->keep, checkpoint->keep_every}));
+    EVO_TRY(evo_training_record(run, EVO_RECORD_CHAMPION | (unsaved ? EVO_RECORD_STATE : 0)));
+    return evo_training_finish(run, evo_training_loop(run), summary);
+}
+
+static evo_status take_up(evo_training *run, const evo_state *saved, const char *file) {
+    EVO_TRY(evo_refuse_changes_since(saved, file, run->config));
+    EVO_TRY_IN(file, evo_training_prepare(run, saved));
+    return evo_record_changes(run, saved);
+}
+
+/* Sets `summary` if the run has finished under these very settings. */
+static evo_status recall_result(const evo_training *run, const char *path, cJSON **summary) {
+    EVO_AUTO(evo_json) result = NULL;
+    bool same;
+    if (evo_json_load(path, EVO_MAX_AGENT_FILE, &result) != EVO_OK) {
+        evo_notice("%s; writing it again", evo_last_error());
+        return EVO_OK;
+    }
+    EVO_TRY(evo_same_settings(cJSON_GetObjectItem(result, "config"), run->config, &same));
+    if (!same) return EVO_OK;
+    evo_notice(
+        "%s has already finished; to train on, raise its stop, as in --set stop.generations=N",
+        run->path.text);
+    static const char *const FILE_ONLY[] = {"version", "config", "changes", "test_scores",
+                                            "folder"};
+    for (size_t i = 0; i < EVO_COUNT(FILE_ONLY); i++)
+        cJSON_DeleteItemFromObject(result, FILE_ONLY[i]);
+    EVO_TRY(evo_json_new_object(summary));
+    EVO_TRY(evo_json_add_text(*summary, "folder", run->path.text));
+    return evo_json_copy_members(*summary, result);
+}
+
+static evo_status load_folder_config(const char *folder, const char *const *overrides,
+                                     evo_config *config) {
+    evo_path file;
+    EVO_TRY(evo_path_print(&file, "%s/" EVO_CONFIG_FILE, folder));
+    if (evo_exists(file.text)) return evo_config_load(config, file.text, overrides);
+    EVO_AUTO(evo_state) saved = {0};
+    EVO_TRY(evo_snapshot_read(folder, &saved, &file));
+    if (!*file.text)
+        return evo_fail(EVO_BAD_INPUT, "%s has neither " EVO_CONFIG_FILE " nor a checkpoint",
+                        folder);
+    return evo_snapshot_config(&saved, file.text, overrides, config);
+}
+
+static evo_status go_on_in_place(evo_training *run, const char *folder, cJSON **summary) {
+    evo_path file;
+    EVO_TRY(evo_path_print(&run->path, "%s", folder));
+    EVO_TRY(evo_path_print(&file, "%s/" EVO_RESULT_FILE, folder));
+    bool finished = evo_exists(file.text);
+    if (finished) EVO_TRY(recall_result(run, file.text, summary));
+    if (*summary) return EVO_OK;
+
+    EVO_AUTO(evo_state) saved = {0};
+    EVO_TRY(evo_folder_open(folder, &run->folder));
+    EVO_TRY(evo_folder_read_newest(folder, &saved, &file));
+    if (*file.text) {
+        EVO_TRY(take_up(run, &saved, file.text));
+    } else { /* it was killed before its first checkpoint */
+        if (finished)
+            return evo_fail(EVO_BAD_INPUT,
+                            "%s has finished and its checkpoints are gone, so it cannot go on",
+                            folder);
+        EVO_AUTO(evo_config) before = {0};
+        EVO_TRY(load_folder_config(folder, NULL, &before));
+        EVO_TRY(evo_refuse_changes(&before, run->config));
+        EVO_TRY(evo_training_prepare(run, NULL));
+    }
+    evo_state_free(&saved);
+    return train(run, false, summary);
+}
+
+evo_status evo_run(const evo_config *config, const evo_run_options *options, cJSON **summary) {
+    EVO_AUTO(evo_training) run = begin(config, options);
+    *summary = NULL;
+    if (options->resume && options->out && evo_folder_has_run(options->out))
+        return go_on_in_place(&run, options->out, summary);
+    EVO_TRY(evo_training_prepare(&run, NULL));
+    EVO_TRY(claim_folder(&run));
+    return train(&run, false, summary);
+}
+
+static bool same_file(const char *a, const char *b) {
+    evo_path first, second;
+    return realpath(a, first.text) && realpath(b, second.text) &&
+           strcmp(first.text, second.text) == 0;
+}
+
+/* The run's folder that a checkpoint lies in; empty for a lone one. */
+static evo_status home_of(const char *file, evo_path *home) {
+    evo_path real;
+    *home->text = '\0';
+    if (!realpath(file, real.text)) return EVO_OK;
+    const char *parent = dirname(real.text), *name = strrchr(parent, '/');
+    if (strcmp(name, "/" EVO_CHECKPOINTS_FOLDER) != 0) return EVO_OK;
+    return evo_path_print(home, "%.*s", (int)(name - parent), parent);
+}
+
+static evo_status copy_rows(evo_training *run, const char *home, const char *name) {
+    evo_path file;
+    EVO_AUTO(evo_bytes) rows = {0};
+    EVO_TRY(evo_path_print(&file, "%s/%s", home, name));
+    if (!*home || !evo_exists(file.text)) return EVO_OK;
+    EVO_TRY(evo_file_read(file.text, SIZE_MAX, &rows));
+    return evo_folder_write(run->folder, name, evo_bytes_span(&rows));
+}
+
+/* Goes on in a new folder, with the history so far if `home` has it. */
+static evo_status branch(const char *path, const char *home, const char *const *overrides,
+                         const evo_run_options *options, cJSON **summary) {
+    EVO_AUTO(evo_config) config = {0};
+    EVO_AUTO(evo_state) saved = {0};
+    EVO_AUTO(evo_training) run = begin(&config, options);
+    evo_path file;
+    EVO_TRY(evo_snapshot_read(path, &saved, &file));
+    EVO_TRY(evo_is_folder(path) ? load_folder_config(path, overrides, &config)
+                                : evo_snapshot_config(&saved, file.text, overrides, &config));
+    if (!*file.text) return evo_run(&config, options, summary);
+    EVO_TRY(take_up(&run, &saved, file.text));
+    evo_state_free(&saved);
+    EVO_TRY(claim_folder(&run));
+    EVO_TRY(evo_folder_write(run.folder, EVO_CONFIG_FILE, evo_bytes_span(&run.settings)));
+    EVO_TRY(copy_rows(&run, home, EVO_HISTORY_FILE));
+    EVO_TRY(copy_rows(&run, home, EVO_CHAMPIONS_FILE));
+    return train(&run, true, summary);
+}
+
+static bool is_newest(const char *file, const char *home) {
+    EVO_AUTO(evo_state) saved = {0};
+    evo_path newest;
+    return *home && evo_folder_read_newest(home, &saved, &newest) == EVO_OK &&
+           same_file(file, newest.text);
+}
+
+evo_status evo_resume(const char *path, const char *const *overrides,
+                      const evo_run_options *options, cJSON **summary) {
+    evo_path home;
+    bool folder = evo_is_folder(path);
+    *summary = NULL;
+    EVO_TRY(folder ? evo_path_print(&home, "%s", path) : home_of(path, &home));
+    bool stays = !options->out || same_file(options->out, home.text);
+    if (!stays || !(folder || is_newest(path, home.text)))
+        return branch(path, home.text, overrides, options, summary);
+
+    EVO_AUTO(evo_config) config = {0};
+    EVO_AUTO(evo_training) run = begin(&config, options);
+    EVO_TRY(load_folder_config(home.text, overrides, &config));
+    return go_on_in_place(&run, home.text, summary);
+}

@@ -1,0 +1,63 @@
+/* A run in progress. The files of this folder share it. */
+#pragma once
+
+#include "master/run/run.h"
+#include "master/store/folder.h"
+#include "master/trial.h"
+
+typedef struct evo_training {
+    const evo_config *config;
+    const evo_run_options *options;
+    evo_method_context context;
+    void *method;
+    evo_dispatch *dispatch;
+    evo_folder *folder;
+    evo_path path;
+
+    evo_tally tally;
+    evo_champion champion;
+    evo_trial trial;
+    evo_bytes settings, identity; /* as text, printed once for all checkpoints */
+    cJSON *changes;               /* of settings, made on resumes */
+    uint64_t saved;               /* the generation of the newest checkpoint */
+    const char *stop_reason;
+
+    double deadline; /* on evo_seconds' clock */
+    struct {
+        double total, breed, evaluate, checkpoint;
+    } seconds;
+} evo_training;
+
+/* training.c */
+/* Makes the method and the dispatch: afresh, or with `saved` from a checkpoint. */
+evo_status evo_training_prepare(evo_training *run, const evo_state *saved);
+void evo_training_free(evo_training *run);
+
+/* loop.c */
+/* Plays generations until a stop, and leaves a checkpoint of the last whole one. */
+evo_status evo_training_loop(evo_training *run);
+/* Hooks that end a round on a signal or at the time limit. */
+evo_dispatch_hooks evo_training_hooks(evo_training *run);
+
+/* stop.c */
+/* The first stop setting that is met, or NULL. */
+const char *evo_training_stop_reason(const evo_training *run);
+double evo_training_share_done(const evo_training *run);
+
+/* records.c */
+evo_status evo_training_history_header(const evo_training *run, evo_bytes *header);
+evo_status evo_training_save(const evo_training *run, evo_state *state);
+
+enum {
+    EVO_RECORD_HISTORY = 1,
+    EVO_RECORD_CROWNING = 2,
+    EVO_RECORD_CHAMPION = 4,
+    EVO_RECORD_STATE = 8
+};
+/* Sends the chosen EVO_RECORD_* parts to the run's folder. */
+evo_status evo_training_record(evo_training *run, unsigned parts);
+
+/* finish.c */
+/* After the loop, which ended with `status`: tests the champion and writes result.json, or only
+ * sums up. */
+evo_status evo_training_finish(evo_training *run, evo_status status, cJSON **summary);

@@ -1,0 +1,74 @@
+#include "master/snapshot.h"
+
+#include "master/store/checkpoint.h"
+#include "master/store/folder.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static const struct {
+    const char *name;
+    size_t offset;
+} COUNTS[] = {
+    {"generations", offsetof(evo_tally, generations)},
+    {"evaluations", offsetof(evo_tally, evaluations)},
+    {"steps", offsetof(evo_tally, steps)},
+    {"population", offsetof(evo_tally, population)},
+};
+
+evo_status evo_tally_save(const evo_tally *tally, evo_state *state) {
+    for (size_t i = 0; i < EVO_COUNT(COUNTS); i++)
+        EVO_TRY(evo_state_put(state, COUNTS[i].name, EVO_U64, 1, 1,
+                              (const char *)tally + COUNTS[i].offset));
+    return evo_state_put(state, EVO_NOTES "seconds", EVO_F64, 1, 1, &tally->seconds);
+}
+
+evo_status evo_tally_load(evo_tally *tally, const evo_state *state) {
+    for (size_t i = 0; i < EVO_COUNT(COUNTS); i++)
+        EVO_TRY(
+            evo_state_get(state, COUNTS[i].name, EVO_U64, 1, 1, (char *)tally + COUNTS[i].offset));
+    return evo_state_get(state, EVO_NOTES "seconds", EVO_F64, 1, 1, &tally->seconds);
+}
+
+evo_status evo_state_put_json(evo_state *state, const char *name, const cJSON *json) {
+    EVO_AUTO(evo_bytes) text = {0};
+    EVO_TRY(evo_json_print(json, false, &text));
+    return evo_state_put_text(state, name, text.data);
+}
+
+evo_status evo_state_get_json(const evo_state *state, const char *name, cJSON **json) {
+    const char *text;
+    EVO_TRY(evo_state_get_text(state, name, &text));
+    EVO_TRY_IN(name, evo_json_parse(evo_span_of_text(text), json));
+    return EVO_OK;
+}
+
+evo_status evo_snapshot_config(const evo_state *state, const char *file,
+                               const char *const *overrides, evo_config *config) {
+    EVO_AUTO(evo_json) json = NULL;
+    EVO_TRY_IN(file, evo_state_get_json(state, EVO_SAVED_CONFIG, &json));
+    return evo_config_adopt(config, file, json, overrides);
+}
+
+evo_status evo_snapshot_describe(const evo_state *state, cJSON *summary) {
+    for (size_t i = 0; i < EVO_COUNT(COUNTS); i++) {
+        uint64_t count;
+        EVO_TRY(evo_state_get(state, COUNTS[i].name, EVO_U64, 1, 1, &count));
+        EVO_TRY(evo_json_add_number(summary, COUNTS[i].name, (double)count));
+    }
+    EVO_AUTO(evo_json) measures = NULL;
+    EVO_TRY(evo_state_get_json(state, EVO_SAVED_MEASURES, &measures));
+    EVO_TRY(evo_json_copy_members(summary, measures));
+    char hash[17];
+    snprintf(hash, sizeof hash, "%016" PRIx64, evo_state_hash(state, false));
+    return evo_json_add_text(summary, "state_hash", hash);
+}
+
+evo_status evo_snapshot_read(const char *path, evo_state *state, evo_path *file) {
+    if (!evo_is_folder(path)) {
+        EVO_TRY(evo_path_print(file, "%s", path));
+        return evo_checkpoint_read(path, state);
+    }
+    if (!evo_folder_has_run(path)) return evo_fail(EVO_BAD_INPUT, "%s holds no run", path);
+    return evo_folder_read_newest(path, state, file);
+}

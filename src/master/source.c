@@ -1,0 +1,171 @@
+#include "master/source.h"
+
+#include "common/network_json.h"
+#include "master/agent_file.h"
+#include "master/champion.h"
+#include "master/snapshot.h"
+#include "master/store/layout.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+void evo_source_free(evo_source *source) {
+    evo_config_free(&source->config);
+    evo_bytes_free(&source->agent);
+}
+
+static evo_status take_network(evo_source *source, const cJSON *json, const char *generation_key) {
+    double generation = evo_json_get_number(json, generation_key);
+    source->generation = generation >= 0 && generation <= EVO_MAX_LONG ? (uint64_t)generation : 0;
+    source->validation = evo_json_get_number(json, "validation");
+    source->agent.size = 0;
+    return evo_network_from_json(json, &source->agent);
+}
+
+static evo_status open_exported(evo_source *source, const cJSON *json, const char *file,
+                                const evo_source_query *query) {
+    static const char *const SECTIONS[] = {"game", "evaluation"};
+    EVO_AUTO(evo_json) settings = NULL;
+    EVO_TRY_IN(file, evo_agent_file_check_format(json));
+    EVO_TRY(evo_json_new_object(&settings));
+    for (size_t i = 0; i < EVO_COUNT(SECTIONS); i++) {
+        const cJSON *section = cJSON_GetObjectItem(json, SECTIONS[i]);
+        if (section) EVO_TRY(evo_json_add(settings, SECTIONS[i], cJSON_Duplicate(section, true)));
+    }
+    EVO_TRY(evo_config_adopt(&source->config, file, settings, query->overrides));
+    EVO_TRY_IN(file, take_network(source, json, "generation"));
+    return EVO_OK;
+}
+
+static evo_status open_json(evo_source *source, const char *file, const evo_source_query *query) {
+    EVO_AUTO(evo_json) json = NULL;
+    EVO_TRY(evo_json_load(file, EVO_MAX_AGENT_FILE, &json));
+    if (cJSON_HasObjectItem(json, "network")) return open_exported(source, json, file, query);
+    EVO_TRY(evo_config_adopt(&source->config, file, json, query->overrides));
+    const evo_method *method = source->config.method;
+    if (query->baseline) return EVO_OK;
+    if (!method || !method->ready_agent)
+        return evo_fail(EVO_BAD_INPUT,
+                        "%s is a configuration, with no agent yet; train one with `evocade run`, "
+                        "and name its folder",
+                        file);
+    evo_method_context context = evo_config_context(&source->config);
+    return method->ready_agent(&context, &source->agent);
+}
+
+static evo_status take_member(evo_source *source, const evo_state *state,
+                              const evo_source_query *query) {
+    EVO_AUTO(evo_blobs) members = {0};
+    if (!evo_state_find(state, EVO_SAVED_FRONT_OBJECTIVES))
+        return evo_fail(EVO_BAD_INPUT, "it has no Pareto front to take a member from");
+    EVO_TRY(evo_state_get_blobs(state, EVO_SAVED_FRONT, &members));
+    if ((uint64_t)query->member >= members.count)
+        return evo_fail(EVO_BAD_INPUT,
+                        "its front has %zu members, counted from 0, so there is no member %" PRId64,
+                        members.count, query->member);
+    evo_span member = evo_blobs_at(&members, query->member);
+    return evo_bytes_append(&source->agent, member.data, member.size);
+}
+
+/* Validates the waiting challengers first, as a run that ended there would have. */
+static evo_status take_champion(evo_source *source, const evo_state *state, const char *file) {
+    EVO_AUTO(evo_config) trained = {0};
+    EVO_AUTO(evo_champion) champion = {0};
+    EVO_TRY(evo_snapshot_config(state, file, NULL, &trained));
+    EVO_TRY(evo_champion_load(&champion, state));
+    evo_dispatch *dispatch;
+    EVO_TRY(evo_dispatch_create(&trained.model, (evo_dispatch_options){.alone = true}, &dispatch));
+    evo_status status = evo_champion_settle(&champion, &trained, source->generation, dispatch,
+                                            (evo_dispatch_hooks){0});
+    evo_dispatch_destroy(dispatch);
+    EVO_TRY(status);
+    source->generation = champion.bred;
+    source->validation = champion.validation;
+    return evo_bytes_append(&source->agent, champion.agent.data, champion.agent.size);
+}
+
+static evo_status open_checkpoint(evo_source *source, const evo_source_query *query) {
+    EVO_AUTO(evo_state) state = {0};
+    evo_path file;
+    evo_tally tally;
+    EVO_TRY(evo_snapshot_read(query->path, &state, &file));
+    if (!*file.text)
+        return evo_fail(EVO_BAD_INPUT, "%s has no checkpoint or champion yet", query->path);
+    EVO_TRY(evo_snapshot_config(&state, file.text, query->overrides, &source->config));
+    EVO_TRY_IN(file.text, evo_tally_load(&tally, &state));
+    source->generation = tally.generations;
+    EVO_TRY_IN(query->path, query->of_front ? take_member(source, &state, query)
+                                            : take_champion(source, &state, file.text));
+    return EVO_OK;
+}
+
+/* The last whole line of champions.jsonl that was bred by `generation`. */
+static evo_status take_earlier_champion(evo_source *source, const char *folder,
+                                        int64_t generation) {
+    evo_path file;
+    EVO_AUTO(evo_bytes) lines = {0};
+    EVO_TRY(evo_path_print(&file, "%s/" EVO_CHAMPIONS_FILE, folder));
+    EVO_TRY(evo_file_read(file.text, SIZE_MAX, &lines));
+    EVO_AUTO(evo_json) chosen = NULL;
+    for (const char *line = lines.data, *end; (end = strchr(line, '\n')); line = end + 1) {
+        EVO_AUTO(evo_json) json = NULL;
+        EVO_TRY_IN(file.text, evo_json_parse((evo_span){line, end - line}, &json));
+        if (evo_json_get_number(json, "bred") > (double)generation) break;
+        evo_json_free(&chosen);
+        chosen = json;
+        json = NULL;
+    }
+    if (!chosen)
+        return evo_fail(EVO_BAD_INPUT, "%s has no champion as early as generation %" PRId64, folder,
+                        generation);
+    EVO_TRY_IN(file.text, take_network(source, chosen, "bred"));
+    return EVO_OK;
+}
+
+/* By its signature or its name, so that a damaged one is still reported as a checkpoint. */
+static bool is_checkpoint(const char *path) {
+    const char *extension = strrchr(path, '.');
+    if (extension && strcasecmp(extension, ".h5") == 0) return true;
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    bool signed_as_hdf5 = file && fgetc(file) == 0x89;
+    if (file) fclose(file);
+    return signed_as_hdf5;
+}
+
+static evo_status open_path(evo_source *source, const evo_source_query *query) {
+    bool folder = evo_is_folder(query->path);
+    if (query->generation && (!folder || query->of_front))
+        return evo_fail(EVO_BAD_INPUT,
+                        "an earlier champion needs a run's folder, and is no member of a front");
+    if (!folder && !is_checkpoint(query->path)) {
+        if (query->of_front)
+            return evo_fail(EVO_BAD_INPUT,
+                            "a member of a front needs a run's folder or a checkpoint");
+        return open_json(source, query->path, query);
+    }
+    evo_path champion;
+    EVO_TRY(evo_path_print(&champion, "%s/" EVO_CHAMPION_FILE, query->path));
+    if (query->of_front || !evo_exists(champion.text)) return open_checkpoint(source, query);
+    EVO_TRY(open_json(source, champion.text, query));
+    return query->generation ? take_earlier_champion(source, query->path, query->generation)
+                             : EVO_OK;
+}
+
+evo_status evo_source_open(evo_source *source, const evo_source_query *query) {
+    source->validation = NAN;
+    EVO_TRY(open_path(source, query));
+    if (query->baseline) {
+        source->agent.size = source->generation = 0;
+        source->validation = NAN;
+        return evo_bytes_append(&source->agent, &(uint32_t){query->baseline}, sizeof(uint32_t));
+    }
+    if (source->config.method && source->config.method->ready_agent) return EVO_OK;
+    evo_network network;
+    EVO_TRY_IN(query->path, evo_network_read(evo_bytes_span(&source->agent), &network));
+    EVO_TRY_IN(query->path, evo_shape_admits(&source->config.model.shape, &network.header));
+    return EVO_OK;
+}

@@ -1,0 +1,25 @@
+/* The AGENT that commands take: a run, a checkpoint, an exported JSON or a planner's configuration.
+ */
+#pragma once
+
+#include "master/config.h"
+
+typedef struct evo_source_query {
+    const char *path;
+    const char *const *overrides; /* as for evo_config_load */
+    int64_t generation; /* the champion of the generations up to this one; 0 for the latest */
+    bool of_front;      /* take `member` of the Pareto front */
+    int64_t member;
+    evo_agent_kind baseline; /* if set, it plays in place of the path's own agent */
+} evo_source_query;
+
+typedef struct evo_source {
+    evo_config config; /* it has no method if the agent was exported */
+    evo_bytes agent;
+    uint64_t generation; /* that bred it; 0 if it was not bred */
+    double validation;   /* NaN if it has none */
+} evo_source;
+
+/* Fills a zeroed source, which is safe to free after a failure too. */
+evo_status evo_source_open(evo_source *source, const evo_source_query *query);
+void evo_source_free(evo_source *source);

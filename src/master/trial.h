@@ -1,0 +1,36 @@
+/* Finds the fitness of a generation's candidates, all on the same fresh episodes. The previous
+ * generation's challengers are validated alongside. */
+#pragma once
+
+#include "common/search/selection.h"
+#include "master/champion.h"
+
+/* A zeroed trial is ready for use, and keeps its memory from one generation to the next. */
+typedef struct evo_trial {
+    evo_round round; /* a method puts the candidates in round.agents */
+
+    /* Set by evo_trial_play, and good until evo_trial_clear. */
+    evo_verdicts verdicts;
+    evo_ranking ranking;
+    double *validation; /* of each challenger */
+    uint64_t steps;
+    double mean; /* of the finite fitnesses, on the episodes that all candidates played */
+
+    size_t capacity;
+    double *fitness, *objectives, *sums;
+    uint32_t *played, *wins;
+    evo_bytes *traces;
+    size_t trace_capacity, validation_capacity;
+} evo_trial;
+
+void evo_trial_clear(evo_trial *trial);
+void evo_trial_free(evo_trial *trial);
+
+/* `generation` counts from 0. */
+evo_status evo_trial_play(evo_trial *trial, const evo_config *config, const evo_champion *champion,
+                          uint64_t generation, evo_dispatch *dispatch, evo_dispatch_hooks hooks);
+
+/* Gives the problem's own success test to the best candidates that won all their episodes. `solver`
+ * is the first to pass, or has no data. */
+evo_status evo_trial_examine(const evo_trial *trial, const evo_config *config,
+                             evo_dispatch *dispatch, evo_dispatch_hooks hooks, evo_span *solver);
