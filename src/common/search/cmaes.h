@@ -14,3 +14,6 @@ typedef struct evo_cmaes_settings {
 } evo_cmaes_settings;
 
 extern const evo_setting EVO_CMAES_SETTINGS[];
+
+/* The largest deviation of the points along an axis. */
+double evo_cmaes_width(const evo_search *search);

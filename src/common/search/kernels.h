@@ -13,9 +13,20 @@ static inline size_t evo_padded(size_t count) {
     return (count + EVO_BLOCK - 1) / EVO_BLOCK * EVO_BLOCK;
 }
 
+/* One block of columns of `out = keep * out + scale * left * right`. The rows of `out` and `right`
+ * are `stride` apart; left[row][k] is left[row * left_row + k * left_step]. */
+typedef struct evo_product {
+    double *out;
+    const double *left, *right;
+    size_t rows, inner, stride, left_row, left_step;
+    double keep, scale;
+} evo_product;
+
 typedef struct evo_search_kernels {
     /* Orders padded keys, the largest first and ties by index, in time count^2. */
     void (*rank)(const double *keys, size_t count, uint32_t *order);
+    /* Each sum runs over k in rising order. */
+    void (*multiply)(const evo_product *product);
 } evo_search_kernels;
 
 EVO_ISA_DECLARE(evo_search_kernels, evo_search_kernels);

@@ -19,4 +19,29 @@ static void rank(const double *keys, size_t count, uint32_t *order) {
     }
 }
 
-const evo_search_kernels EVO_PER_ISA(evo_search_kernels) = {rank};
+enum { VECTORS = EVO_BLOCK / WIDTH, ROWS_AT_ONCE = VECTORS > 2 ? 2 : 4 };
+
+LANE_INLINE void multiply_rows(const evo_product *product, size_t first, int rows) {
+    const double *left = product->left + first * product->left_row, *right = product->right;
+    vd sums[ROWS_AT_ONCE][VECTORS] = {0};
+    for (size_t k = 0; k < product->inner; k++)
+        for (int row = 0; row < rows; row++)
+            for (int v = 0; v < VECTORS; v++)
+                sums[row][v] += left[row * product->left_row + k * product->left_step] *
+                                ((const vd *)(right + k * product->stride))[v];
+    for (int row = 0; row < rows; row++) {
+        vd *out = (vd *)(product->out + (first + row) * product->stride);
+        for (int v = 0; v < VECTORS; v++)
+            out[v] = product->keep * out[v] + product->scale * sums[row][v];
+    }
+}
+
+static void multiply(const evo_product *product) {
+    const evo_product copy = *product; /* which no store can reach */
+    size_t row = 0;
+    for (; row + ROWS_AT_ONCE <= copy.rows; row += ROWS_AT_ONCE)
+        multiply_rows(&copy, row, ROWS_AT_ONCE);
+    for (; row < copy.rows; row++) multiply_rows(&copy, row, 1);
+}
+
+const evo_search_kernels EVO_PER_ISA(evo_search_kernels) = {rank, multiply};

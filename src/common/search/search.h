@@ -57,6 +57,7 @@ typedef struct evo_optimiser {
     const evo_setting *settings;
     size_t settings_size, size;
     bool multi_objective;
+    bool has_population; /* and not a distribution around a mean */
 
     /* Callers use the functions below, which do what all optimisers share. */
     evo_status (*prepare)(void *settings, const evo_problem *problem, size_t *capacity,

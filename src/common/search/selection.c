@@ -2,8 +2,6 @@
 
 #include "common/search/kernels.h"
 
-#include <math.h>
-
 /* Up to here, comparing every pair in vectors beats sorting. */
 enum { PAIRS_PER_LANE = 24, RUN = 16 };
 
@@ -49,11 +47,9 @@ static void merge(const evo_ranked *left, const evo_ranked *middle, const evo_ra
     while (right < end) *merged++ = *right++;
 }
 
-static double comparable(double fitness) { return isfinite(fitness) ? fitness : -INFINITY; }
-
 static void rank_few(const double *fitness, size_t count, double *keys, uint32_t *order) {
     for (size_t i = 0; i < evo_padded(count); i++)
-        keys[i] = i < count ? comparable(fitness[i]) : -INFINITY;
+        keys[i] = i < count ? evo_comparable(fitness[i]) : -INFINITY;
     evo_kernels()->rank(keys, count, order);
 }
 

@@ -5,6 +5,13 @@
 #include "common/random.h"
 #include "common/settings.h"
 
+#include <math.h>
+
+/* One value for all that is not finite, since the bits of a NaN differ between processors. */
+static inline double evo_comparable(double fitness) {
+    return isfinite(fitness) ? fitness : -INFINITY;
+}
+
 /* A zeroed ranking is an empty one. */
 typedef struct evo_ranking {
     uint32_t *order;      /* [count]: the index at each place, the best first */

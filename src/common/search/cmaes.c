@@ -1,0 +1,295 @@
+#include "common/search/cmaes.h"
+
+#include "common/search/cmaes_rates.h"
+#include "common/search/covariance.h"
+#include "common/search/kernels.h"
+#include "common/search/selection.h"
+
+/* A full matrix takes about n^2 evaluations to learn, which few runs can spare beyond the first. */
+enum { USUAL_FULL_DIMENSIONS = 256, MAX_FULL_DIMENSIONS = 8192 };
+
+/* The width of the distribution, as a multiple of the first sigma. */
+static const double CONVERGED = 1e-12, CONVERGED_IF_FLAT = 1e-5, WIDEST_IF_FLAT = 4, WIDEST = 1e12;
+
+static const char *const COVARIANCES[] = {"auto", "full", "separable", NULL};
+
+const evo_setting EVO_CMAES_SETTINGS[] = {
+    EVO_INT(evo_cmaes_settings, population, 0, 0, EVO_MAX_SEARCH_POPULATION,
+            "candidates in a generation; 0 is 4 + 3 ln(weights), and four times that on a game "
+            "with chance"),
+    EVO_REAL(evo_cmaes_settings, sigma, 0.5, 1e-12, 1e9,
+             "the first deviation of candidates from the mean"),
+    EVO_CHOICE(evo_cmaes_settings, covariance, EVO_COVARIANCE_AUTO, COVARIANCES,
+               "full learns how weights go together, separable only the scale of each; auto is "
+               "full up to 256 weights"),
+    EVO_BOOL(evo_cmaes_settings, active, true, "also learn from the worse half of a generation"),
+    EVO_BOOL(evo_cmaes_settings, restarts, true, "start afresh once the search has converged"),
+    EVO_INT(evo_cmaes_settings, doublings, 4, 0, 12,
+            "how many restarts double the population; none does on a game with chance"),
+    {0},
+};
+
+typedef struct cmaes {
+    evo_search search;
+    size_t n, stride;
+    size_t age; /* generations since the distribution was last reset */
+    double sigma;
+    double *origin, *mean, *sigma_path;
+    evo_covariance covariance;
+
+    evo_cmaes_rates rates;
+    double *weights; /* [count], by place */
+
+    double *normals; /* [count][stride] */
+    double *steps;   /* [1 + count][stride]: the covariance's path, then the shaped normals */
+    double *pulls;   /* [1 + count]: what each of those weighs in the covariance */
+    double *scratch; /* as large as the steps */
+    evo_ranking ranking;
+} cmaes;
+
+static evo_status prepare(void *values, const evo_problem *problem, size_t *capacity,
+                          double *bytes) {
+    evo_cmaes_settings *settings = values;
+    size_t n = problem->dimensions;
+    if (settings->population == 0)
+        settings->population = (4 + (int)(3 * evo_log((double)n))) * (problem->noisy ? 4 : 1);
+    if (settings->population < 4)
+        return evo_fail(EVO_BAD_INPUT, "population is %d, but cmaes needs at least 4",
+                        settings->population);
+    if (settings->covariance == EVO_COVARIANCE_AUTO)
+        settings->covariance =
+            n <= USUAL_FULL_DIMENSIONS ? EVO_COVARIANCE_FULL : EVO_COVARIANCE_SEPARABLE;
+    bool full = settings->covariance == EVO_COVARIANCE_FULL;
+    if (full && n > MAX_FULL_DIMENSIONS)
+        return evo_fail(EVO_BAD_INPUT,
+                        "a full covariance takes at most %d dimensions, but there are %zu; set "
+                        "covariance to \"separable\", or use es",
+                        MAX_FULL_DIMENSIONS, n);
+    *capacity = (size_t)settings->population;
+    /* Room for doublings is taken at the start, so they stop before it would be felt. */
+    for (int i = 0; i < settings->doublings && settings->restarts && !problem->noisy; i++)
+        if (2 * *capacity <= EVO_MIN(EVO_MAX_SEARCH_POPULATION, (1U << 22) / n)) *capacity *= 2;
+    *bytes = (3 * (double)*capacity + (full ? 2 * (double)n : 2) + 5) * (double)evo_padded(n) *
+             sizeof(double);
+    return EVO_OK;
+}
+
+static evo_status create(evo_search *search) {
+    cmaes *self = (cmaes *)search;
+    const evo_cmaes_settings *settings = search->settings;
+    self->n = search->problem.dimensions;
+    self->stride = evo_padded(self->n);
+    EVO_TRY(EVO_NEW(self->origin, self->stride));
+    EVO_TRY(EVO_NEW(self->mean, self->stride));
+    EVO_TRY(EVO_NEW(self->sigma_path, self->stride));
+    EVO_TRY(EVO_NEW(self->weights, search->capacity));
+    EVO_TRY(EVO_NEW(self->normals, search->capacity * self->stride));
+    EVO_TRY(EVO_NEW(self->steps, (1 + search->capacity) * self->stride));
+    EVO_TRY(EVO_NEW(self->pulls, 1 + search->capacity));
+    EVO_TRY(EVO_NEW(self->scratch, (1 + search->capacity) * self->stride));
+    EVO_TRY(evo_ranking_reserve(&self->ranking, search->capacity));
+    return evo_covariance_create(&self->covariance, self->n,
+                                 settings->covariance == EVO_COVARIANCE_SEPARABLE);
+}
+
+static void destroy(evo_search *search) {
+    cmaes *self = (cmaes *)search;
+    free(self->origin);
+    free(self->mean);
+    free(self->sigma_path);
+    free(self->weights);
+    free(self->normals);
+    free(self->steps);
+    free(self->pulls);
+    free(self->scratch);
+    evo_ranking_free(&self->ranking);
+    evo_covariance_free(&self->covariance);
+}
+
+static void set_population(cmaes *self, size_t population) {
+    const evo_cmaes_settings *settings = self->search.settings;
+    self->search.count = population;
+    if (population != self->rates.population)
+        self->rates = evo_cmaes_rates_for(self->n, population, self->covariance.diagonal,
+                                          settings->active, self->weights);
+}
+
+static void reset_distribution(cmaes *self, double sigma) {
+    self->age = 0;
+    self->sigma = sigma;
+    for (size_t i = 0; i < self->n; i++) self->sigma_path[i] = self->steps[i] = 0;
+    evo_covariance_reset(&self->covariance);
+}
+
+static void restart(evo_search *search, const double *starts, size_t count) {
+    (void)count;
+    cmaes *self = (cmaes *)search;
+    const evo_cmaes_settings *settings = search->settings;
+    evo_search_centre(&search->problem, starts, self->origin);
+    memcpy(self->mean, self->origin, self->n * sizeof *self->mean);
+    set_population(self, (size_t)settings->population);
+    reset_distribution(self, settings->sigma);
+}
+
+/* The distribution knows no bounds: they are mirrors that it sees the problem in. */
+static void reflect(const evo_problem *problem, double *point) {
+    for (size_t i = 0; problem->low && i < problem->dimensions; i++) {
+        double low = problem->low[i], high = problem->high[i], range = high - low;
+        if (point[i] >= low && point[i] <= high) continue;
+        double turns = range > 0 ? (point[i] - low) / (2 * range) : 0;
+        point[i] = evo_clamp(high - range * fabs(2 * (turns - floor(turns)) - 1), low, high);
+    }
+}
+
+static void ask(evo_search *search) {
+    cmaes *self = (cmaes *)search;
+    size_t n = self->n, stride = self->stride;
+    evo_random random = evo_search_random(search);
+    for (size_t k = 0; k < search->count; k++)
+        for (size_t i = 0; i < n; i++) self->normals[k * stride + i] = evo_normal(&random);
+    evo_covariance_shape(&self->covariance, self->normals, search->count, self->steps + stride);
+    for (size_t k = 0; k < search->count; k++) {
+        const double *step = self->steps + (1 + k) * stride;
+        double *point = search->points + k * n;
+        for (size_t i = 0; i < n; i++) point[i] = self->mean[i] + self->sigma * step[i];
+        reflect(&search->problem, point);
+    }
+}
+
+static double squared_length(const double *vector, size_t stride) {
+    double sums[4] = {0};
+    for (size_t i = 0; i < stride; i += 4)
+        for (size_t j = 0; j < 4; j++) sums[j] += vector[i + j] * vector[i + j];
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+/* The weighted mean of the parents' rows. */
+static const double *recombine(cmaes *self, const double *rows) {
+    double *mean = self->scratch;
+    memset(mean, 0, self->stride * sizeof *mean);
+    for (size_t place = 0; place < self->rates.parents; place++) {
+        const double *row = rows + self->ranking.order[place] * self->stride;
+        double weight = self->weights[place];
+        for (size_t i = 0; i < self->stride; i++) mean[i] += weight * row[i];
+    }
+    return mean;
+}
+
+/* Under random selection, a path keeps the distribution of one step. */
+static void extend_path(const cmaes *self, double *path, double rate, const double *step,
+                        bool moving) {
+    double gain = moving ? sqrt(rate * (2 - rate) * self->rates.mass) : 0;
+    for (size_t i = 0; i < self->n; i++) path[i] = (1 - rate) * path[i] + gain * step[i];
+}
+
+static void adapt_covariance(cmaes *self, bool path_moved) {
+    const evo_cmaes_rates *rates = &self->rates;
+    self->pulls[0] = rates->rank_one;
+    for (size_t place = 0; place < rates->population; place++) {
+        size_t k = self->ranking.order[place];
+        double pull = rates->rank_mu * self->weights[place];
+        if (pull < 0) /* at a fixed length, a step cannot take more variance than there is */
+            pull *= (double)self->n /
+                    (squared_length(self->normals + k * self->stride, self->stride) + 1e-9);
+        self->pulls[1 + k] = pull;
+    }
+    double missed = path_moved ? 0 : rates->path * (2 - rates->path);
+    double keep = 1 - rates->rank_one * (1 - missed) - rates->rank_mu * rates->weight_sum;
+    evo_covariance_learn(&self->covariance, keep, self->steps, self->pulls, 1 + rates->population,
+                         self->scratch);
+}
+
+/* False if the covariance has degenerated. */
+static bool adapt(cmaes *self) {
+    const evo_cmaes_rates *rates = &self->rates;
+    double n = (double)self->n;
+    self->age++;
+    extend_path(self, self->sigma_path, rates->sigma_path, recombine(self, self->normals), true);
+    double travel = squared_length(self->sigma_path, self->stride);
+    /* While sigma is far too small, the covariance must not grow in its place. */
+    double warmth = 1 - evo_pow(1 - rates->sigma_path, 2 * (double)self->age);
+    bool steady = travel / warmth / n < 2 + 4 / (n + 1);
+
+    const double *step = recombine(self, self->steps + self->stride);
+    for (size_t i = 0; i < self->n; i++) self->mean[i] += self->sigma * step[i];
+    extend_path(self, self->steps, rates->path, step, steady);
+    adapt_covariance(self, steady);
+
+    double usual_travel = sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n));
+    double growth = rates->sigma_path / rates->damping * (sqrt(travel) / usual_travel - 1);
+    self->sigma *= evo_exp(EVO_MIN(growth, 1));
+    return self->age % rates->factoring_interval || evo_covariance_factor(&self->covariance);
+}
+
+/* IPOP (Auger and Hansen 2005). Under noise no optimum is known to be spent, so it stays there. */
+static void start_afresh(cmaes *self) {
+    evo_search *search = &self->search;
+    const evo_problem *problem = &search->problem;
+    evo_random random = evo_stream(search->key, EVO_FOUNDING, search->generation, 0);
+    for (size_t i = 0; i < self->n && !problem->noisy; i++)
+        self->mean[i] = problem->low ? problem->low[i] + evo_uniform(&random) *
+                                                             (problem->high[i] - problem->low[i])
+                                     : self->origin[i];
+    set_population(self, EVO_MIN(2 * search->count, search->capacity));
+    reset_distribution(self, ((const evo_cmaes_settings *)search->settings)->sigma);
+}
+
+/* Wider than its bounds, a distribution sees only noise in their mirrors. */
+static double widest_useful(const evo_problem *problem, double first_sigma) {
+    double widest = problem->low ? CONVERGED * first_sigma : WIDEST * first_sigma;
+    for (size_t i = 0; problem->low && i < problem->dimensions; i++)
+        widest = EVO_MAX(widest, (problem->high[i] - problem->low[i]) / 2);
+    return widest;
+}
+
+double evo_cmaes_width(const evo_search *search) {
+    const cmaes *self = (const cmaes *)search;
+    return self->sigma * self->covariance.widest;
+}
+
+static void tell(evo_search *search, const double *fitness) {
+    cmaes *self = (cmaes *)search;
+    const evo_cmaes_settings *settings = search->settings;
+    evo_rank(&self->ranking, fitness, search->count);
+    const uint32_t *order = self->ranking.order;
+    bool flat =
+        evo_comparable(fitness[order[0]]) == evo_comparable(fitness[order[search->count - 1]]);
+    double width = evo_cmaes_width(search) / settings->sigma;
+
+    if (settings->restarts && width < (flat ? CONVERGED_IF_FLAT : CONVERGED))
+        start_afresh(self);
+    else if (flat) /* there is nothing to learn, so look farther */
+        self->sigma *= width < WIDEST_IF_FLAT ? 1.25 : 1;
+    else if (!adapt(self))
+        reset_distribution(self, width * settings->sigma);
+
+    double most = widest_useful(&search->problem, settings->sigma) / self->covariance.widest;
+    self->sigma = evo_clamp(self->sigma, 1 / EVO_FAR, most);
+}
+
+static void favourite(const evo_search *search, double *point) {
+    memcpy(point, ((const cmaes *)search)->mean, search->problem.dimensions * sizeof *point);
+    reflect(&search->problem, point);
+}
+
+static evo_status arrays(evo_search *search, evo_archive *archive) {
+    cmaes *self = (cmaes *)search;
+    size_t least = (size_t)((const evo_cmaes_settings *)search->settings)->population;
+    EVO_TRY(evo_archive_count(archive, "population", least, search->capacity, &search->count));
+    if (archive->loading) set_population(self, search->count);
+    EVO_TRY(evo_archive_count(archive, "age", 0, SIZE_MAX / 2, &self->age));
+    EVO_TRY(evo_archive_reals(archive, "sigma", 1, 1, &self->sigma));
+    EVO_TRY(evo_archive_reals(archive, "origin", self->n, 1, self->origin));
+    EVO_TRY(evo_archive_reals(archive, "mean", self->n, 1, self->mean));
+    EVO_TRY(evo_archive_reals(archive, "sigma_path", self->n, 1, self->sigma_path));
+    EVO_TRY(evo_archive_reals(archive, "covariance_path", self->n, 1, self->steps));
+    return evo_covariance_arrays(&self->covariance, archive);
+}
+
+const evo_optimiser evo_optimiser_cmaes = {
+    .name = "cmaes",
+    .settings = EVO_CMAES_SETTINGS,
+    .settings_size = sizeof(evo_cmaes_settings),
+    .size = sizeof(cmaes),
+    EVO_OPTIMISER_FUNCTIONS,
+};

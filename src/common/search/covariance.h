@@ -1,0 +1,28 @@
+/* CMA-ES's covariance matrix C, with a Cholesky factor U (C = U'U) in place of the usual
+ * eigendecomposition (Krause, Arbonès and Igel 2016). Vectors are rows, `stride` apart. */
+#pragma once
+
+#include "common/search/optimiser.h"
+
+typedef struct evo_covariance {
+    size_t n, stride;
+    bool diagonal;           /* then each matrix is one row */
+    double *matrix, *factor; /* upper triangles; the factor may lag behind */
+    double widest;           /* the largest deviation along an axis, as last factored */
+} evo_covariance;
+
+evo_status evo_covariance_create(evo_covariance *covariance, size_t n, bool diagonal);
+void evo_covariance_free(evo_covariance *covariance);
+/* To the identity. */
+void evo_covariance_reset(evo_covariance *covariance);
+
+/* Turns standard normal rows into rows with this covariance. */
+void evo_covariance_shape(const evo_covariance *covariance, const double *normals, size_t count,
+                          double *steps);
+/* C = keep * C + the sum of weights[k] * steps[k]' * steps[k]. `scratch` is as large as `steps`. */
+void evo_covariance_learn(evo_covariance *covariance, double keep, const double *steps,
+                          const double *weights, size_t count, double *scratch);
+/* False if C has degenerated; reset it then. */
+bool evo_covariance_factor(evo_covariance *covariance);
+
+evo_status evo_covariance_arrays(evo_covariance *covariance, evo_archive *archive);

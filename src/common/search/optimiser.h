@@ -1,0 +1,46 @@
+/* What the optimisers share behind search.h. */
+#pragma once
+
+#include "common/maths.h"
+#include "common/search/search.h"
+
+/* Bounds the genes of a problem that has no bounds, far from any overflow. */
+#define EVO_FAR 1e100
+
+static inline double evo_confine(const evo_problem *problem, size_t gene, double x) {
+    return problem->low ? evo_clamp(x, problem->low[gene], problem->high[gene])
+                        : evo_clamp(x, -EVO_FAR, EVO_FAR);
+}
+
+/* The chance of the coming generation. */
+static inline evo_random evo_search_random(const evo_search *search) {
+    return evo_stream(search->key, EVO_BREEDING, search->generation, 0);
+}
+
+/* `start`, or if that is NULL the middle of the bounds, or zero. */
+void evo_search_centre(const evo_problem *problem, const double *start, double *centre);
+
+/* Individual `index` of a first generation: one of the starts, or else a random one. */
+void evo_search_founder(const evo_search *search, const double *starts, size_t count, size_t index,
+                        double *genes);
+
+/* Lets one list of arrays both save and load. */
+typedef struct evo_archive {
+    const char *prefix;
+    evo_state *saving; /* NULL when loading */
+    const evo_state *loading;
+} evo_archive;
+
+evo_status evo_archive_array(evo_archive *archive, const char *name, evo_type type, size_t rows,
+                             size_t columns, void *data);
+/* Refuses to load what is not finite. */
+evo_status evo_archive_reals(evo_archive *archive, const char *name, size_t rows, size_t columns,
+                             double *data);
+/* Refuses to load one outside least..most. */
+evo_status evo_archive_count(evo_archive *archive, const char *name, size_t least, size_t most,
+                             size_t *count);
+
+/* Every optimiser's file names its functions as the table does. */
+#define EVO_OPTIMISER_FUNCTIONS                                                                    \
+    .prepare = prepare, .create = create, .destroy = destroy, .restart = restart, .ask = ask,      \
+    .tell = tell, .favourite = favourite, .arrays = arrays

@@ -1,0 +1,152 @@
+#include "common/search/optimiser.h"
+
+#include <unistd.h>
+
+#define refuse(...) evo_fail(EVO_BAD_INPUT, __VA_ARGS__)
+
+static evo_status check_problem(const evo_optimiser *optimiser, const evo_problem *problem) {
+    if (problem->dimensions < 1 || problem->dimensions > EVO_MAX_DIMENSIONS)
+        return refuse("the problem has %zu dimensions; allowed are 1 to %d", problem->dimensions,
+                      EVO_MAX_DIMENSIONS);
+    if (optimiser->multi_objective &&
+        (problem->objectives < 2 || problem->objectives > EVO_MAX_SEARCH_OBJECTIVES))
+        return refuse("%s needs 2 to %d objectives, but there are %d", optimiser->name,
+                      EVO_MAX_SEARCH_OBJECTIVES, problem->objectives);
+    if (!optimiser->multi_objective && problem->objectives > 1)
+        return refuse("%s takes one objective; nsga2 takes several", optimiser->name);
+    if (problem->layout && optimiser != &evo_optimiser_ga)
+        return refuse("%s cannot search bit strings; ga can", optimiser->name);
+    if (!problem->low != !problem->high) return refuse("the problem needs both bounds, or neither");
+    for (size_t i = 0; problem->low && i < problem->dimensions; i++)
+        if (!(-EVO_FAR <= problem->low[i] && problem->low[i] <= problem->high[i] &&
+              problem->high[i] <= EVO_FAR))
+            return refuse("dimension %zu has the bounds %g and %g, which must be in order and "
+                          "within ±%g",
+                          i, problem->low[i], problem->high[i], EVO_FAR);
+    for (size_t i = 0; problem->spread && i < problem->dimensions; i++)
+        if (!(problem->spread[i] >= 0 && problem->spread[i] <= EVO_FAR))
+            return refuse("dimension %zu has the spread %g, which must be from 0 to %g", i,
+                          problem->spread[i], EVO_FAR);
+    return EVO_OK;
+}
+
+static evo_status prepare(const evo_optimiser *optimiser, void *settings,
+                          const evo_problem *problem, size_t *capacity) {
+    double bytes;
+    EVO_TRY(check_problem(optimiser, problem));
+    EVO_TRY(optimiser->prepare(settings, problem, capacity, &bytes));
+    /* Whoever evaluates the points and saves the state holds a copy of each. */
+    bytes = 2 * (bytes + (double)*capacity * (double)problem->dimensions * sizeof(double));
+    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (bytes > memory)
+        return refuse("%s with a population of %zu in %zu dimensions needs %.1f GB, but this "
+                      "machine has %.1f GB",
+                      optimiser->name, *capacity, problem->dimensions, bytes / 1e9, memory / 1e9);
+    return EVO_OK;
+}
+
+evo_status evo_search_prepare(const evo_optimiser *optimiser, void *settings,
+                              const evo_problem *problem) {
+    size_t capacity;
+    return prepare(optimiser, settings, problem, &capacity);
+}
+
+static evo_status furnish(evo_search *search, const void *settings) {
+    const evo_optimiser *optimiser = search->optimiser;
+    EVO_TRY(evo_allocate(&search->settings, 1, optimiser->settings_size));
+    if (settings)
+        memcpy(search->settings, settings, optimiser->settings_size);
+    else
+        evo_settings_default(optimiser->settings, search->settings);
+    EVO_TRY(prepare(optimiser, search->settings, &search->problem, &search->capacity));
+    search->count = search->capacity;
+    EVO_TRY(EVO_NEW(search->points, search->capacity * search->problem.dimensions));
+    return optimiser->create(search);
+}
+
+evo_status evo_search_create(const evo_optimiser *optimiser, const void *settings,
+                             const evo_problem *problem, evo_search **search) {
+    EVO_TRY(evo_allocate(search, 1, optimiser->size));
+    **search = (evo_search){.optimiser = optimiser, .problem = *problem};
+    evo_status status = furnish(*search, settings);
+    if (status != EVO_OK) {
+        evo_search_destroy(*search);
+        *search = NULL;
+    }
+    return status;
+}
+
+void evo_search_destroy(evo_search *search) {
+    if (!search) return;
+    search->optimiser->destroy(search);
+    free(search->points);
+    free(search->settings);
+    free(search);
+}
+
+void evo_search_restart(evo_search *search, uint64_t key, const double *starts, size_t count) {
+    search->key = key;
+    search->generation = 0;
+    search->asked = false;
+    search->optimiser->restart(search, count ? starts : NULL, starts ? count : 0);
+}
+
+size_t evo_search_ask(evo_search *search, const double **points) {
+    if (!search->asked) search->optimiser->ask(search);
+    search->asked = true;
+    *points = search->points;
+    return search->count;
+}
+
+void evo_search_tell(evo_search *search, const double *fitness) {
+    if (!search->asked) search->optimiser->ask(search); /* it was saved and loaded since the ask */
+    search->optimiser->tell(search, fitness);
+    search->generation++;
+    search->asked = false;
+}
+
+void evo_search_favourite(const evo_search *search, double *point) {
+    search->optimiser->favourite(search, point);
+}
+
+static evo_status arrays(evo_search *search, evo_archive *archive) {
+    EVO_TRY(evo_archive_array(archive, "key", EVO_U64, 1, 1, &search->key));
+    EVO_TRY(evo_archive_array(archive, "generation", EVO_U64, 1, 1, &search->generation));
+    return search->optimiser->arrays(search, archive);
+}
+
+evo_status evo_search_save(const evo_search *search, const char *prefix, evo_state *state) {
+    return arrays((evo_search *)search, &(evo_archive){.prefix = prefix, .saving = state});
+}
+
+evo_status evo_search_load(evo_search *search, const char *prefix, const evo_state *state) {
+    search->asked = false;
+    return arrays(search, &(evo_archive){.prefix = prefix, .loading = state});
+}
+
+static double centre_of(const evo_problem *problem, const double *start, size_t gene) {
+    if (start && !isnan(start[gene])) return evo_confine(problem, gene, start[gene]);
+    return problem->low ? (problem->low[gene] + problem->high[gene]) / 2 : 0;
+}
+
+void evo_search_centre(const evo_problem *problem, const double *start, double *centre) {
+    for (size_t i = 0; i < problem->dimensions; i++) centre[i] = centre_of(problem, start, i);
+}
+
+void evo_search_founder(const evo_search *search, const double *starts, size_t count, size_t index,
+                        double *genes) {
+    const evo_problem *problem = &search->problem;
+    evo_random random = evo_stream(search->key, EVO_FOUNDING, 0, index);
+    if (index < count) {
+        evo_search_centre(problem, starts + index * problem->dimensions, genes);
+    } else if (problem->low && !problem->spread) {
+        for (size_t i = 0; i < problem->dimensions; i++)
+            genes[i] =
+                problem->low[i] + evo_uniform(&random) * (problem->high[i] - problem->low[i]);
+    } else {
+        for (size_t i = 0; i < problem->dimensions; i++) {
+            double offset = evo_normal(&random) * (problem->spread ? problem->spread[i] : 1);
+            genes[i] = evo_confine(problem, i, centre_of(problem, starts, i) + offset);
+        }
+    }
+}

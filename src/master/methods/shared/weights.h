@@ -1,0 +1,62 @@
+/* Makes a method of an optimiser: its points are the weights of a fixed network. */
+#pragma once
+
+#include "common/search/search.h"
+#include "master/method.h"
+#include "master/methods/shared/layers.h"
+
+typedef struct evo_weights {
+    evo_network design;
+    evo_search *search;
+    double *spread, *point; /* [weights] */
+} evo_weights;
+
+/* `settings` are the optimiser's. */
+evo_status evo_weights_prepare(const evo_optimiser *optimiser, void *settings,
+                               const evo_layers_settings *layers, const evo_game_shape *shape);
+evo_status evo_weights_create(const evo_optimiser *optimiser, const void *settings,
+                              const evo_layers_settings *layers, const evo_method_context *context,
+                              const evo_state *saved, void **self);
+
+/* Adds the network that has these weights. */
+evo_status evo_weights_add(const evo_weights *self, const double *point, evo_blobs *agents);
+
+/* These fit evo_method as they are. */
+void evo_weights_destroy(void *self);
+evo_status evo_weights_ask(void *self, uint64_t generation, evo_blobs *candidates);
+evo_status evo_weights_tell(void *self, uint64_t generation, const evo_verdicts *verdicts);
+evo_status evo_weights_save(const void *self, evo_state *state);
+evo_status evo_weights_nominate(void *self, evo_blobs *nominees);
+
+/* Defines evo_method_NAME over evo_optimiser_NAME. The last arguments are more of its members. */
+#define EVO_WEIGHTS_METHOD(NAME, table, ...)                                                       \
+    typedef struct method_settings {                                                               \
+        evo_layers_settings layers;                                                                \
+        evo_##NAME##_settings search;                                                              \
+    } method_settings;                                                                             \
+    static const evo_setting SETTINGS[] = {                                                        \
+        EVO_INCLUDE(method_settings, layers, EVO_LAYERS_SETTINGS),                                 \
+        EVO_INCLUDE(method_settings, search, table),                                               \
+        {0},                                                                                       \
+    };                                                                                             \
+    static evo_status prepare(void *values, const evo_game_shape *shape) {                         \
+        method_settings *settings = values;                                                        \
+        return evo_weights_prepare(&evo_optimiser_##NAME, &settings->search, &settings->layers,    \
+                                   shape);                                                         \
+    }                                                                                              \
+    static evo_status create(const evo_method_context *context, const evo_state *saved,            \
+                             void **self) {                                                        \
+        const method_settings *settings = context->settings;                                       \
+        return evo_weights_create(&evo_optimiser_##NAME, &settings->search, &settings->layers,     \
+                                  context, saved, self);                                           \
+    }                                                                                              \
+    const evo_method evo_method_##NAME = {.name = #NAME,                                           \
+                                          .settings = SETTINGS,                                    \
+                                          .settings_size = sizeof(method_settings),                \
+                                          .prepare = prepare,                                      \
+                                          .create = create,                                        \
+                                          .destroy = evo_weights_destroy,                          \
+                                          .ask = evo_weights_ask,                                  \
+                                          .tell = evo_weights_tell,                                \
+                                          .save = evo_weights_save,                                \
+                                          __VA_ARGS__}
