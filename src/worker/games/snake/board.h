@@ -13,7 +13,7 @@ enum { UP, RIGHT, DOWN, LEFT, DIRECTIONS }; /* clockwise */
 
 typedef struct place {
     uint16_t next[DIRECTIONS];
-    uint8_t x, y;
+    int16_t x, y;
 } place;
 
 typedef struct board {
@@ -23,7 +23,7 @@ typedef struct board {
     int wall; /* the cell past every edge. It has a band to itself, which stays empty */
     band first_column, last_column, first_row;
     band all[MAX_SIDE];
-    place places[]; /* [wall] */
+    place places[]; /* [wall + 1] */
 } board;
 
 static inline int cell_at(const board *b, int x, int y) {
@@ -47,8 +47,8 @@ static inline void add_cell(band *set, unsigned cell) {
     ((half_band *)set)[cell / 64] |= UINT64_C(1) << cell % 64;
 }
 
-static inline void remove_cell(band *set, unsigned cell) {
-    ((half_band *)set)[cell / 64] &= ~(UINT64_C(1) << cell % 64);
+static inline void flip_cell(band *set, unsigned cell) {
+    ((half_band *)set)[cell / 64] ^= UINT64_C(1) << cell % 64;
 }
 
 static inline int count_cells(const board *b, const band *set) {
@@ -67,12 +67,27 @@ static inline int nth_cell(const band *set, int n) {
     return cell + __builtin_ctzll(bits);
 }
 
+/* The clear bits next to set bit `at` of a line of `length`, up to its end or, if it wraps, on
+ * from the other end. */
+static inline int gap_after(band line, int at, int length, bool wraps) {
+    band ahead = line >> at >> 1 | (wraps ? line : 1) << (length - 1 - at);
+    return (uint64_t)ahead ? __builtin_ctzll(ahead) : 64 + __builtin_ctzll(ahead >> 64);
+}
+
+static inline int gap_before(band line, int at, int length, bool wraps) {
+    band beyond = wraps ? line << (BAND_BITS - length) : (band)1 << (BAND_BITS - 1);
+    band behind = line << (BAND_BITS - 1 - at) << 1 | beyond >> at;
+    return behind >> 64 ? __builtin_clzll(behind >> 64) : 64 + __builtin_clzll(behind);
+}
+
 static inline evo_status board_create(int width, int height, bool wraps, board **created) {
     int rows_per_band = width < 64 ? EVO_MIN(BAND_BITS / width, height) : 1;
     int bands = (height + rows_per_band - 1) / rows_per_band, wall = bands * BAND_BITS;
-    EVO_TRY(evo_allocate(created, 1, sizeof(board) + wall * sizeof(place)));
+    EVO_TRY(evo_allocate(created, 1, sizeof(board) + (wall + 1) * sizeof(place)));
     board *b = *created;
     *b = (board){width, height, width * height, wraps, bands, rows_per_band, .wall = wall};
+    /* It is farther from any food than the cells beside it are. */
+    b->places[wall] = (place){{wall, wall, wall, wall}, 4 * MAX_SIDE, 0};
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++) {
             int cell = cell_at(b, x, y);
@@ -112,12 +127,13 @@ static inline void flood(const board *b, const band *open, int start, band *regi
     uint8_t pending[MAX_SIDE]; /* bands that have new cells to spread from */
     band is_pending = 0;
     int count = 0;
+    add_cell(&is_pending, start / BAND_BITS);
     for (int i = 0; i < b->bands; i++) region[i] = 0;
     add_cell(region, start);
     pending[count++] = start / BAND_BITS;
     while (count) {
         int at = pending[--count];
-        remove_cell(&is_pending, at);
+        flip_cell(&is_pending, at);
         region[at] = flood_band(b, open[at], region[at]);
         for (int to = at - 1; to <= at + 1; to += 2) {
             bool round_the_edge = to < 0 || to == b->bands;

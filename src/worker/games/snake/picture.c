@@ -44,11 +44,13 @@ static void draw_body(const board *b, snake *s, evo_scene *scene) {
 }
 
 /* A ray for each move, over the free cells that the snake senses there. */
-static void draw_sensors(const snake_settings *rules, const board *b, const snake *s,
+static void draw_sensors(const snake_settings *rules, const board *b, snake *s,
                          evo_scene *scene) {
     float x = centre(b->places[s->head].x), y = centre(b->places[s->head].y);
+    int runs[DIRECTIONS];
+    measure_runs(b, s, runs);
     for (int move = 0; move < MOVES; move++) {
-        int direction = turned(s->direction, move), run = free_run(b, s, direction);
+        int direction = turned(s->direction, move), run = runs[direction];
         float reach = centre(rules->observation == BASIC ? EVO_MIN(run, 1) : run);
         evo_draw(scene, EVO_LINE, EVO_SENSOR, x, y,
                  (float)evo_clamp(x + STEP_X[direction] * reach, 0, scene->width),

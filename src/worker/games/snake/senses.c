@@ -30,11 +30,13 @@ static inline void put(inputs *in, float value) {
     in->next += in->stride;
 }
 
-/* Takes an int, since compilers turn a bool into a float by a branch. */
-static inline void put_flag(inputs *in, int flag) {
+/* A cast would be compiled to a branch, which is hard to predict. */
+static inline float flag(bool set) {
     static const float VALUES[] = {0, 1};
-    put(in, VALUES[flag]);
+    return VALUES[set];
 }
+
+static inline void put_flag(inputs *in, bool set) { put(in, flag(set)); }
 
 static inline void put_heading(inputs *in, const snake *s) {
     for (int direction = 0; direction < DIRECTIONS; direction++)
@@ -52,25 +54,57 @@ static void observe_basic(const board *b, const snake *s, inputs in) {
     put_flag(&in, food->y > head->y);
 }
 
-static void observe_space(const snake_settings *rules, const board *b, const snake *s, inputs in) {
-    const place *head = &b->places[s->head];
-    int distance = distance_to_food(b, s, s->head);
+/* Whether the open cells beside the head touch by way of the corners ahead. If so, the head's last
+ * step cut nothing off. */
+static inline bool can_pass_the_head(const board *b, const snake *s) {
+    const uint16_t *next = b->places[s->head].next;
+    int ahead = has_cell(s->open, next[s->direction]), pieces = ahead;
+    for (int move = TURN_RIGHT; move <= TURN_LEFT; move++) {
+        int side = next[turned(s->direction, move)], corner = b->places[side].next[s->direction];
+        pieces += has_cell(s->open, side) & ~(ahead & has_cell(s->open, corner));
+    }
+    return pieces <= 1;
+}
+
+typedef struct reach {
+    float share, tail, food;
+} reach;
+
+/* What each move can reach. Most steps need no flood fill, and moves into one region share one. */
+static inline void explore(const board *b, snake *s, reach reaches[MOVES]) {
+    static const reach NOTHING_OR_ALL[] = {{0, 0, 0}, {1, 1, 1}};
+    bool whole = (s->after_whole == s->steps) & can_pass_the_head(b, s);
+    int open_cells = b->cells - s->length + 1, size = 0;
     band region[MAX_SIDE];
-    float share = 0;
+    for (int move = 0; move < MOVES; move++) {
+        int cell = b->places[s->head].next[turned(s->direction, move)];
+        reaches[move] = NOTHING_OR_ALL[has_cell(s->open, cell)];
+        if (whole || !has_cell(s->open, cell)) continue;
+        if (!size || !has_cell(region, cell)) {
+            flood(b, s->open, cell, region);
+            size = count_cells(b, region);
+            whole = size == open_cells;
+        }
+        reaches[move] = (reach){(float)size / (float)open_cells, flag(has_cell(region, s->tail)),
+                                flag(has_cell(region, s->food))};
+    }
+    if (whole) s->after_whole = s->steps + 1;
+}
+
+static void observe_space(const snake_settings *rules, const board *b, snake *s, inputs in) {
+    const place *head = &b->places[s->head];
+    int distance = distance_to_food(b, s, s->head), runs[DIRECTIONS];
+    measure_runs(b, s, runs);
+    reach reaches[MOVES];
+    explore(b, s, reaches);
     for (int move = 0; move < MOVES; move++) {
         int direction = turned(s->direction, move), cell = head->next[direction];
-        bool safe = has_cell(s->open, cell);
-        /* Moves into one region share its flood fill. */
-        if (safe && (share == 0 || !has_cell(region, cell))) {
-            flood(b, s->open, cell, region);
-            share = (float)count_cells(b, region) / (float)(b->cells - s->length + 1);
-        }
-        put_flag(&in, !safe);
-        put_flag(&in, cell != b->wall && distance_to_food(b, s, cell) < distance);
-        put(&in, 1 / (float)(1 + free_run(b, s, direction)));
-        put(&in, safe ? share : 0);
-        put_flag(&in, safe && has_cell(region, s->tail));
-        put_flag(&in, safe && has_cell(region, s->food));
+        put_flag(&in, !has_cell(s->open, cell));
+        put_flag(&in, distance_to_food(b, s, cell) < distance);
+        put(&in, 1 / (float)(1 + runs[direction]));
+        put(&in, reaches[move].share);
+        put(&in, reaches[move].tail);
+        put(&in, reaches[move].food);
     }
     put(&in, (float)s->length / (float)b->cells);
     put(&in, (float)s->hunger / (float)(rules->patience * b->cells));

@@ -28,9 +28,9 @@ static const evo_setting SETTINGS[] = {
 };
 
 static void place_food(const board *b, snake *s) {
-    remove_cell(s->open, s->tail);
+    flip_cell(s->open, s->tail);
     s->food = nth_cell(s->open, (int)evo_dice_below(&s->dice, b->cells - s->length));
-    add_cell(s->open, s->tail);
+    flip_cell(s->open, s->tail);
     s->hunger = 0;
     memset(visited(b, s), 0, b->bands * sizeof(band));
 }
@@ -38,13 +38,14 @@ static void place_food(const board *b, snake *s) {
 static evo_status snake_reset(const evo_model *model, void *state, const evo_episode *episode) {
     const board *b = model->data;
     snake *s = state;
-    *s = (snake){.dice = evo_dice_of(episode->key), .length = START_LENGTH};
+    *s = (snake){.dice = evo_dice_of(episode->key), .length = START_LENGTH, .after_whole = -1};
     memcpy(s->open, b->all, b->bands * sizeof(band));
+    memset(rows(b, s), 0, (b->height + b->width) * sizeof(band));
     s->head = s->tail = cell_at(b, b->width / 2, b->height / 2);
     s->direction = (int)evo_dice_below(&s->dice, DIRECTIONS);
     /* The body trails behind the head, and bends if a very small board's wall is in the way. */
     for (int i = 1, back = s->direction ^ 2; i < START_LENGTH; i++) {
-        remove_cell(s->open, s->tail);
+        toggle(b, s, s->tail);
         while (b->places[s->tail].next[back] == b->wall) back = turned(back, TURN_RIGHT);
         s->tail = b->places[s->tail].next[back];
         onward(b, s)[s->tail] = back ^ 2;
@@ -63,7 +64,7 @@ static double eat(const snake_settings *rules, const board *b, snake *s) {
 
 static double crawl(const snake_settings *rules, const board *b, snake *s, int from) {
     s->tail = b->places[s->tail].next[onward(b, s)[s->tail]];
-    add_cell(s->open, s->tail);
+    toggle(b, s, s->tail);
     s->hunger++;
 
     int gain = distance_to_food(b, s, from) - distance_to_food(b, s, s->head);
@@ -91,7 +92,7 @@ static evo_status snake_step(const evo_model *model, void *state, const float *a
 
     onward(b, s)[from] = s->direction = direction;
     s->head = to;
-    remove_cell(s->open, to);
+    toggle(b, s, to);
     *reward = (float)(rules->survival_bonus +
                       (to == s->food ? eat(rules, b, s) : crawl(rules, b, s, from)));
     bool out_of_time = ++s->steps == rules->max_steps || s->hunger == rules->patience * b->cells;

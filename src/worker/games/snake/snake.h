@@ -20,14 +20,19 @@ typedef struct snake {
     int head, tail, food, direction, length;
     int hunger; /* steps since the last food */
     int64_t steps;
+    int64_t after_whole; /* the step after the last at which `open` was seen to be in one piece */
     unsigned flags; /* the outcome's */
     /* The cells that the head may enter: all but the body's, and the tail's too, for the tail will
-     * have left. Two more arrays follow it: see `visited` and `onward`. */
+     * have left. The arrays below follow it. */
     band open[];
 } snake;
 
+/* The cells that are not open, again, with a word for each row and each column. */
+static inline band *rows(const board *b, snake *s) { return s->open + b->bands + 1; }
+static inline band *columns(const board *b, snake *s) { return rows(b, s) + b->height; }
+
 /* The cells entered since the last food. Kept only if there is a loop penalty. */
-static inline band *visited(const board *b, snake *s) { return s->open + b->bands + 1; }
+static inline band *visited(const board *b, snake *s) { return columns(b, s) + b->width; }
 
 /* For each cell of the body, the direction toward the head. */
 static inline uint8_t *onward(const board *b, snake *s) {
@@ -35,7 +40,7 @@ static inline uint8_t *onward(const board *b, snake *s) {
 }
 
 static inline size_t snake_size(const board *b) {
-    return sizeof(snake) + (2 * b->bands + 1) * sizeof(band) + b->wall;
+    return sizeof(snake) + (2 * b->bands + 1 + b->height + b->width) * sizeof(band) + b->wall;
 }
 
 static inline int turned(int direction, int move) {
@@ -48,11 +53,22 @@ static inline int distance_to_food(const board *b, const snake *s, int cell) {
     return abs(from->x - food->x) + abs(from->y - food->y);
 }
 
-/* How many open cells lie in a line from the head. */
-static inline int free_run(const board *b, const snake *s, int direction) {
-    int run = 0;
-    for (int cell = s->head; has_cell(s->open, cell = b->places[cell].next[direction]);) run++;
-    return run;
+/* Opens a closed cell, or closes an open one. */
+static inline void toggle(const board *b, snake *s, int cell) {
+    const place *at = &b->places[cell];
+    flip_cell(s->open, cell);
+    flip_cell(&rows(b, s)[at->y], at->x);
+    flip_cell(&columns(b, s)[at->x], at->y);
+}
+
+/* How many open cells lie in a line from the head, in each direction. */
+static inline void measure_runs(const board *b, snake *s, int runs[DIRECTIONS]) {
+    const place *head = &b->places[s->head];
+    band row = rows(b, s)[head->y], column = columns(b, s)[head->x];
+    runs[UP] = gap_before(column, head->y, b->height, b->wraps);
+    runs[RIGHT] = gap_after(row, head->x, b->width, b->wraps);
+    runs[DOWN] = gap_after(column, head->y, b->height, b->wraps);
+    runs[LEFT] = gap_before(row, head->x, b->width, b->wraps);
 }
 
 /* senses.c */
