@@ -93,9 +93,9 @@ evo_status evo_learner_init(evo_learner *learner, const evo_learner_design *desi
 
 void evo_learner_free(evo_learner *learner) {
     const evo_lesson *lesson = &learner->lesson;
-    void *arrays[] = {learner->weights,     learner->gradient,       learner->mean_gradient,
-                      learner->mean_square, (void *)lesson->targets, lesson->chosen,
-                      lesson->wanted,       lesson->importance,      lesson->losses,
+    void *arrays[] = {learner->weights,     learner->gradient,        learner->mean_gradient,
+                      learner->mean_square, (void *)lesson->targets,  lesson->chosen,
+                      lesson->wanted,       lesson->importance,       lesson->losses,
                       lesson->errors,       learner->deltas_by_sample};
     for (size_t i = 0; i < EVO_COUNT(arrays); i++) free(arrays[i]);
     for (int n = 0; n <= learner->depth; n++) {
@@ -171,12 +171,26 @@ evo_status evo_learner_write_agent(const evo_learner *learner, evo_bytes *agent)
     return EVO_OK;
 }
 
+void evo_learner_adopt(evo_learner *learner, const float *weights) {
+    const evo_learner_layer *last = &learner->layers[learner->depth];
+    memcpy(learner->weights, weights, last->first_weight * sizeof *weights);
+    weights += last->first_weight;
+    float *row = learner->weights + last->first_weight;
+    int outputs = learner->design.outputs;
+    for (int source = 0; source <= last[-1].width; source++, row += last->width) {
+        double sum = 0;
+        for (int i = 0; i < outputs; i++) sum += row[i] = *weights++;
+        if (learner->design.dueling) row[outputs] = (float)(sum / outputs);
+    }
+}
+
 #define SAVED(name) "method/learner/" name
 
 evo_status evo_learner_save(const evo_learner *learner, evo_state *state) {
     size_t count = learner->weight_count;
     EVO_TRY(evo_state_put(state, SAVED("weights"), EVO_F32, count, 1, learner->weights));
-    EVO_TRY(evo_state_put(state, SAVED("mean_gradient"), EVO_F32, count, 1, learner->mean_gradient));
+    EVO_TRY(
+        evo_state_put(state, SAVED("mean_gradient"), EVO_F32, count, 1, learner->mean_gradient));
     EVO_TRY(evo_state_put(state, SAVED("mean_square"), EVO_F32, count, 1, learner->mean_square));
     return evo_state_put(state, SAVED("updates"), EVO_U64, 1, 1, &learner->updates);
 }

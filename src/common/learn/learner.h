@@ -29,7 +29,8 @@ typedef struct evo_learner_design {
 typedef struct evo_lesson {
     /* Either rows with a target for every output, which for cross-entropy are probabilities, */
     const float **targets;
-    /* or, while targets[0] is NULL, one output: the right class, or the one to bring to `wanted`. */
+    /* or, while targets[0] is NULL, one output: the right class, or the one to bring to `wanted`.
+     */
     int32_t *chosen;
     float *wanted;
     float *importance; /* multiplies the sample's loss; 1 until it is changed */
@@ -87,6 +88,8 @@ static inline void evo_learner_train(evo_learner *learner, double rate, evo_rand
 
 /* Appends the network as an EVO_AGENT_LAYERS. A dueling head becomes a plain last layer. */
 evo_status evo_learner_write_agent(const evo_learner *learner, evo_bytes *agent);
+/* The reverse: takes over the weights of such a network. */
+void evo_learner_adopt(evo_learner *learner, const float *weights);
 
 /* The weights and Adam's state, under "method/learner/". Loading checks them. */
 evo_status evo_learner_save(const evo_learner *learner, evo_state *state);

@@ -26,7 +26,8 @@ static void start(trial *t, evo_learner_design design, bool whole_rows, uint64_t
     for (int s = 0; s < design.batch; s++) {
         for (int i = 0; i < design.inputs; i++) t->inputs[s][i] = (float)evo_normal(&t->random);
         float *targets = t->targets[s], total = 0;
-        for (int i = 0; i < design.outputs; i++) total += targets[i] = (float)evo_uniform(&t->random);
+        for (int i = 0; i < design.outputs; i++)
+            total += targets[i] = (float)evo_uniform(&t->random);
         for (int i = 0; i < design.outputs; i++) targets[i] /= total;
         t->rows[s] = t->inputs[s];
         lesson->targets[s] = whole_rows ? targets : NULL;
@@ -102,7 +103,8 @@ static double loss_of(const trial *t, const double *weights, int sample) {
         double error = fabs(outputs[i] - (row ? row[i] : lesson->wanted[sample]));
         if (design->loss == EVO_CROSS_ENTROPY)
             loss -= (row ? row[i] : 1) * log(exp(outputs[i]) / total);
-        else loss += design->loss == EVO_HUBER && error > 1 ? error - 0.5 : error * error / 2;
+        else
+            loss += design->loss == EVO_HUBER && error > 1 ? error - 0.5 : error * error / 2;
     }
     return loss;
 }
@@ -159,7 +161,7 @@ Test(learner, gradients_agree_with_finite_differences_at_uneven_sizes) {
     for (int n = 0; n < 12; n++) check_gradient(draw_design(&random, 21), n & 1, n);
 }
 
-Test(learner, predictions_and_the_written_network_agree_with_the_reference) {
+Test(learner, predictions_and_written_and_adopted_networks_agree_with_the_reference) {
     evo_random random = {2};
     for (int n = 0; n < 40; n++) {
         EVO_AUTO(trial) t = {0};
@@ -175,11 +177,17 @@ Test(learner, predictions_and_the_written_network_agree_with_the_reference) {
         int sample = (int)evo_below(&random, t.learner.design.batch);
         double wanted[MOST] = {0}, played[MOST] = {0};
         evaluate(&t, own, sample, false, wanted);
+        double adopted[MOST] = {0};
+        memset(t.learner.weights, 0, t.learner.weight_count * sizeof(float));
+        evo_learner_adopt(&t.learner, network.weights);
+        widen(&t.learner, own);
+        evaluate(&t, own, sample, false, adopted);
         t.learner.design.dueling = false;
         evaluate(&t, written, sample, false, played);
         for (int i = 0; i < t.learner.design.outputs; i++) {
             cr_assert_float_eq(predicted[i * t.learner.stride + sample], wanted[i], 1e-4);
             cr_assert_float_eq(played[i], wanted[i], 1e-5);
+            cr_assert_float_eq(adopted[i], wanted[i], 1e-5);
         }
     }
 }
@@ -207,7 +215,8 @@ Test(learner, adam_follows_its_definition) {
     widen(&t.learner, weights);
     for (int step = 1; step <= 300; step++) {
         for (int i = 0; i < 20; i++) {
-            double g = t.learner.gradient[i] = (float)(evo_normal(&t.random) * pow(10, 3 - 0.6 * i));
+            double g = t.learner.gradient[i] =
+                (float)(evo_normal(&t.random) * pow(10, 3 - 0.6 * i));
             mean[i] = 0.9 * mean[i] + 0.1 * g;
             square[i] = 0.999 * square[i] + 0.001 * g * g;
             weights[i] -= 0.01 * mean[i] / (1 - pow(0.9, step)) /

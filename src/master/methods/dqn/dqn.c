@@ -7,8 +7,8 @@ static evo_learner_design design_of(const evo_dqn_settings *s, const evo_game_sh
     return (evo_learner_design){.inputs = shape->inputs,
                                 .outputs = shape->actions,
                                 .batch = s->batch,
-                                .hidden = s->hidden,
-                                .activation = s->activation,
+                                .hidden = s->layers.hidden,
+                                .activation = s->layers.activation,
                                 .dueling = s->dueling,
                                 .dropout = s->dropout,
                                 .loss = s->loss};
@@ -85,6 +85,17 @@ static evo_status load(evo_dqn *dqn, const evo_state *state) {
     return dqn->settings->prioritized ? load_priorities(dqn, state) : EVO_OK;
 }
 
+static evo_status start_from_file(evo_dqn *dqn, const evo_game_shape *shape) {
+    const evo_layers_settings *layers = &dqn->settings->layers;
+    evo_network network;
+    EVO_AUTO_FREE float *weights = NULL;
+    EVO_TRY(evo_layers_design(layers, shape, shape->actions, &network));
+    EVO_TRY(EVO_NEW(weights, network.header.weights));
+    EVO_TRY(evo_layers_first_weights(layers, &network, NULL, weights));
+    evo_learner_adopt(&dqn->learner, weights);
+    return EVO_OK;
+}
+
 static evo_status create(const evo_method_context *context, const evo_state *saved, void **self) {
     const evo_dqn_settings *s = context->settings;
     evo_dqn *dqn;
@@ -97,6 +108,7 @@ static evo_status create(const evo_method_context *context, const evo_state *sav
     evo_learner_design design = design_of(s, context->shape);
     evo_random random = evo_stream(context->seed, EVO_FOUNDING, 0, 0);
     EVO_TRY(evo_learner_init(&dqn->learner, &design, &random));
+    if (!saved && *s->layers.start_from) EVO_TRY(start_from_file(dqn, context->shape));
     EVO_TRY(EVO_NEW(dqn->target_weights, dqn->learner.weight_count));
     memcpy(dqn->target_weights, dqn->learner.weights, dqn->learner.weight_count * sizeof(float));
     if (s->prioritized) EVO_TRY(evo_priorities_init(&dqn->priorities, s->replay));

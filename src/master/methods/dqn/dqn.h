@@ -5,10 +5,11 @@
 #include "master/method.h"
 #include "master/methods/dqn/priorities.h"
 #include "master/methods/dqn/replay.h"
+#include "master/methods/shared/layers.h"
 
 typedef struct evo_dqn_settings {
-    evo_int_list hidden;
-    int activation, loss;
+    evo_layers_settings layers;
+    int loss;
     double dropout, learning_rate, gamma;
     int batch, updates_per_generation, target_every, replay, n_step;
     int64_t warmup_steps;

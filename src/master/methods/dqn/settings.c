@@ -3,10 +3,19 @@
 static const evo_int_list HIDDEN = {2, {24, 24}};
 static const char *const LOSSES[] = {[EVO_SQUARED] = "squared", [EVO_HUBER] = "huber", NULL};
 
+static const evo_setting LAYERS[] = {
+    EVO_LIST(evo_layers_settings, hidden, &HIDDEN, 1, EVO_MAX_HIDDEN,
+             "the width of each hidden layer"),
+    EVO_CHOICE(evo_layers_settings, activation, EVO_RELU, EVO_ACTIVATIONS, "of the hidden nodes"),
+    EVO_PATH(evo_layers_settings, start_from,
+             "a run or an exported network with the same layers and an output for each action, to "
+             "start from; lower epsilon_start with it"),
+    {0},
+};
+
 #define S evo_dqn_settings
 const evo_setting EVO_DQN_SETTINGS[] = {
-    EVO_LIST(S, hidden, &HIDDEN, 1, EVO_MAX_HIDDEN, "the widths of the hidden layers"),
-    EVO_CHOICE(S, activation, EVO_RELU, EVO_ACTIVATIONS, "of the hidden layers"),
+    EVO_INCLUDE(S, layers, LAYERS),
     EVO_REAL(S, dropout, 0, 0, 0.9, "the share of hidden nodes that each update silences"),
     EVO_CHOICE(S, loss, EVO_SQUARED, LOSSES, "huber grows only linearly past an error of 1"),
     EVO_REAL(S, learning_rate, 0.001, 0, 1, "Adam's step size"),
@@ -32,8 +41,8 @@ const evo_setting EVO_DQN_SETTINGS[] = {
     EVO_REAL(S, priority_exponent, 0.6, 0, 1,
              "if prioritized: a step's priority is its error to this power"),
     EVO_REAL(S, importance_start, 0.4, 0, 1,
-             "if prioritized: how far the importance weights undo its bias at first"),
+             "if prioritized: how much of the sampling's bias importance weights undo at first"),
     EVO_LONG(S, importance_steps, 1000000, 0, EVO_MAX_LONG,
-             "if prioritized: steps until the importance weights undo all of its bias"),
+             "if prioritized: steps until importance weights undo all of the sampling's bias"),
     {0},
 };
