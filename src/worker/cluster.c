@@ -82,12 +82,17 @@ evo_status evo_cluster_join(void) {
     return EVO_OK;
 }
 
+static evo_status tell_workers(evo_tag tag, uint32_t value) {
+    for (int rank = 1; rank < cluster.size; rank++)
+        EVO_TRY(evo_post_say(rank, tag, (evo_header){0, value}, (evo_span){0}));
+    return EVO_OK;
+}
+
 static evo_status release_workers(evo_status status) {
     EVO_AUTO(evo_letter) letter = {0};
-    EVO_AUTO_FREE bool *gone = NULL;
-    EVO_TRY(EVO_NEW(gone, cluster.size));
-    for (int rank = 1; rank < cluster.size; rank++)
-        EVO_TRY(evo_post_say(rank, EVO_TAG_LEAVE, (evo_header){0, status}, (evo_span){0}));
+    EVO_AUTO_FREE bool *leaving = NULL;
+    EVO_TRY(EVO_NEW(leaving, cluster.size));
+    EVO_TRY(tell_workers(EVO_TAG_LEAVE, status));
     double heard_at = evo_seconds();
     for (int awaited = 1; awaited < cluster.size;) {
         bool arrived;
@@ -102,15 +107,25 @@ static evo_status release_workers(evo_status status) {
         heard_at = evo_seconds();
         if (letter.tag == EVO_TAG_NOTICE)
             evo_notice("rank %d: %s", letter.from, (const char *)letter.body.data);
-        gone[letter.from] |= letter.tag == EVO_TAG_GONE;
-        while (awaited < cluster.size && gone[awaited]) awaited++;
+        leaving[letter.from] |= letter.tag == EVO_TAG_LEAVING;
+        while (awaited < cluster.size && leaving[awaited]) awaited++;
     }
-    return EVO_OK;
+    return tell_workers(EVO_TAG_END, 0);
+}
+
+/* Open MPI 4.1's mpirun can crash if the job is aborted while some ranks are in MPI_Finalize. */
+static evo_status await_the_end(void) {
+    EVO_AUTO(evo_letter) letter = {0};
+    EVO_TRY(evo_post_say(0, EVO_TAG_LEAVING, (evo_header){0}, (evo_span){0}));
+    for (double start = evo_seconds();; evo_post_pause(evo_seconds() - start)) {
+        bool arrived;
+        EVO_TRY(evo_post_receive(&letter, &arrived));
+        if (arrived) return EVO_OK;
+    }
 }
 
 static evo_status say_farewell(evo_status status) {
-    if (cluster.stage == RELEASED)
-        EVO_TRY(evo_post_say(0, EVO_TAG_GONE, (evo_header){0}, (evo_span){0}));
+    if (cluster.stage == RELEASED) EVO_TRY(await_the_end());
     if (cluster.stage == SERVING && cluster.rank > 0)
         return evo_fail(EVO_FAILED, "rank %d cannot go on", cluster.rank);
     if (cluster.stage == SERVING) EVO_TRY(release_workers(status));
@@ -119,9 +134,9 @@ static evo_status say_farewell(evo_status status) {
 
 evo_status evo_cluster_leave(evo_status status) {
     if (cluster.stage == OUTSIDE) return status;
+    fflush(NULL); /* a launcher kills the other ranks as soon as one exits with a failure */
     if (say_farewell(status) != EVO_OK) {
         evo_notice("%s, so MPI is told to abort the job; no saved work is lost", evo_last_error());
-        fflush(NULL);
         MPI_Abort(MPI_COMM_WORLD, status);
     }
     cluster.stage = OUTSIDE;

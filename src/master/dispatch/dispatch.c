@@ -72,8 +72,7 @@ static evo_status lend(evo_dispatch *self, uint32_t ticket, int rank) {
     track_record *record = &self->records[rank];
     uint32_t ahead = self->crew.members[rank].held ? record->newest_episodes : 0;
     record->newest_episodes = chunk.episodes;
-    evo_ledger_lend(&self->ledger, ticket, rank, self->now,
-                    evo_pace_patience(&self->paces[chunk.kind], ahead + chunk.episodes));
+    evo_ledger_lend(&self->ledger, ticket, rank, self->now, ahead);
     EVO_TRY(evo_chunk_pieces(self->backlog.round, chunk, &self->pieces));
     return evo_crew_order(&self->crew, rank, ticket, &self->pieces);
 }
@@ -123,7 +122,7 @@ static evo_status lend_late_chunks(evo_dispatch *self) {
     if (self->backlog.episodes || self->now < self->late_check_at) return EVO_OK;
     self->late_check_at = self->now + CHECK_SECONDS;
     int rank = self->crew.size - 1;
-    for (uint32_t ticket = 0; evo_ledger_find_late(&self->ledger, self->now, &ticket); ticket++) {
+    for (uint32_t ticket = 0; evo_ledger_find_late(&self->ledger, self->paces, self->now, &ticket); ticket++) {
         while (rank >= 0 && !is_idle(&self->crew.members[rank])) rank--;
         if (rank < 0) break;
         const evo_loan *loan = &self->ledger.loans[ticket];

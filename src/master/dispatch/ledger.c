@@ -14,16 +14,22 @@ evo_status evo_ledger_open(evo_ledger *ledger, evo_chunk chunk, uint32_t *ticket
     return EVO_OK;
 }
 
-void evo_ledger_lend(evo_ledger *ledger, uint32_t ticket, int rank, double now, double patience) {
+void evo_ledger_lend(evo_ledger *ledger, uint32_t ticket, int rank, double now, uint32_t ahead) {
     evo_loan *loan = &ledger->loans[ticket];
-    loan->due = now + ldexp(patience, loan->copies++);
+    loan->lent_at = now;
+    loan->ahead = ahead;
+    loan->copies++;
     loan->holders++;
     loan->at_home |= rank == 0;
 }
 
-bool evo_ledger_find_late(const evo_ledger *ledger, double now, uint32_t *ticket) {
-    for (; *ticket < ledger->count; ++*ticket)
-        if (!ledger->loans[*ticket].settled && ledger->loans[*ticket].due < now) return true;
+bool evo_ledger_find_late(const evo_ledger *ledger, const evo_pace paces[EVO_AGENT_KINDS], double now, uint32_t *ticket) {
+    for (; *ticket < ledger->count; ++*ticket) {
+        const evo_loan *loan = &ledger->loans[*ticket];
+        if (loan->settled) continue;
+        double patience = evo_pace_patience(&paces[loan->chunk.kind], loan->ahead + loan->chunk.episodes);
+        if (now - loan->lent_at > ldexp(patience, loan->copies - 1)) return true;
+    }
     return false;
 }
 

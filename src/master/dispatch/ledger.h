@@ -3,10 +3,12 @@
 #pragma once
 
 #include "master/dispatch/chunk.h"
+#include "master/dispatch/pace.h"
 
 typedef struct evo_loan {
     evo_chunk chunk;
-    double due;
+    double lent_at;  /* of the latest copy */
+    uint32_t ahead;  /* episodes that its rank had to play first */
     int copies;      /* that were ever lent */
     int holders;     /* ranks that have not reported; the entry is free at 0 */
     bool at_home;    /* rank 0 is one of them */
@@ -27,10 +29,10 @@ typedef struct evo_ledger {
 
 /* Lend the chunk next. */
 evo_status evo_ledger_open(evo_ledger *ledger, evo_chunk chunk, uint32_t *ticket);
-/* Patience doubles with each copy, in case the chunk is long and no rank is at fault. */
-void evo_ledger_lend(evo_ledger *ledger, uint32_t ticket, int rank, double now, double patience);
-/* Advances `ticket` to the next unsettled loan that is past due, starting with itself. */
-bool evo_ledger_find_late(const evo_ledger *ledger, double now, uint32_t *ticket);
+void evo_ledger_lend(evo_ledger *ledger, uint32_t ticket, int rank, double now, uint32_t ahead);
+/* Advances `ticket` to the next unsettled loan that is late, starting with itself. Patience
+ * doubles with each copy, in case the chunk is long and no rank is at fault. */
+bool evo_ledger_find_late(const evo_ledger *ledger, const evo_pace paces[EVO_AGENT_KINDS], double now, uint32_t *ticket);
 
 /* Takes a rank's results. `loan` is set to the entry as it stood before. */
 evo_status evo_ledger_settle(evo_ledger *ledger, uint32_t ticket, int rank, evo_span results,

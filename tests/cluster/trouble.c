@@ -1,0 +1,108 @@
+#include "trouble.h"
+
+#include "worker/cluster.h"
+#include "worker/plain.h"
+
+#include <math.h>
+#include <signal.h>
+#include <time.h>
+
+enum { NONE, CRAWL, HANG, DIFFER, FAIL, REFUSE, REMARK };
+static const char *const TROUBLES[] = {"none", "crawl",  "hang",   "differ",
+                                       "fail", "refuse", "remark", NULL};
+
+typedef struct settings {
+    double shortest, longest;
+    bool slow;
+    int trouble, rank;
+} settings;
+
+static const evo_setting SETTINGS[] = {
+    EVO_REAL(settings, shortest, 0, 0, 10, "seconds an episode"),
+    EVO_REAL(settings, longest, 0, 0, 10, "seconds an episode"),
+    EVO_BOOL(settings, slow, false, "play one episode at a time"),
+    EVO_CHOICE(settings, trouble, NONE, TROUBLES, "what goes wrong"),
+    EVO_INT(settings, rank, 1, 0, 1000, "and where"),
+    {0},
+};
+
+static int trouble_here(const evo_model *model) {
+    const settings *given = model->settings;
+    return given->rank == evo_cluster_rank() ? given->trouble : NONE;
+}
+
+double trouble_score(const evo_episode *episode) {
+    double score = ldexp((double)(episode->key >> 11), (int)(episode->key % 40) - 60);
+    return episode->opponent ? score + episode->opponent[TROUBLE_OPPONENT_PARAMETERS - 1] : score;
+}
+
+double trouble_seconds(const evo_model *model, uint64_t key) {
+    const settings *given = model->settings;
+    return given->shortest + (given->longest - given->shortest) * evo_uniform(&(evo_random){key});
+}
+
+static void rest(double seconds) {
+    if (seconds > 0) nanosleep(&(struct timespec){(time_t)seconds, fmod(seconds, 1) * 1e9}, NULL);
+}
+
+static evo_status reset(const evo_model *model, void *state, const evo_episode *episode) {
+    static bool remarked;
+    double *score = state;
+    *score = trouble_score(episode);
+    rest(trouble_seconds(model, episode->key));
+    switch (trouble_here(model)) {
+    case CRAWL: rest(9 * trouble_seconds(model, episode->key)); break;
+    case HANG: raise(SIGSTOP); break;
+    case DIFFER:
+        rest(0.3);
+        *score = -1;
+        break;
+    case FAIL: return evo_fail(EVO_FAILED, "the simulator caught fire");
+    case REMARK:
+        if (!remarked) evo_notice("the simulator is warm");
+        remarked = true;
+        break;
+    default: break;
+    }
+    return EVO_OK;
+}
+
+static void observe(const evo_model *model, void *state, float *observation, int stride) {
+    (void)model, (void)state, (void)stride;
+    observation[0] = 0;
+}
+
+static evo_status step(const evo_model *model, void *state, const float *action, float *reward,
+                       bool *over) {
+    (void)model, (void)state, (void)action;
+    *reward = 2;
+    *over = true;
+    return EVO_OK;
+}
+
+static void outcome(const evo_model *model, const void *state, evo_outcome *result) {
+    (void)model;
+    result->score = *(const double *)state;
+}
+
+static evo_status open_game(evo_model *model) {
+    static const evo_plain_rules RULES = {reset, observe, step, outcome};
+    if (trouble_here(model) == REFUSE) return evo_fail(EVO_BAD_INPUT, "no simulator on this node");
+    model->shape = (evo_game_shape){
+        .inputs = 1, .actions = 2, .opponent_parameters = TROUBLE_OPPONENT_PARAMETERS};
+    evo_plain_adopt(model, &RULES, sizeof(double));
+    model->slow = ((const settings *)model->settings)->slow;
+    return EVO_OK;
+}
+
+evo_status trouble_open_from_json(evo_model *model, const cJSON *section) {
+    static const evo_game GAME = {.name = "trouble",
+                                  .settings = SETTINGS,
+                                  .settings_size = sizeof(settings),
+                                  .open = open_game,
+                                  EVO_PLAIN_GAME};
+    EVO_TRY(evo_model_init(model, &GAME));
+    EVO_TRY(evo_settings_read(SETTINGS, section, "game", (const char *[]){"name", NULL},
+                              model->settings));
+    return evo_model_open(model);
+}
