@@ -1,4 +1,5 @@
 #include "common/search/optimiser.h"
+#include "common/search/selection.h"
 
 #include <stdio.h>
 
@@ -18,9 +19,7 @@ evo_status evo_archive_array(evo_archive *archive, const char *name, evo_type ty
 evo_status evo_archive_reals(evo_archive *archive, const char *name, size_t rows, size_t columns,
                              double *data) {
     EVO_TRY(evo_archive_array(archive, name, EVO_F64, rows, columns, data));
-    for (size_t i = 0; archive->loading && i < rows * columns; i++)
-        if (!isfinite(data[i])) return refuse(archive, name);
-    return EVO_OK;
+    return archive->saving || evo_all_finite(data, rows * columns) ? EVO_OK : refuse(archive, name);
 }
 
 evo_status evo_archive_count(evo_archive *archive, const char *name, size_t least, size_t most,

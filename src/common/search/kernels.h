@@ -13,6 +13,10 @@ static inline size_t evo_padded(size_t count) {
     return (count + EVO_BLOCK - 1) / EVO_BLOCK * EVO_BLOCK;
 }
 
+static inline size_t evo_sweep_stride(size_t count) {
+    return (count + EVO_MAX_LANES - 1) / EVO_MAX_LANES * EVO_MAX_LANES;
+}
+
 /* One block of columns of `out = keep * out + scale * left * right`. The rows of `out` and `right`
  * are `stride` apart; left[row][k] is left[row * left_row + k * left_step]. */
 typedef struct evo_product {
@@ -27,6 +31,9 @@ typedef struct evo_search_kernels {
     void (*rank)(const double *keys, size_t count, uint32_t *order);
     /* Each sum runs over k in rising order. */
     void (*multiply)(const evo_product *product);
+    /* Of an aligned table[rows][stride]: the largest value in row 0 among the columns that in no
+     * other row exceed column `last`. Row 0 is zero from `last` on. */
+    int32_t (*deepest)(const int32_t *table, size_t stride, size_t rows, size_t last);
 } evo_search_kernels;
 
 EVO_ISA_DECLARE(evo_search_kernels, evo_search_kernels);

@@ -44,4 +44,19 @@ static void multiply(const evo_product *product) {
     for (; row < copy.rows; row++) multiply_rows(&copy, row, 1);
 }
 
-const evo_search_kernels EVO_PER_ISA(evo_search_kernels) = {rank, multiply};
+LANE_INLINE int32_t deepest_of(const int32_t *table, size_t stride, size_t rows, size_t last) {
+    vi most = {0};
+    for (size_t column = 0; column < last; column += LANES) {
+        vi lead = {0}; /* negative where the column exceeds the last in some row */
+        for (size_t row = 1; row < rows; row++)
+            lead |= table[row * stride + last] - *(const vi *)(table + row * stride + column);
+        most = vi_max(most, *(const vi *)(table + column) | (lead & INT32_MIN));
+    }
+    return vi_largest(most);
+}
+
+static int32_t deepest(const int32_t *table, size_t stride, size_t rows, size_t last) {
+    return rows == 3 ? deepest_of(table, stride, 3, last) : deepest_of(table, stride, rows, last);
+}
+
+const evo_search_kernels EVO_PER_ISA(evo_search_kernels) = {rank, multiply, deepest};

@@ -12,6 +12,12 @@ static inline double evo_comparable(double fitness) {
     return isfinite(fitness) ? fitness : -INFINITY;
 }
 
+static inline bool evo_all_finite(const double *values, size_t count) {
+    bool finite = true;
+    for (size_t i = 0; i < count; i++) finite &= isfinite(values[i]) != 0;
+    return finite;
+}
+
 /* A zeroed ranking is an empty one. */
 typedef struct evo_ranking {
     uint32_t *order;      /* [count]: the index at each place, the best first */

@@ -4,10 +4,10 @@
 
 #include <math.h>
 
-static const evo_int_list ONE_SMALL_LAYER = {1, {6}};
+const evo_int_list EVO_USUAL_HIDDEN = {1, {6}};
 
 const evo_setting EVO_LAYERS_SETTINGS[] = {
-    EVO_LIST(evo_layers_settings, hidden, &ONE_SMALL_LAYER, 1, EVO_MAX_HIDDEN,
+    EVO_LIST(evo_layers_settings, hidden, &EVO_USUAL_HIDDEN, 1, EVO_MAX_HIDDEN,
              "the width of each hidden layer; [] is a linear policy"),
     EVO_CHOICE(evo_layers_settings, activation, EVO_TANH, EVO_ACTIVATIONS, "of the hidden nodes"),
     EVO_PATH(evo_layers_settings, start_from,

@@ -14,6 +14,7 @@ typedef struct evo_layers_settings {
 
 /* For EVO_INCLUDE. A method that wants other defaults writes its own table over the same struct. */
 extern const evo_setting EVO_LAYERS_SETTINGS[];
+extern const evo_int_list EVO_USUAL_HIDDEN;
 
 /* A network without weights. Its widths are those of `settings`, which must outlive it. `outputs`
  * is evo_shape_outputs, or the number of actions. Refuses one that is too large. */

@@ -20,7 +20,8 @@ evo_status evo_weights_prepare(const evo_optimiser *optimiser, void *settings,
 
 /* A distribution centres on one network. A population spreads around zero, or around a given one.
  */
-static evo_status found(evo_weights *self, const evo_layers_settings *layers, uint64_t seed) {
+static evo_status found(evo_weights *self, uint64_t seed) {
+    const evo_layers_settings *layers = &self->layers;
     size_t count = self->design.header.weights;
     EVO_AUTO_FREE float *weights = NULL;
     EVO_TRY(EVO_NEW(weights, count));
@@ -43,14 +44,15 @@ evo_status evo_weights_create(const evo_optimiser *optimiser, const void *settin
     EVO_TRY(EVO_NEW(self, 1));
     *made = self;
     const evo_game_shape *shape = context->shape;
-    EVO_TRY(evo_layers_design(layers, shape, evo_shape_outputs(shape), &self->design));
+    self->layers = *layers;
+    EVO_TRY(evo_layers_design(&self->layers, shape, evo_shape_outputs(shape), &self->design));
     evo_problem problem = problem_of(optimiser, &self->design, shape);
     EVO_TRY(EVO_NEW(self->spread, problem.dimensions));
     EVO_TRY(EVO_NEW(self->point, problem.dimensions));
     problem.spread = self->spread;
     EVO_TRY(evo_search_create(optimiser, settings, &problem, &self->search));
     return saved ? evo_search_load(self->search, PREFIX, saved)
-                 : found(self, layers, context->seed);
+                 : found(self, context->seed);
 }
 
 void evo_weights_destroy(void *made) {

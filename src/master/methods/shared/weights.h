@@ -6,6 +6,7 @@
 #include "master/methods/shared/layers.h"
 
 typedef struct evo_weights {
+    evo_layers_settings layers;
     evo_network design;
     evo_search *search;
     double *spread, *point; /* [weights] */

@@ -1,0 +1,28 @@
+/* Non-dominated sorting and crowding (Deb, Pratap, Agarwal and Meyarivan 2002). Every objective is
+ * maximised, and a point with one that is not finite comes after all others. */
+#pragma once
+
+#include "common/search/selection.h"
+
+typedef struct evo_pareto {
+    size_t objectives;
+    uint32_t *order;  /* the index at each place: by front, and within one the loneliest first */
+    uint32_t *front;  /* of each index, from 0 */
+    double *crowding; /* of each index: the room around it; negative if it repeats another */
+
+    /* Working space. */
+    evo_ranking ranking;
+    double *columns;   /* [objectives][count] */
+    uint32_t *orders;  /* [objectives][count]: the indices by each objective, the best first */
+    uint32_t *grades;  /* [objectives][count]: how many distinct values are better */
+    int32_t *swept;    /* [objectives][count]: fronts and grades, in the order of the sweep */
+    uint32_t *spare, *tally;
+    struct evo_front_walk *walks;
+} evo_pareto;
+
+evo_status evo_pareto_create(evo_pareto *pareto, size_t capacity, size_t objectives);
+void evo_pareto_free(evo_pareto *pareto);
+
+/* Of values[count][objectives]. Takes time count log count for two objectives, and count^2 / lanes
+ * for more. */
+void evo_pareto_sort(evo_pareto *pareto, const double *values, size_t count);

@@ -1,0 +1,105 @@
+#include "common/search/survival.h"
+
+/* A mean forgets slowly past the first number of results, and is reported from the second on. */
+enum { LONGEST_MEMORY = 64, TRUSTED = 4 };
+
+static const double NOISE_LEARNING_RATE = 0.25;
+
+evo_status evo_survival_create(evo_survival *survival, size_t population, size_t objectives,
+                               bool noisy) {
+    *survival = (evo_survival){.population = population, .objectives = objectives, .noisy = noisy};
+    size_t pool = 2 * population;
+    EVO_TRY(EVO_NEW(survival->means, pool * objectives));
+    EVO_TRY(EVO_NEW(survival->samples, pool));
+    EVO_TRY(EVO_NEW(survival->origins, population));
+    EVO_TRY(EVO_NEW(survival->values, pool * objectives));
+    EVO_TRY(EVO_NEW(survival->members, population));
+    return evo_pareto_create(&survival->pareto, pool, objectives);
+}
+
+void evo_survival_free(evo_survival *survival) {
+    free(survival->means);
+    free(survival->samples);
+    free(survival->origins);
+    free(survival->values);
+    free(survival->members);
+    evo_pareto_free(&survival->pareto);
+}
+
+void evo_survival_reset(evo_survival *survival) {
+    survival->count = 0;
+    memset(survival->noise, 0, sizeof survival->noise);
+}
+
+/* How far the survivors' new results lie from their means tells the noise. */
+static void take_replays(evo_survival *survival, const double *results) {
+    size_t objectives = survival->objectives, count = survival->count;
+    for (size_t i = 0; i < count; i++)
+        survival->samples[i] = EVO_MIN(survival->samples[i] + 1, LONGEST_MEMORY);
+    for (size_t k = 0; k < objectives; k++) {
+        double variance = 0, *noise = &survival->noise[k];
+        for (size_t i = 0; i < count; i++) {
+            double *mean = &survival->means[i * objectives + k];
+            double surprise = results[i * objectives + k] - *mean, share = 1 / survival->samples[i];
+            *mean = evo_comparable(*mean + share * surprise);
+            if (fabs(surprise) < EVO_FAR) variance += (1 - share) * surprise * surprise;
+        }
+        *noise += (*noise > 0 ? NOISE_LEARNING_RATE : 1) * (variance / (double)count - *noise);
+    }
+}
+
+/* Moves the rows that `origins` names to the top, by way of the working space. */
+static void keep_rows(const evo_survival *survival, double *rows, size_t columns) {
+    for (size_t i = 0; i < survival->count; i++)
+        for (size_t k = 0; k < columns; k++)
+            survival->values[i * columns + k] = rows[survival->origins[i] * columns + k];
+    memcpy(rows, survival->values, survival->count * columns * sizeof *rows);
+}
+
+void evo_survival_update(evo_survival *survival, const double *results) {
+    size_t objectives = survival->objectives, replays = evo_survival_replays(survival);
+    size_t pool = survival->count;
+    if (replays) take_replays(survival, results);
+    for (size_t i = replays; i < survival->population; i++, pool++) {
+        survival->samples[pool] = 1;
+        for (size_t k = 0; k < objectives; k++)
+            survival->means[pool * objectives + k] = evo_comparable(results[i * objectives + k]);
+    }
+
+    for (size_t i = 0; replays && i < pool * objectives; i++)
+        survival->values[i] = survival->means[i] - sqrt(survival->noise[i % objectives] / survival->samples[i / objectives]);
+    evo_pareto_sort(&survival->pareto, replays ? survival->values : survival->means, pool);
+
+    survival->count = evo_survival_room(survival);
+    memcpy(survival->origins, survival->pareto.order, survival->count * sizeof(uint32_t));
+    keep_rows(survival, survival->means, objectives);
+    keep_rows(survival, survival->samples, 1);
+}
+
+size_t evo_survival_front(evo_survival *survival, const uint32_t **members) {
+    size_t objectives = survival->objectives, count = survival->count, size = 0;
+    double trusted = 0;
+    for (size_t i = 0; i < count; i++)
+        if (evo_all_finite(survival->means + i * objectives, objectives))
+            trusted = EVO_MAX(trusted, EVO_MIN(survival->samples[i], TRUSTED));
+    for (size_t i = 0; i < count * objectives; i++)
+        survival->values[i] = survival->samples[i / objectives] >= trusted ? survival->means[i] : NAN;
+
+    evo_pareto *pareto = &survival->pareto;
+    evo_pareto_sort(pareto, survival->values, count);
+    for (size_t place = 0; place < count && trusted > 0; place++) {
+        uint32_t i = pareto->orders[place];
+        if (pareto->front[i] == 0 && pareto->crowding[i] >= 0) survival->members[size++] = i;
+    }
+    *members = survival->members;
+    return size;
+}
+
+evo_status evo_survival_arrays(evo_survival *survival, evo_archive *archive) {
+    size_t objectives = survival->objectives;
+    EVO_TRY(evo_archive_count(archive, "survivors", 0, evo_survival_room(survival), &survival->count));
+    EVO_TRY(evo_archive_array(archive, "objectives", EVO_F64, survival->count, objectives,
+                              survival->means));
+    EVO_TRY(evo_archive_reals(archive, "samples", survival->count, 1, survival->samples));
+    return evo_archive_reals(archive, "noise", objectives, 1, survival->noise);
+}
