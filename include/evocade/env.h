@@ -1,0 +1,45 @@
+/* One episode of a game at a time, played step by step; and the planner's advice on it. */
+#pragma once
+
+#include <evocade/plugin.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct evo_env evo_env;
+
+/* The built-in games' names, by rising `n`; then NULL. */
+EVO_API const char *evo_env_name(int n);
+
+/* `game` is a name, or the JSON of a configuration's "game" section. With a `table`, that is played
+ * and `game` may be NULL; else `table` is NULL. */
+EVO_API evo_status evo_env_open(const char *game, const evo_plugin *table, evo_env **env);
+/* Takes NULL too. */
+EVO_API void evo_env_close(evo_env *env);
+
+EVO_API const evo_layout *evo_env_layout(const evo_env *env);
+/* 0 if the game has no pace of its own. */
+EVO_API int evo_env_frames_per_second(const evo_env *env);
+
+/* Both fill `turn`, whose observation is the env's own until its next call. The reward is the
+ * game's shaped one. A step is refused outside an episode, or if the action is not one of the
+ * game's; continuous controls are clamped to their ranges. */
+EVO_API evo_status evo_env_reset(evo_env *env, uint64_t seed, evo_turn *turn);
+EVO_API evo_status evo_env_step(evo_env *env, const float *action, evo_turn *turn);
+/* The episode's score so far. `objectives` has room for the layout's, or is NULL. */
+EVO_API double evo_env_score(const evo_env *env, float *objectives);
+/* Replaces what `scene` holds. A game that cannot draw is refused. */
+EVO_API evo_status evo_env_draw(const evo_env *env, evo_scene *scene);
+
+/* `settings` is the JSON of the planner's "method" section, or NULL for its defaults. */
+EVO_API evo_status evo_env_set_planner(evo_env *env, const char *settings);
+/* The planner's next action from the present position. Ask once before each step. */
+EVO_API evo_status evo_env_plan(evo_env *env, float *action);
+/* The state of a plugin's or a table's episode; NULL for other games. A program that runs its own
+ * game writes the true position here before it asks the planner. */
+EVO_API void *evo_env_state(evo_env *env);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,54 @@
+/* Training, as `evocade run` and `evocade resume` do it.
+ *
+ * Under mpirun or srun, every rank makes the same calls: rank 0 leads, the others play for it, and
+ * all return the same status and summary. A process may train many times, one run at a time. */
+#pragma once
+
+#include <evocade/plugin.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* How far a run has come. Counts are since it began; a score that is not known yet is NaN. */
+typedef struct evo_standing {
+    const char *folder;
+    uint64_t generations, evaluations, steps;
+    double seconds;
+    double best;       /* the latest generation's best fitness */
+    double validation; /* the champion's score */
+    double done;       /* the share of the nearest counted stop */
+} evo_standing;
+
+/* Zeroed options, or NULL, are the defaults. */
+typedef struct evo_train_options {
+    const char *out;              /* the run's folder; NULL makes a new one under runs/ */
+    const char *const *overrides; /* "KEY=VALUE", as for --set; then NULL */
+    /* Played in place of a plugin file. The configuration then needs no "game" section. */
+    const evo_plugin *game;
+    /* On rank 0, at the start and after each generation. True stops the run, resumably. */
+    bool (*on_progress)(void *context, const evo_standing *standing);
+    void *context;
+    double time_limit;        /* in seconds, after which the run stops resumably */
+    bool resume;              /* go on with the run that `out` holds, if it holds one */
+    bool catch_signals;       /* during the call, SIGINT, SIGTERM and SIGUSR1 stop it resumably */
+    bool accept_changed_game; /* go on although the plugin's file has changed */
+} evo_train_options;
+
+/* On EVO_OK and EVO_STOPPED, `summary` is set to the JSON that --json prints, for evo_free; else to
+ * NULL. `summary` itself may be NULL. */
+EVO_API evo_status evo_train_file(const char *config_path, const evo_train_options *options,
+                                  char **summary);
+EVO_API evo_status evo_train_json(const char *config, const evo_train_options *options,
+                                  char **summary);
+/* `path` is a run's folder or a checkpoint. */
+EVO_API evo_status evo_train_resume(const char *path, const evo_train_options *options,
+                                    char **summary);
+
+/* This process's rank, from 0, and how many there are. Every rank must make its first call of this
+ * or of training at the same point, since that starts MPI. MPI ends when the process exits. */
+EVO_API evo_status evo_ranks(int *rank, int *count);
+
+#ifdef __cplusplus
+}
+#endif
