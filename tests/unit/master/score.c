@@ -1,0 +1,30 @@
+#include "master/score.h"
+#include "check.h"
+
+#include <math.h>
+
+/* The half-widths come from a table of Student's t, for the scores 0, 1, 2 and so on. */
+Test(score, the_interval_is_students) {
+    static const struct {
+        size_t count;
+        double half_width;
+    } CASES[] = {{2, 6.3531}, {5, 1.9632}, {7, 1.9979}, {30, 3.2872}};
+    evo_outcome outcomes[30] = {0};
+    for (int i = 0; i < 30; i++)
+        outcomes[i] = (evo_outcome){.score = i, .flags = i == 1 ? EVO_WON : 0};
+    for (size_t i = 0; i < EVO_COUNT(CASES); i++) {
+        double last = (double)CASES[i].count - 1;
+        evo_score score = evo_score_of(outcomes, CASES[i].count);
+        cr_assert_float_eq(score.ci95, CASES[i].half_width, 1e-3);
+        cr_assert(score.mean == last / 2 && score.min == 0 && score.max == last &&
+                  score.win_rate == 1 / (last + 1));
+    }
+}
+
+Test(score, a_broken_episode_counts_as_the_worst) {
+    const evo_outcome outcomes[] = {
+        {.score = NAN, .flags = EVO_BROKEN}, {.score = 7}, {.score = -2}};
+    evo_score score = evo_score_of(outcomes, 3);
+    cr_assert(score.mean == 1 && score.broken == 1 && score.min == -2);
+    cr_assert(isnan(evo_score_of(outcomes, 1).mean));
+}
