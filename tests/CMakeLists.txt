@@ -8,3 +8,6 @@ add_executable(unit_tests ${sources})
 target_include_directories(unit_tests PRIVATE unit)
 target_link_libraries(unit_tests PRIVATE evocade_engine ${CRITERION_LIBRARY})
 evocade_add_lanes(unit_tests ${lane_sources})
+
+add_executable(golden golden/golden.c)
+target_link_libraries(golden PRIVATE evocade_engine)

@@ -4,7 +4,8 @@
 
 /* The 97.5% point of Student's t: a table, then Fisher's expansion around the normal's. */
 static double student_quantile(size_t freedom) {
-    static const double FIRST[] = {NAN, 12.706, 4.303, 3.182, 2.776, 2.571};
+    static const double FIRST[] = {NAN,   12.706, 4.303, 3.182, 2.776,
+                                   2.571, 2.447,  2.365, 2.306, 2.262};
     if (freedom < EVO_COUNT(FIRST)) return FIRST[freedom];
     double z = 1.959964, s = z * z, n = (double)freedom;
     return z * (1 + (s + 1) / (4 * n) + ((5 * s + 16) * s + 3) / (96 * n * n) +

@@ -67,3 +67,10 @@ class Evocade:
         path = self.folder / name
         path.write_text(json.dumps(content))
         return path
+
+
+def available_isas():
+    def runs(isa):
+        return subprocess.run([PROGRAM, "list", "--isa", isa], capture_output=True).returncode == 0
+
+    return [isa for isa in ("avx512", "avx2", "neon", "scalar") if runs(isa)]

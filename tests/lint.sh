@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Checks the format and lints of all code. Usage: tests/lint.sh BUILD, with the test tools on the PATH.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+build=$1
+
+files() {
+    find .ci bench examples include jobs python src tests -type f \( "$@" \) -print0
+}
+
+files -name '*.[ch]' | xargs -0 clang-format --dry-run -Werror
+files -name '*.sh' -o -name '*.sbatch' -o -path .ci/run | xargs -0 shellcheck -x -P SCRIPTDIR
+ruff check .
+ruff format --check .
+files -name '*.py' -not -path 'tests/*' | xargs -0 mypy
+
+# Lane code is listed once for each instruction set. One pass over each file is enough.
+mkdir -p "$build/lint"
+jq 'unique_by(.file)' "$build/compile_commands.json" >"$build/lint/compile_commands.json"
+files -name '*.c' | xargs -0 -n 4 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy --quiet -p "$build/lint" \
+    2> >(grep -v 'warnings\? generated' >&2)
