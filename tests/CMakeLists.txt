@@ -11,3 +11,5 @@ evocade_add_lanes(unit_tests ${lane_sources})
 
 add_executable(golden golden/golden.c)
 target_link_libraries(golden PRIVATE evocade_engine)
+
+add_subdirectory(cluster)

@@ -9,7 +9,7 @@ import pytest
 from harness import CONFIGS, Evocade, available_isas, history, sets
 
 GENERATIONS = 6
-ASTEROIDS = {"name": "asteroids", "max_ticks": 600}
+ASTEROIDS = {"name": "asteroids", "max_steps": 600}
 SHOOTING = ASTEROIDS | {"shooting": True}
 LEARNING = {"updates_per_generation": 20, "warmup_steps": 0, "replay": 500}
 

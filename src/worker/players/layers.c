@@ -1,8 +1,9 @@
-/* Plays layered networks. Small ones get a copy of their weights in each lane. Copies of large ones
- * would leave the cache, so those are read in place, a lane at a time, across their nodes. */
+/* Plays layered networks, in whichever of three ways suits who is seated. One agent's lanes share
+ * its weights. Small networks of several agents get a copy of their weights in each lane. Copies of
+ * large ones would leave the cache, so an agent with few lanes is played a lane at a time. */
 #include "worker/players/decide.h"
 
-enum { MOST_COPIED = 2048, BLOCK = 8 /* sums in flight */ };
+enum { MOST_COPIED = 1024, BLOCK = 8 /* sums in flight */ };
 
 typedef struct layers_player {
     evo_batch *batch;
@@ -12,6 +13,8 @@ typedef struct layers_player {
     vf *values[2], *outputs;
     const float *weights[LANES];
     uint64_t serial[LANES];
+    unsigned company[LANES]; /* the lanes that have the same agent */
+    unsigned uncopied;       /* lanes whose copies are out of date */
 } layers_player;
 
 static evo_status layers_create(evo_batch *batch, void **self) {
@@ -62,22 +65,35 @@ static evo_status adopt_layout(layers_player *player, const evo_network *network
 static evo_status layers_seat(void *self, int lane, const evo_seating *seating) {
     layers_player *player = self;
     if (player->serial[lane] == seating->serial) return EVO_OK;
-    const float *weights = NULL;
+    unsigned company = 0;
     for (int other = 0; other < LANES; other++)
-        if (player->serial[other] == seating->serial) weights = player->weights[other];
-    if (!weights) {
+        company |= (player->serial[other] == seating->serial) << other;
+    if (company) {
+        player->weights[lane] = player->weights[__builtin_ctz(company)];
+    } else {
         evo_network network;
         EVO_TRY(read_network_for(&player->batch->model->shape, seating->agent, &network));
         if (!layers_fits(player, seating->agent)) EVO_TRY(adopt_layout(player, &network));
-        weights = network.weights;
+        player->weights[lane] = network.weights;
     }
     player->serial[lane] = seating->serial;
-    player->weights[lane] = weights;
-    vmask joining = vmask_of_bits(1U << lane);
-    vf *copies = player->copies;
-    for (uint32_t i = 0, count = copies ? player->header.weights : 0; i < count; i++)
-        copies[i] = vf_select(joining, vf_of(weights[i]), copies[i]);
+    player->uncopied |= 1U << lane;
+    company |= 1U << lane;
+    for (int other = 0; other < LANES; other++)
+        player->company[other] = company >> other & 1 ? company : player->company[other] & ~company;
     return EVO_OK;
+}
+
+static void update_copies(layers_player *player) {
+    for (unsigned left; (left = player->uncopied & player->batch->live);) {
+        int lane = __builtin_ctz(left);
+        const float *weights = player->weights[lane];
+        vmask company = vmask_of_bits(player->company[lane]);
+        vf *copies = player->copies;
+        for (uint32_t i = 0, count = player->header.weights; i < count; i++)
+            copies[i] = vf_select(company, vf_of(weights[i]), copies[i]);
+        player->uncopied &= ~player->company[lane];
+    }
 }
 
 typedef struct layer {
@@ -91,18 +107,41 @@ static layer layer_at(const layers_player *player, uint32_t n) {
                    n < header->hidden ? header->activation : header->output_activation};
 }
 
-/* `count` nodes of all lanes. */
-LANE_INLINE void across_lanes(layer at, const vf *weights, const vf *in, vf *out, int count) {
+LANE_INLINE vf weight_at(const void *weights, size_t index, bool shared) {
+    if (shared) return vf_of(((const float *)weights)[index]);
+    return ((const vf *)weights)[index];
+}
+
+/* The switch stands outside the loop, so that the sums stay in registers. */
+LANE_INLINE void activate_all(evo_activation activation, const vf *sum, vf *out, int count) {
+#define CASE(name)                                                                                 \
+    case name:                                                                                     \
+        _Pragma("GCC unroll 8") for (int j = 0; j < count; j++) out[j] =                           \
+            vf_activate(name, sum[j]);                                                             \
+        break;
+    switch (activation) {
+        CASE(EVO_TANH)
+        CASE(EVO_RELU)
+        CASE(EVO_SIGMOID)
+        CASE(EVO_SOFTSIGN)
+        CASE(EVO_LINEAR)
+    }
+#undef CASE
+}
+
+/* `count` nodes of all lanes, whose biases start at weight `first`. */
+LANE_INLINE void across_lanes(layer at, const void *weights, size_t first, bool shared,
+                              const vf *in, vf *out, int count) {
     vf sum[BLOCK];
 #pragma GCC unroll 8
-    for (int j = 0; j < count; j++) sum[j] = weights[j];
+    for (int j = 0; j < count; j++) sum[j] = weight_at(weights, first + j, shared);
     for (size_t i = 0; i < at.inputs; i++) {
-        weights += at.outputs;
+        first += at.outputs;
 #pragma GCC unroll 8
-        for (int j = 0; j < count; j++) sum[j] = vf_fma(weights[j], in[i], sum[j]);
+        for (int j = 0; j < count; j++)
+            sum[j] = vf_fma(weight_at(weights, first + j, shared), in[i], sum[j]);
     }
-#pragma GCC unroll 8
-    for (int j = 0; j < count; j++) out[j] = vf_activate(at.activation, sum[j]);
+    activate_all(at.activation, sum, out, count);
 }
 
 /* `count` vectors of one lane's nodes. The last holds only `last` of them. */
@@ -121,8 +160,7 @@ LANE_INLINE void across_nodes(layer at, const float *weights, const float *in, v
             sum[j] = vf_fma(weight, vf_of(in[i]), sum[j]);
         }
     }
-#pragma GCC unroll 8
-    for (int j = 0; j < count; j++) out[j] = vf_activate(at.activation, sum[j]);
+    activate_all(at.activation, sum, out, count);
 }
 
 /* Calls KERNEL(n) with a constant n, so that its sums stay in registers. */
@@ -138,15 +176,17 @@ LANE_INLINE void across_nodes(layer at, const float *weights, const float *in, v
     default: KERNEL(BLOCK);                                                                        \
     }
 
-static const vf *think_in_all_lanes(const layers_player *player) {
-    const vf *weights = player->copies, *in = (const vf *)player->batch->observation;
+LANE_INLINE const vf *think_in_all_lanes(const layers_player *player, const void *weights,
+                                         bool shared) {
+    const vf *in = (const vf *)player->batch->observation;
+    size_t first = 0;
     for (uint32_t n = 0; n <= player->header.hidden; n++) {
         layer at = layer_at(player, n);
         vf *out = player->values[n & 1];
-#define KERNEL(count) across_lanes(at, weights + j, in, out + j, count)
+#define KERNEL(count) across_lanes(at, weights, first + j, shared, in, out + j, count)
         for (size_t j = 0; j < at.outputs; j += BLOCK) WITH_CONSTANT(at.outputs - j, KERNEL)
 #undef KERNEL
-        weights += (1 + at.inputs) * at.outputs;
+        first += (1 + at.inputs) * at.outputs;
         in = out;
     }
     return in;
@@ -172,15 +212,36 @@ static void think_in_one_lane(const layers_player *player, int lane) {
     for (uint32_t j = 0; j < player->header.outputs; j++) player->outputs[j][lane] = in[j];
 }
 
-static void layers_act(void *self) {
-    const layers_player *player = self;
-    const vf *outputs = player->outputs;
-    if (player->copies) {
-        outputs = think_in_all_lanes(player);
-    } else {
-        EVO_EACH_LANE (lane, player->batch->live) think_in_one_lane(player, lane);
+static const vf *think_as_one(const layers_player *player, int lane) {
+    return think_in_all_lanes(player, player->weights[lane], true);
+}
+
+static const vf *think_by_agent(const layers_player *player) {
+    for (unsigned left = player->batch->live, company; left; left &= ~company) {
+        company = left & player->company[__builtin_ctz(left)];
+        if (2 * __builtin_popcount(company) < LANES) {
+            EVO_EACH_LANE (lane, company) think_in_one_lane(player, lane);
+            continue;
+        }
+        const vf *outputs = think_as_one(player, __builtin_ctz(company));
+        for (uint32_t j = 0; j < player->header.outputs; j++)
+            player->outputs[j] = vf_select(vmask_of_bits(company), outputs[j], player->outputs[j]);
     }
-    decide(player->batch, outputs, (int)player->header.outputs);
+    return player->outputs;
+}
+
+static const vf *think(layers_player *player) {
+    unsigned live = player->batch->live;
+    if (!player->copies || !live) return think_by_agent(player);
+    if (!(live & ~player->company[__builtin_ctz(live)]))
+        return think_as_one(player, __builtin_ctz(live));
+    if (player->uncopied & live) update_copies(player);
+    return think_in_all_lanes(player, player->copies, false);
+}
+
+static void layers_act(void *self) {
+    layers_player *player = self;
+    decide(player->batch, think(player), (int)player->header.outputs);
 }
 
 const evo_player EVO_PER_ISA(evo_player_layers) = {

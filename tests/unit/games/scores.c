@@ -42,7 +42,7 @@ Test(games, running_out_of_time_is_not_a_death) {
     const char *const GAMES[] = {"asteroids", "cartpole", "dino", "galaga", "snake"};
     for (size_t i = 0; i < EVO_COUNT(GAMES); i++) {
         EVO_AUTO(cabinet) c = {0};
-        assert_ok(cabinet_open(&c, GAMES[i], i ? "'max_steps': 5" : "'max_ticks': 5"));
+        assert_ok(cabinet_open(&c, GAMES[i], "'max_steps': 5"));
         start_episode(&c, 0, (evo_episode){.key = 1});
         for (int step = 1; step <= 5; step++) {
             cr_assert_eq(outcome_of(&c, 0).flags, 0, "%s", GAMES[i]);

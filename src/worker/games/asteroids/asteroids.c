@@ -15,7 +15,7 @@ static const evo_setting SETTINGS[] = {
     EVO_CHOICE(asteroids_settings, rules, DEFAULT_RULES, RULES,
                "classic: rocks may appear on the ship, nothing is seen or hit across an edge, and "
                "sensors measure between centres"),
-    EVO_INT(asteroids_settings, max_ticks, 3000, 1, 1e6, "an episode that lasts this long is won"),
+    EVO_INT(asteroids_settings, max_steps, 3000, 1, 1e6, "an episode that lasts this long is won"),
     EVO_INT(asteroids_settings, rocks, 5, 0, 1000, "rocks at the start"),
     EVO_REAL(asteroids_settings, spawn_chance, 0.01, 0, 1, "the chance of a new rock in each tick"),
     EVO_REAL(asteroids_settings, min_speed, 1, 0, 50, "of a rock, in pixels a tick"),
@@ -53,13 +53,13 @@ static evo_status asteroids_open(evo_model *model) {
                                        "game.max_speed and game.max_radius");
 
     /* Ten standard deviations above the mean. The largest rock ends as eight fragments. */
-    double spawned = settings->spawn_chance * settings->max_ticks;
+    double spawned = settings->spawn_chance * settings->max_steps;
     double capacity =
         (settings->rocks + spawned + 10 * sqrt(spawned) + 16) * (settings->shooting ? 8 : 1);
     if (capacity > MOST_ROCKS)
         return evo_fail(
             EVO_BAD_INPUT,
-            "game.spawn_chance and game.max_ticks need room for %.0f rocks; the limit is %d",
+            "game.spawn_chance and game.max_steps need room for %.0f rocks; the limit is %d",
             capacity, MOST_ROCKS);
     model->state_size = sizeof(world) + (size_t)capacity * sizeof(rock);
     model->shape = (evo_game_shape){
@@ -167,7 +167,7 @@ LANE_INLINE unsigned tick(evo_batch *batch, sensing how) {
 
     vi earned = vi_select(survived, vi_of(1), vi_of(0));
     w->ticks += earned;
-    w->flying = vi_select(vi_less(w->ticks, vi_of(settings->max_ticks)), earned, vi_of(0));
+    w->flying = vi_select(vi_less(w->ticks, vi_of(settings->max_steps)), earned, vi_of(0));
     w->unseen = vi_of(0);
     *(vf *)batch->reward = vf_from_vi(earned + (w->destroyed - destroyed_before) * REWARD_A_ROCK);
     return vmask_bits(vmask_not(is_set(w->flying)));
@@ -202,7 +202,7 @@ static void asteroids_outcome(const evo_batch *batch, int lane, evo_outcome *out
     const world *w = batch->state;
     outcome->score = outcome->objectives[0] = (float)w->ticks[lane];
     outcome->objectives[1] = (float)w->destroyed[lane];
-    if (w->ticks[lane] == settings_of(batch)->max_ticks) outcome->flags = EVO_WON | EVO_TRUNCATED;
+    if (w->ticks[lane] == settings_of(batch)->max_steps) outcome->flags = EVO_WON | EVO_TRUNCATED;
 }
 
 static void asteroids_copy(evo_batch *to, unsigned lanes, const evo_batch *from, int lane) {
