@@ -151,17 +151,11 @@ LANE_INLINE unsigned tick(evo_batch *batch, sensing how) {
     steer(w, *(vf *)batch->action, settings->shooting);
     if (settings->shooting) land_shots(batch);
     sweep s = start_sweep(w, how);
-    for (rock *r = w->rocks, *end = r + rocks_in_play(w); r < end; r++) {
-        body at = r->at;
-        move(&at);
-        r->at.x = at.x;
-        r->at.y = at.y;
-        sense(&s, &at, r->reach, how);
-    }
+    sense(&s, w->rocks, rocks_in_play(w), true, how);
     vmask survived = flying & vmask_not(has_touched(&s, how));
     if (vmask_bits(due)) {
         rock newcomer = spawn(batch, due);
-        sense(&s, &newcomer.at, newcomer.reach, how);
+        sense(&s, &newcomer, 1, false, how);
     }
     report_sweep(&s, (vf *)batch->observation, how);
 
@@ -176,8 +170,7 @@ LANE_INLINE unsigned tick(evo_batch *batch, sensing how) {
 LANE_INLINE unsigned look(evo_batch *batch, sensing how) {
     world *w = batch->state;
     sweep s = start_sweep(w, how);
-    for (rock *r = w->rocks, *end = r + rocks_in_play(w); r < end; r++)
-        sense(&s, &r->at, r->reach, how);
+    sense(&s, w->rocks, rocks_in_play(w), false, how);
     report_sweep(&s, (vf *)batch->observation, how);
     w->unseen = vi_of(0);
     return 0;

@@ -40,7 +40,14 @@ LANE_INLINE vi closing_speed(const sweep *s, const body *at, vf u, vf v, vf dist
     return vi_from_vf(vf_clamp(speed + CLOSING_ZERO, 0, 2 * CLOSING_ZERO - 1));
 }
 
-LANE_INLINE void sense(sweep *s, const body *at, vf reach, sensing how) {
+/* Where one rock is. */
+typedef struct sighting {
+    vf u, v, nearness;
+    vmask steep; /* nearer to v than to u */
+    vi closing;
+} sighting;
+
+LANE_INLINE void sight(sweep *s, const body *at, vf reach, sighting *seen, sensing how) {
     /* Halved positions cannot overflow, so the classic offset never goes round the edge. */
     vf dx = how.classic ? offset(at->x >> 1, s->ship.x >> 1) : offset(at->x, s->ship.x);
     vf dy = how.classic ? offset(at->y >> 1, s->ship.y >> 1) : offset(at->y, s->ship.y);
@@ -50,12 +57,20 @@ LANE_INLINE void sense(sweep *s, const body *at, vf reach, sensing how) {
         s->nearest_surface = vf_max(reach - distance, s->nearest_surface);
         reach = vf_min(reach, vf_of(CONTACT));
     }
-    vi nearness = vi_max(vi_from_vf(reach - distance), vi_of(0));
-    vmask steep = vf_less(uu, vv);
-    vi back = (vi)u >> 31, left = (vi)v >> 31;
+    seen->u = u;
+    seen->v = v;
+    seen->nearness = reach - distance;
+    seen->steep = vf_less(uu, vv);
+    if (how.closing_speed) seen->closing = closing_speed(s, at, u, v, distance, how);
+}
+
+LANE_INLINE void note(sweep *s, const sighting *seen, sensing how) {
+    vi nearness = vi_max(vi_from_vf(seen->nearness), vi_of(0));
+    vmask steep = seen->steep;
+    vi back = (vi)seen->u >> 31, left = (vi)seen->v >> 31;
     const vi in_quadrant[4] = {~left & ~back, ~left & back, left & back, left & ~back};
     if (how.closing_speed) {
-        vi reading = nearness << 15 | closing_speed(s, at, u, v, distance, how);
+        vi reading = nearness << 15 | seen->closing;
         vi next_to_v = vi_select(steep, reading, vi_of(0)), next_to_u = reading ^ next_to_v;
 #pragma GCC unroll 8
         for (int i = 0; i < SECTORS; i++)
@@ -66,6 +81,25 @@ LANE_INLINE void sense(sweep *s, const body *at, vf reach, sensing how) {
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++)
             s->quadrant[i] = vu_max_halves(s->quadrant[i], reading & (vu)in_quadrant[i]);
+    }
+}
+
+/* Sights a stretch of rocks before it notes any, so that nothing waits on a square root. */
+LANE_INLINE void sense(sweep *s, rock *rocks, int count, bool moving, sensing how) {
+    enum { STRETCH = 48 };
+    sighting seen[STRETCH];
+    for (int length; count > 0; count -= length, rocks += length) {
+        length = EVO_MIN(count, STRETCH);
+        for (int i = 0; i < length; i++) {
+            body at = rocks[i].at;
+            if (moving) {
+                move(&at);
+                rocks[i].at.x = at.x;
+                rocks[i].at.y = at.y;
+            }
+            sight(s, &at, rocks[i].reach, &seen[i], how);
+        }
+        for (int i = 0; i < length; i++) note(s, &seen[i], how);
     }
 }
 
