@@ -1,0 +1,52 @@
+/* The input is a wire_prefix, then a worker's result or an order, whose agents are played. */
+#include "fuzz.h"
+#include "worker/station.h"
+
+static void read_result(evo_span message, evo_detail detail, uint32_t episodes) {
+    EVO_AUTO_FREE evo_outcome *outcomes = NULL;
+    EVO_AUTO_FREE evo_bytes *traces = NULL;
+    evo_totals totals;
+    MUST(EVO_NEW(outcomes, episodes));
+    MUST(EVO_NEW(traces, episodes));
+    while (evo_read_result(&message, detail, episodes, &totals, outcomes, traces) == EVO_OK) {
+    }
+    for (uint32_t i = 0; i < episodes; i++) evo_bytes_free(&traces[i]);
+}
+
+static void play_a_moment(const evo_model *model, const evo_pieces *pieces) {
+    EVO_AUTO(evo_bytes) report = {0};
+    evo_station *station;
+    bool finished = false;
+    MUST(evo_station_create(model, true, &station));
+    evo_status status = evo_station_add(station, (evo_header){0}, pieces, NULL);
+    for (int i = 0; i < 5 && status == EVO_OK && !finished; i++) {
+        status = evo_station_advance(station);
+        if (status == EVO_OK) MUST(evo_station_collect(station, &report, &finished));
+    }
+    evo_station_abandon(station);
+    evo_station_destroy(station);
+}
+
+static void obey_order(evo_span message, const evo_game *game) {
+    EVO_AUTO(evo_model) model = {0};
+    evo_pieces pieces = {0};
+    if (open_default(game, &model) &&
+        evo_read_order(message, model.shape.opponent_parameters, &pieces) == EVO_OK)
+        play_a_moment(&model, &pieces);
+    free(pieces.items);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    evo_span message = {data, size}; /* libFuzzer's copy is aligned, and ends where it says */
+    const wire_prefix *prefix = evo_span_take(&message, 1, sizeof *prefix);
+    if (!prefix) return 0;
+    const evo_isa *isa = evo_isa_available(prefix->isa % 4);
+    MUST(evo_isa_force((isa ? isa : evo_isa_available(0))->name));
+    int games = 1;
+    while (evo_game_at(games)) games++;
+    if (prefix->is_result)
+        read_result(message, prefix->detail % (EVO_TRACES + 1), 1 + prefix->episodes % 8);
+    else
+        obey_order(message, evo_game_at(prefix->game % games));
+    return 0;
+}
