@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs every lint and test.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=../jobs/packages.sh
+source jobs/packages.sh
+
+TEST_PACKAGES=(libcriterion-dev ninja-build clang clang-format clang-tidy shellcheck jq git
+    python3-venv python3-dev g++ file dpkg-dev groff-base tmux chromium chromium-driver
+    slurm-wlm munge iproute2 util-linux procps)
+[[ $(uname -m) != x86_64 ]] || TEST_PACKAGES+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+
+root=$PWD/build-tests
+cores=$(getconf _NPROCESSORS_ONLN)
+
+stage() {
+    printf '\n== %s (at %d s)\n' "$1" "$SECONDS"
+}
+
+# build NAME TARGET [CMAKE_OPTION...]
+build() {
+    cmake -S . -B "$root/$1" -G Ninja --log-level=WARNING "${@:3}" >/dev/null
+    cmake --build "$root/$1" --target "$2" -- --quiet -j "$cores"
+}
+
+stage "packages"
+install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+[[ -x $root/venv/bin/pip ]] || python3 -m venv "$root/venv"
+PATH=$root/venv/bin:$PATH
+pip install --quiet --disable-pip-version-check -r tests/requirements.txt
+
+stage "builds"
+build gcc all -DCMAKE_C_COMPILER=gcc -DEVOCADE_WERROR=ON -DEVOCADE_TESTS=ON
+build clang evocade -DCMAKE_C_COMPILER=clang -DEVOCADE_WERROR=ON
+build sanitized unit_tests -DCMAKE_C_COMPILER=gcc -DEVOCADE_TESTS=ON -DCMAKE_BUILD_TYPE=Debug \
+    -DCMAKE_C_FLAGS_DEBUG="-O1 -g1" -DEVOCADE_SANITIZE=address,undefined
+
+stage "lints"
+tests/lint.sh "$root/gcc"
+
+stage "unit tests, under ASan and UBSan"
+ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 \
+    "$root/sanitized/tests/unit_tests" --jobs "$cores"
+
+stage "end-to-end tests"
+EVOCADE_BUILD=$root/gcc EVOCADE_OTHER_BUILD=$root/clang \
+    pytest --quiet -rs --durations 10 --numprocesses "$((cores + 1))" --dist loadfile tests/e2e
+stage "done"
