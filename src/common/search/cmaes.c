@@ -11,6 +11,9 @@ enum { USUAL_FULL_DIMENSIONS = 256, MAX_FULL_DIMENSIONS = 8192 };
 /* The width of the distribution, as a multiple of the first sigma. */
 static const double CONVERGED = 1e-12, CONVERGED_IF_FLAT = 1e-5, WIDEST_IF_FLAT = 4, WIDEST = 1e12;
 
+/* Fitnesses that differ by this share are told apart by rounding errors alone. */
+static const double ROUNDING = 1e-13;
+
 static const char *const COVARIANCES[] = {"auto", "full", "separable", NULL};
 
 const evo_setting EVO_CMAES_SETTINGS[] = {
@@ -251,12 +254,14 @@ static void tell(evo_search *search, const double *fitness) {
     cmaes *self = (cmaes *)search;
     const evo_cmaes_settings *settings = search->settings;
     evo_rank(&self->ranking, fitness, search->count);
-    const uint32_t *order = self->ranking.order;
-    bool flat =
-        evo_comparable(fitness[order[0]]) == evo_comparable(fitness[order[search->count - 1]]);
+    double best = evo_comparable(fitness[self->ranking.order[0]]);
+    double worst = evo_comparable(fitness[self->ranking.order[search->count - 1]]);
     double width = evo_cmaes_width(search) / settings->sigma;
+    bool flat = best == worst;
+    bool converged = flat ? width < CONVERGED_IF_FLAT
+                          : width < CONVERGED || best - worst < ROUNDING * fabs(best);
 
-    if (settings->restarts && width < (flat ? CONVERGED_IF_FLAT : CONVERGED))
+    if (converged && settings->restarts)
         start_afresh(self);
     else if (flat) /* there is nothing to learn, so look farther */
         self->sigma *= width < WIDEST_IF_FLAT ? 1.25 : 1;

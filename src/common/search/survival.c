@@ -1,7 +1,7 @@
 #include "common/search/survival.h"
 
 /* A mean forgets slowly past the first number of results, and is reported from the second on. */
-enum { LONGEST_MEMORY = 64, TRUSTED = 4 };
+enum { LONGEST_MEMORY = 64, TRUSTED = 8 };
 
 static const double NOISE_LEARNING_RATE = 0.25;
 

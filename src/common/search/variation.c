@@ -86,7 +86,7 @@ static void mutate(const evo_variation *how, const evo_problem *problem, double 
     size_t count = problem->dimensions;
     if (problem->mutate) {
         problem->mutate(problem->user, genes, random);
-        evo_search_centre(problem, genes, genes);
+        if (problem->low) evo_search_centre(problem, genes, genes);
         return;
     }
     for (size_t base = 0; base < count; base += 64) {
