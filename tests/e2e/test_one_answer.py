@@ -27,6 +27,11 @@ CASES = {
         {"name": "es", "population": 16},
         {"evaluation.fitness": "reward"},
     ),
+    "nsga2": (SHOOTING, {"name": "nsga2", "population": 21}),
+    "nsga2-neat": (
+        {"name": "galaga"},
+        {"name": "nsga2", "genome": "neat", "population": 20, "add_node": 0.3},
+    ),
     "dqn": (
         {"name": "cartpole"},
         {"name": "dqn", "double": True, "dueling": True, "prioritized": True, "dropout": 0.1}

@@ -28,8 +28,10 @@ def test_defaults_balance_the_pole_and_the_champion_seeds_another_run(evocade, n
     first, second = (history(evocade.folder / run)[0] for run in ("first", "second"))
     assert float(second["mean"]) > 1.5 * float(first["mean"])
 
-    refusal = evocade("run", path, "--out", "third", *sets(seeded | {"method.hidden": []}), status=2)
-    assert "4-5-3-1 tanh" in refusal.stderr
+    refusal = evocade(
+        "run", path, "--out", "third", *sets(seeded | {"method.hidden": []}), status=2
+    )
+    assert "4-5-3-2 tanh" in refusal.stderr
 
 
 @pytest.mark.parametrize(
