@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds Evocade, and trains on this machine's cores.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${EVOCADE_BUILD:-$root/build}
+program=$build/evocade
+program=${program/#"$PWD"\//./} # it suggests commands by this name
+
+if [[ ${1-} == --help || ${1-} == -h ]]; then
+    cat <<'USAGE'
+usage: jobs/local.sh [CONFIG] [OPTIONS OF evocade run]
+
+Installs missing packages, builds, and trains CONFIG (default configs/asteroids-neat.json).
+Ctrl-C stops at a whole checkpoint, and shows the command that goes on.
+
+  EVOCADE_RANKS=N    train on N ranks (default: one for each physical core)
+  EVOCADE_BUILD=DIR  build there (default: build)
+USAGE
+    exit
+fi
+if [[ ${1--} == -* ]]; then set -- "$root/configs/asteroids-neat.json" "$@"; fi
+
+# shellcheck source=jobs/packages.sh
+source "$root/jobs/packages.sh"
+install_packages "${BUILD_PACKAGES[@]}"
+
+echo "Building $program" >&2
+if ! log=$(exec 2>&1 && cmake -S "$root" -B "$build" &&
+    cmake --build "$build" --target evocade --parallel "$(getconf _NPROCESSORS_ONLN)"); then
+    echo "$log" >&2
+    exit 1
+fi
+
+# One machine needs no ssh and no search for fast networks, and a container's user is often root.
+export OMPI_MCA_plm=isolated OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+launcher=(mpirun --quiet --bind-to none)
+if [[ ${EVOCADE_RANKS-} ]]; then launcher+=(--oversubscribe -np "$EVOCADE_RANKS"); fi
+
+# A run that was given no folder makes one, and points runs/latest at it.
+out='' previous='' latest_before=$(readlink runs/latest || true)
+for word; do
+    if [[ $previous == --out ]]; then out=$word; elif [[ $word == --out=* ]]; then out=${word#--out=}; fi
+    previous=$word
+done
+
+# shellcheck source=jobs/launch.sh
+source "$root/jobs/launch.sh"
+status=0
+launch true "${launcher[@]}" "$program" run "$@" || status=$?
+
+if [[ ! $out && $(readlink runs/latest || true) != "$latest_before" ]]; then
+    out=runs/$(readlink runs/latest)
+    set -- "$@" --out "$out"
+fi
+if ((status == 0)); then
+    if "$program" report --help &>/dev/null; then "$program" report "$out" >&2; fi
+elif ((status > STOPPED)); then
+    say "the launch ended with status $status"
+fi
+if ((status >= STOPPED)) && [[ -d $out ]]; then
+    [[ " $* " == *" --resume "* ]] || set -- "$@" --resume
+    echo "Go on, on all cores, with: $(quoted "$0" "$@")" >&2
+fi
+exit $status

@@ -1,0 +1,159 @@
+"""Launches that go wrong, ranks that stop, two hosts, and jobs/local.sh."""
+
+import json
+import os
+import random
+import re
+import shlex
+import signal
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from harness import BUILD, ENVIRONMENT, PROGRAM, ROOT, launcher
+from processes import (
+    ENDLESS_RUN,
+    Namespace,
+    descendants,
+    needs_root,
+    rank_process,
+    wait_for_progress,
+)
+from survival import newest_generation, outcome, small_run, uninterrupted, wait_until
+
+ROUNDS = int(os.environ.get("EVOCADE_SOAK_ROUNDS", "2"))
+
+
+@contextmanager
+def started(command, folder, env=None, **options):
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    environment = ENVIRONMENT | (env or {})
+    with subprocess.Popen(
+        list(map(str, command)), cwd=folder, env=environment, text=True, **pipes, **options
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def assert_goes_on_unharmed(evocade, out):
+    last = newest_generation(out) + 2
+    evocade("resume", out, f"--set=stop.generations={last}")
+    assert outcome(out) == uninterrupted(evocade, evocade.config(small_run(last)))
+
+
+@pytest.mark.parametrize("variable", ["SLURM_STEP_NUM_TASKS", "PMI_SIZE"])
+def test_separate_rank_0s_are_refused(evocade, tmp_path, variable):
+    env = {variable: "4", "OMPI_MCA_ess_singleton_isolated": "1"}
+    error = evocade("run", evocade.config(small_run(5)), "--out=run", status=2, env=env).stderr
+    assert "started 4 processes" in error and "srun --mpi=pmix" in error
+    assert not (tmp_path / "run").exists()
+
+
+def test_ranks_of_different_builds_are_refused(evocade, tmp_path):
+    digits = re.search("0x([0-9a-f]{16})", (BUILD / "generated/build_id.h").read_text())[1]
+    build_id = bytes.fromhex(digits)[::-1]
+    other = tmp_path / "other"
+    other.write_bytes(PROGRAM.read_bytes().replace(build_id, build_id[::-1]))
+    other.chmod(0o755)
+    run = ["run", evocade.config(small_run(5)), "--out=run"]
+    with started([*launcher(2), PROGRAM, *run, ":", "-np", 1, other, *run], tmp_path) as job:
+        error = job.communicate(timeout=60)[1]
+    assert job.returncode == 2
+    assert error.count("rank 2 runs a different build") == 1
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_stopped_worker_does_not_hang_the_run(evocade, tmp_path):
+    out = tmp_path / "run"
+    command = [*launcher(3), PROGRAM, "run", evocade.config(ENDLESS_RUN), "--out", out]
+    with started(command, tmp_path) as job:
+        wait_for_progress(out)
+        worker = rank_process(descendants(job.pid), 1)
+        for _ in range(ROUNDS):  # it wakes with the results of rounds that are long over
+            os.kill(worker, signal.SIGSTOP)
+            wait_for_progress(out)
+            os.kill(worker, signal.SIGCONT)
+            wait_for_progress(out)
+        os.kill(worker, signal.SIGSTOP)
+        wait_for_progress(out)
+        os.kill(rank_process(descendants(job.pid), 0), signal.SIGUSR1)
+        error = job.communicate(timeout=60)[1]
+    assert job.returncode == 75, error
+    assert "rank 1 does not answer" in error and "different results" not in error
+    assert_goes_on_unharmed(evocade, out)
+
+
+def test_a_stopped_rank_0_is_killed_and_resumed(evocade, tmp_path):
+    out = tmp_path / "run"
+    command = [*launcher(2), PROGRAM, "run", evocade.config(ENDLESS_RUN), "--out", out, "--resume"]
+    for _ in range(ROUNDS):
+        with started(command, tmp_path) as job:
+            wait_for_progress(out)
+            os.kill(rank_process(descendants(job.pid), 0), signal.SIGSTOP)
+    assert_goes_on_unharmed(evocade, out)
+
+
+@pytest.fixture
+def two_hosts(tmp_path):
+    """An mpirun for one rank here and two there, and a count of the bytes sent there."""
+    with Namespace() as here, Namespace() as there:
+        here.ip(f"link add wire type veth peer name wire netns {there.holder.pid}")
+        for number, host in enumerate([here, there], 1):
+            host.ip(f"address add 192.0.2.{number}/24 dev wire")
+            host.ip("link set wire up")
+        shell = tmp_path / "remote-shell"
+        shell.write_text(
+            f"#!/bin/sh\nshift\nexec {shlex.join(there.enter)} "
+            'unshare --uts sh -c "hostname there; $*"\n'
+        )
+        shell.chmod(0o755)
+        settings = {"plm": "rsh", "plm_rsh_agent": shell, "btl": "self,tcp"}
+        settings |= {"btl_tcp_if_include": "wire", "oob_tcp_if_include": "wire"}
+        options = [word for item in settings.items() for word in ("--mca", *item)]
+        options += ["--leave-session-attached", "--host", "192.0.2.1:1,192.0.2.2:2"]
+
+        def bytes_sent():
+            counters = Path(f"/proc/{there.holder.pid}/net/dev").read_text()
+            return int(counters.split("wire:")[1].split()[0])
+
+        yield [*here.enter, *launcher(3), *options], bytes_sent
+
+
+@needs_root
+def test_ranks_on_two_hosts_are_killed_and_resumed_over_tcp(evocade, tmp_path, two_hosts):
+    mpirun, bytes_sent = two_hosts
+    out = tmp_path / "run"
+    command = [*mpirun, PROGRAM, "run", evocade.config(ENDLESS_RUN), "--out", out, "--resume"]
+    chance = random.Random(1)
+    for _ in range(ROUNDS):
+        with started(command, tmp_path) as job:
+            wait_for_progress(out)
+            before = bytes_sent()
+            wait_until(lambda before=before: bytes_sent() > before + 50_000)
+            os.kill(rank_process(descendants(job.pid), chance.randrange(3)), signal.SIGKILL)
+            job.communicate(timeout=60)
+        assert job.returncode != 0
+    assert_goes_on_unharmed(evocade, out)
+
+
+def test_ctrl_c_under_local_sh_stops_cleanly_and_says_how_to_go_on(evocade, tmp_path):
+    env = {"EVOCADE_BUILD": str(BUILD), "EVOCADE_RANKS": "2"}
+    command = [ROOT / "jobs/local.sh", evocade.config(ENDLESS_RUN), "--json"]
+    out = tmp_path / "runs/latest"
+    with started(command, tmp_path, env, start_new_session=True) as job:
+        wait_until(lambda: newest_generation(out), seconds=600)  # it may have to build
+        os.killpg(job.pid, signal.SIGINT)
+        summary, error = job.communicate(timeout=60)
+    assert job.returncode == 75, error
+    assert json.loads(summary)["stop_reason"] == "signal"
+
+    last = newest_generation(out) + 2
+    again = shlex.split(error.split("with: ")[-1])
+    with started([*again, f"--set=stop.generations={last}"], tmp_path, env) as job:
+        summary, error = job.communicate(timeout=60)
+    assert job.returncode == 0, error
+    assert json.loads(summary)["ranks"] == 2
+    assert_goes_on_unharmed(evocade, out)

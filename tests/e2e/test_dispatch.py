@@ -1,0 +1,69 @@
+"""The dispatch on real ranks, with a game that misbehaves on request (tests/cluster)."""
+
+import json
+
+import pytest
+from harness import BUILD, Evocade
+
+
+@pytest.fixture
+def probe(tmp_path):
+    program = Evocade(tmp_path, BUILD / "tests/cluster/dispatch_probe")
+
+    def run(ranks, game, status=0, **plan):
+        result = program(json.dumps({"game": game} | plan), ranks=ranks, status=status)
+        if status == 0:
+            result.report = json.loads(result.stdout)
+            assert result.report["wrong_jobs"] == 0
+        return result
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "ranks, plan",
+    [
+        (0, {"jobs": 50, "episodes": 70}),
+        (3, {"jobs": 3000, "episodes": 1}),
+        (4, {"jobs": 1, "episodes": 40_000}),
+        (3, {"jobs": 10, "episodes": 500, "agent_words": 50_000}),
+        (2, {"jobs": 0}),
+    ],
+    ids=["alone", "many jobs", "one long job", "large agents", "empty"],
+)
+def test_every_job_gets_its_own_results(probe, ranks, plan):
+    result = probe(ranks, {}, rounds=5, sessions=2, **plan)
+    assert result.report["meanwhiles"] == 10
+    assert result.stderr == ""
+
+
+def test_what_is_left_of_a_dropped_round_does_no_harm(probe):
+    result = probe(4, {"longest": 2e-5}, jobs=100, episodes=5, rounds=16, sessions=2, drops=True)
+    assert result.report["dropped"] > 0
+    assert result.stderr == ""
+
+
+def test_a_hung_worker_is_played_around_and_left_behind(probe):
+    result = probe(
+        3, {"shortest": 1e-3, "longest": 1e-3, "slow": True, "trouble": "hang"}, rounds=9
+    )
+    assert "rank 1 does not answer" in result.stderr
+
+
+def test_two_plays_that_differ_are_reported(probe):
+    game = {"shortest": 2e-3, "longest": 2e-3, "slow": True, "trouble": "differ"}
+    result = probe(3, game, rounds=30, jobs=20)
+    assert "and 1 played the same episodes with different results" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "trouble, status, message",
+    [
+        ("fail", 1, "rank 2: the simulator caught fire"),
+        ("refuse", 2, "rank 2: no simulator on this node"),
+        ("remark", 0, "rank 2: the simulator is warm"),
+    ],
+)
+def test_a_worker_is_heard_on_rank_0(probe, trouble, status, message):
+    game = {"shortest": 2e-3, "longest": 2e-3, "slow": True, "trouble": trouble, "rank": 2}
+    assert probe(3, game, status, rounds=10).stderr.count(message) == 1
