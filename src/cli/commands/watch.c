@@ -1,0 +1,74 @@
+#include "cli/agent_options.h"
+#include "cli/episode.h"
+#include "cli/format.h"
+#include "cli/signals.h"
+#include "cli/terminal/theatre.h"
+#include "cli/views/film.h"
+#include "common/durable.h"
+
+#include <stdio.h>
+
+static evo_status write_animation(const evo_arguments *arguments, const evo_source *source,
+                                  uint32_t episode, cJSON *output) {
+    int64_t first = 0, steps = 0;
+    EVO_TRY(evo_option_integer(arguments, "from", 0, INT32_MAX, &first));
+    EVO_TRY(evo_option_integer(arguments, "steps", 1, INT32_MAX, &steps));
+    evo_shoot shoot = {first, steps, .most_frames_a_second = 20, .most_frames = 3000,
+                       .most_shapes = 200000};
+    const char *file = evo_option_text(arguments, "svg");
+    EVO_AUTO(evo_film) film = {0};
+    EVO_AUTO(evo_bytes) svg = {0};
+    EVO_TRY(evo_film_record(&film, &source->config.model, evo_bytes_span(&source->agent),
+                            evo_test_episode(&source->config, episode), shoot));
+    EVO_TRY(evo_film_to_svg(&film, !evo_option_text(arguments, "no-sensors"), &svg));
+    EVO_TRY(evo_file_write(file, evo_bytes_span(&svg)));
+    EVO_TRY(evo_json_add_text(output, "file", file));
+    return evo_describe_episode(episode, film.outcome, film.reached_end, output);
+}
+
+static evo_status watch(const evo_arguments *arguments, cJSON *output) {
+    evo_source_query query;
+    int64_t episode = 0;
+    EVO_AUTO(evo_source) source = {0};
+    EVO_TRY(evo_read_agent_query(arguments, &query));
+    EVO_TRY(evo_option_integer(arguments, "episode", 0, INT32_MAX, &episode));
+    EVO_TRY(evo_source_open(&source, &query));
+    if (evo_option_text(arguments, "svg"))
+        return write_animation(arguments, &source, episode, output);
+    if (evo_option_text(arguments, "from") || evo_option_text(arguments, "steps") ||
+        evo_option_text(arguments, "no-sensors"))
+        return evo_fail(EVO_BAD_INPUT, "--from, --steps and --no-sensors go with --svg");
+    EVO_TRY(evo_catch_stop_signals());
+    return evo_theatre_run(&source, &query, episode, output);
+}
+
+static evo_status show(const evo_arguments *arguments, const cJSON *output) {
+    if (evo_option_text(arguments, "svg")) printf("Wrote %s\n", evo_json_get_text(output, "file"));
+    printf("Episode %.0f: score %s after %.0f steps\n", evo_json_get_number(output, "episode"),
+           evo_pretty_score(evo_json_get_number(output, "score")).text,
+           evo_json_get_number(output, "steps"));
+    return EVO_OK;
+}
+
+const evo_command evo_command_watch = {
+    .name = "watch",
+    .operands = "AGENT",
+    .summary = "see an agent play, in the terminal or as an animation",
+    .details = EVO_AGENT_DETAILS "\nOn a live run, each new champion takes over.",
+    .place = 32,
+    .options =
+        (const evo_option[]){
+            EVO_EPISODE_OPTION,
+            {"svg", "FILE", "write an animation instead"},
+            {"from", "STEP", "start the animation at this step"},
+            {"steps", "N", "end it after this many"},
+            {"no-sensors", NULL, "leave the sensors out of it"},
+            EVO_POLICY_OPTION,
+            EVO_AGENT_OPTIONS,
+            {0},
+        },
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .run = watch,
+    .show = show,
+};

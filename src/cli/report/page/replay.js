@@ -1,0 +1,100 @@
+// Films of the run's champions, as replays.c writes them.
+
+const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_";
+const [CIRCLE, BOX, LINE] = [0, 1, 2], SENSOR = 6, FIELDS = 5, PER_RADIAN = 128;
+
+function decodeFilm(text) {
+  let at = 0;
+  const number = () => {
+    const digit = DIGITS.indexOf(text[at++]);
+    return digit < 32 ? digit : digit - 32 + 32 * number();
+  };
+  const frames = [], shapes = [];
+  while (at < text.length) {
+    const length = FIELDS * number();
+    for (let first = 0; first < length; first += FIELDS) {
+      const changed = number();
+      for (let n = 0; n < FIELDS; n++) {
+        const change = (changed >> n) & 1 ? number() : 0;
+        shapes[first + n] = (shapes[first + n] ?? 0) + (change % 2 ? -(change + 1) : change) / 2;
+      }
+    }
+    frames.push(Int32Array.from(shapes.slice(0, length)));
+  }
+  return frames;
+}
+
+function paintFrame(canvas, film, shapes, sensors) {
+  const pen = canvas.getContext("2d"), scale = canvas.width / film.width;
+  pen.setTransform(scale, 0, 0, scale, 0, 0);
+  pen.fillStyle = DATA.backdrop;
+  pen.fillRect(0, 0, film.width, film.height);
+  for (let i = 0; i < shapes.length; i += FIELDS) {
+    const [style, x, y, a, b] = shapes.subarray(i, i + FIELDS), kind = style % 4, role = style >> 2;
+    if (role === SENSOR && !sensors) continue;
+    pen.fillStyle = pen.strokeStyle = DATA.colours[role];
+    pen.lineWidth = role === SENSOR ? 4 : 7;
+    pen.beginPath();
+    if (kind === CIRCLE) pen.arc(x, y, a, 0, 2 * Math.PI);
+    else if (kind === BOX) pen.rect(x, y, a, b);
+    else if (kind === LINE) [[x, y], [a, b]].forEach((point) => pen.lineTo(...point));
+    else {
+      const [c, s] = [a * Math.cos(b / PER_RADIAN), a * Math.sin(b / PER_RADIAN)];
+      for (const [u, v] of DATA.arrow) pen.lineTo(x + u * c - v * s, y + u * s + v * c);
+    }
+    if (kind === CIRCLE || kind === LINE) pen.stroke();
+    pen.globalAlpha = kind === CIRCLE ? 0.35 : 1;
+    pen.fill();
+    pen.globalAlpha = 1;
+  }
+}
+
+function replayCard(films, finished) {
+  let film, frames, position = 0, speed = 1, before;
+  let playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const canvas = html("canvas", { width: films[0].width / 2, height: films[0].height / 2 });
+  const clock = html("output", { "data-role": "clock" }), pedigree = html("output", { "data-role": "champion" });
+  const play = html("button", { onclick: () => { playing = !playing; show(); } });
+  const sensors = html("input", { type: "checkbox", checked: "", onchange: () => show() });
+  const scrubber = html("input", { type: "range", "aria-label": "Time", oninput: () => {
+    [playing, position] = [false, +scrubber.value];
+    show();
+  } });
+  const lineage = html("input", { type: "range", "aria-label": "Champion", max: films.length - 1, value: films.length - 1, oninput: () => load() });
+
+  function show() {
+    const last = frames.length - 1, frame = Math.min(Math.floor(position), last);
+    paintFrame(canvas, film, frames[frame], sensors.checked);
+    scrubber.value = frame;
+    play.textContent = playing ? "Pause" : "Play";
+    clock.textContent = frame === last ? `${film.ending}: ${pretty(film.score)}`
+      : `step ${pretty(frame * film.stride)}, score ${pretty(film.scores[frame])}`;
+  }
+
+  function load() {
+    film = films[lineage.value];
+    [frames, position] = [decodeFilm(film.shapes), 0];
+    scrubber.max = frames.length - 1;
+    pedigree.textContent = `gen. ${pretty(film.generation)}, scores ${pretty(film.score)}`;
+    show();
+  }
+
+  function tick(now) {
+    if (playing && before) {
+      position += (Math.min(now - before, 100) / 1000) * film.rate * speed;
+      if (position > frames.length + 1.5 * film.rate * speed) position = 0;
+      show();
+    }
+    before = now;
+    if (canvas.isConnected) requestAnimationFrame(tick);
+  }
+
+  load();
+  requestAnimationFrame(tick);
+  return card("Replay",
+    [html("label", {}, sensors, " sensors"), switcher(["1×", "4×", "16×"], "1×", (name) => (speed = parseInt(name)))],
+    div("replay", canvas), div("controls", play, scrubber, clock),
+    films.length > 1 && div("controls", html("span", {}, "Champion"), lineage, pedigree),
+    note(`Test episode ${film.episode}`, finished ? ", a typical one for the last champion." : ".",
+      films.length > 1 && " Slide through the champions to see the run learn."));
+}

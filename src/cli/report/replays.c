@@ -1,0 +1,142 @@
+/* A run's champions, filmed on one test episode. */
+#include "cli/episode.h"
+#include "cli/report/report.h"
+#include "cli/views/film.h"
+#include "common/file.h"
+#include "common/network_json.h"
+#include "master/source.h"
+#include "master/store/layout.h"
+
+#include <math.h>
+
+enum {
+    UNITS = 2048, /* along a film's longer side */
+    PER_RADIAN = 128,
+    MOST_DRAWN_WEIGHTS = 3000,
+    EPISODES_TO_CHOOSE_FROM = 15,
+};
+
+/* Five bits a digit, the lowest first, with the sixth set if more follow. */
+static evo_status put_number(evo_bytes *text, uint32_t number) {
+    static const char DIGITS[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_";
+    char digits[8];
+    int count = 0;
+    do {
+        digits[count++] = DIGITS[(number & 31) | (number > 31) << 5];
+    } while (number >>= 5);
+    return evo_bytes_append(text, digits, count);
+}
+
+enum { FIELDS = 5 };
+
+/* A frame is its number of shapes, and for each a mask of the fields that differ from the shape
+ * last seen at that index, and then those differences. page/replay.js reads it. */
+static evo_status encode(const evo_film *film, evo_bytes *text) {
+    EVO_AUTO_FREE int32_t(*before)[FIELDS] = NULL;
+    EVO_TRY(EVO_NEW(before, EVO_MAX_SHAPES));
+    float scale = UNITS / fmaxf(film->width, film->height);
+    for (const evo_frame *frame = film->frames; frame < film->frames + film->count; frame++) {
+        EVO_TRY(put_number(text, frame->count));
+        for (int i = 0; i < frame->count; i++) {
+            evo_shape s = film->shapes[frame->first + i];
+            const float fields[FIELDS] = {(float)(4 * s.role + s.figure), s.x * scale, s.y * scale,
+                                          s.a * scale,
+                                          s.b * (s.figure == EVO_ARROW ? PER_RADIAN : scale)};
+            int32_t change[FIELDS], mask = 0;
+            for (int n = 0; n < FIELDS; n++) {
+                change[n] = (int32_t)lrintf(fields[n]) - before[i][n];
+                before[i][n] += change[n];
+                mask |= (change[n] != 0) << n;
+            }
+            EVO_TRY(put_number(text, mask));
+            for (int n = 0; n < FIELDS; n++)
+                if (change[n]) EVO_TRY(put_number(text, 2 * abs(change[n]) - (change[n] < 0)));
+        }
+    }
+    return EVO_OK;
+}
+
+static evo_status add_film(const evo_source *source, uint32_t episode, size_t shapes,
+                           cJSON *films) {
+    EVO_AUTO(evo_film) film = {0};
+    EVO_AUTO(evo_bytes) text = {0};
+    evo_shoot shoot = {.most_frames_a_second = 30,
+                       .most_frames = EVO_MIN(5000, shapes / 8),
+                       .most_shapes = shapes};
+    EVO_TRY(evo_film_record(&film, &source->config.model, evo_bytes_span(&source->agent),
+                            evo_test_episode(&source->config, episode), shoot));
+    EVO_TRY(encode(&film, &text));
+    cJSON *json, *scores;
+    float longer = fmaxf(film.width, film.height);
+    EVO_TRY(evo_json_add_object(films, NULL, &json));
+    EVO_TRY(evo_describe_episode(episode, film.outcome, true, json));
+    EVO_TRY(evo_json_add_text(json, "ending", evo_ending_of(film.outcome)));
+    EVO_TRY(evo_json_add_number(json, "generation", (double)source->generation));
+    EVO_TRY(evo_json_add_number(json, "validation", source->validation));
+    EVO_TRY(evo_json_add_number(json, "width", roundf(UNITS * film.width / longer)));
+    EVO_TRY(evo_json_add_number(json, "height", roundf(UNITS * film.height / longer)));
+    EVO_TRY(evo_json_add_number(json, "stride", film.stride));
+    EVO_TRY(evo_json_add_number(json, "rate", evo_film_frames_a_second(&film)));
+    EVO_TRY(evo_json_add_text(json, "shapes", text.data));
+    EVO_TRY(evo_json_add_array(json, "scores", &scores));
+    for (size_t i = 0; i < film.count; i++)
+        EVO_TRY(evo_json_add_number(scores, NULL, round(100 * film.frames[i].score) / 100));
+    return EVO_OK;
+}
+
+/* Neither a lucky episode nor an unlucky one: of the first few, the one nearest the test score. */
+static uint32_t typical_episode(const cJSON *result) {
+    double mean = evo_json_get_number(result, "test_score"), least = INFINITY;
+    uint32_t chosen = 0, n = 0;
+    const cJSON *score;
+    cJSON_ArrayForEach (score, cJSON_GetObjectItem(result, "test_scores")) {
+        if (n < EPISODES_TO_CHOOSE_FROM && fabs(cJSON_GetNumberValue(score) - mean) < least) {
+            least = fabs(cJSON_GetNumberValue(score) - mean);
+            chosen = n;
+        }
+        n++;
+    }
+    return chosen;
+}
+
+static evo_status add_champion(const char *folder, const evo_source *source, cJSON *run) {
+    evo_path file;
+    evo_network network;
+    cJSON *champion;
+    EVO_TRY(evo_network_read(evo_bytes_span(&source->agent), &network));
+    EVO_TRY(evo_path_print(&file, "%s/" EVO_CHAMPION_FILE, folder));
+    EVO_TRY(evo_json_load(file.text, EVO_MAX_AGENT_FILE, &champion));
+    EVO_TRY(evo_json_add(run, "champion", champion));
+    if (network.header.weights > MOST_DRAWN_WEIGHTS) {
+        cJSON_DeleteItemFromObject(cJSON_GetObjectItem(champion, "network"), "links");
+        cJSON_DeleteItemFromObject(cJSON_GetObjectItem(champion, "network"), "layers");
+    }
+    return evo_json_add_number(champion, "weights", network.header.weights);
+}
+
+evo_status evo_report_replays(const char *folder, size_t most, size_t shapes, cJSON *run) {
+    EVO_AUTO(evo_source) source = {0};
+    EVO_TRY(evo_source_open(&source, &(evo_source_query){.path = folder}));
+    EVO_TRY(add_champion(folder, &source, run));
+    if (!source.config.model.game->draw) return EVO_OK;
+
+    evo_path file;
+    EVO_AUTO(evo_bytes) lines = {0};
+    EVO_TRY(evo_path_print(&file, "%s/" EVO_CHAMPIONS_FILE, folder));
+    if (evo_exists(file.text)) EVO_TRY(evo_file_read(file.text, SIZE_MAX, &lines));
+    size_t count = 0, n = 0, filmed = 0;
+    for (size_t i = 0; i < lines.size; i++) count += lines.data[i] == '\n';
+
+    cJSON *films;
+    uint32_t episode = typical_episode(cJSON_GetObjectItem(run, "result"));
+    EVO_TRY(evo_json_add_array(run, "films", &films));
+    if (count == 0) return add_film(&source, episode, shapes, films);
+    most = EVO_MIN(most, count);
+    for (const char *line = lines.data, *end; (end = strchr(line, '\n')); line = end + 1, n++) {
+        if (n != (most == 1 ? count - 1 : filmed * (count - 1) / (most - 1))) continue;
+        EVO_TRY_IN(file.text, evo_source_take_line(&source, (evo_span){line, end - line}));
+        EVO_TRY(add_film(&source, episode, shapes / most, films));
+        filmed++;
+    }
+    return EVO_OK;
+}

@@ -1,0 +1,23 @@
+/* What every view agrees on: the colour of each role, and the outline of an arrow. */
+#pragma once
+
+#include "worker/match.h"
+
+enum { EVO_ROLES = EVO_SENSOR + 1, EVO_ARROW_POINTS = 4 };
+
+#define EVO_BACKDROP "#0d1220"
+extern const char *const EVO_ROLE_COLOURS[EVO_ROLES];
+
+typedef struct evo_point {
+    float x, y;
+} evo_point;
+
+void evo_arrow_outline(evo_shape arrow, evo_point points[EVO_ARROW_POINTS]);
+
+/* The match's scene, less any shape that a user's game got wrong: views can trust the rest. */
+evo_status evo_look(const evo_match *match, evo_scene *scene);
+
+/* The game's own pace, or a usual one. */
+static inline int evo_pace_of(const evo_model *model) {
+    return model->game->frames_per_second ? model->game->frames_per_second : 30;
+}
