@@ -169,3 +169,9 @@ evo_status evo_source_open(evo_source *source, const evo_source_query *query) {
     EVO_TRY_IN(query->path, evo_shape_admits(&source->config.model.shape, &network.header));
     return EVO_OK;
 }
+
+evo_status evo_source_take_line(evo_source *source, evo_span line) {
+    EVO_AUTO(evo_json) json = NULL;
+    EVO_TRY(evo_json_parse(line, &json));
+    return take_network(source, json, "bred");
+}

@@ -23,3 +23,6 @@ typedef struct evo_source {
 /* Fills a zeroed source, which is safe to free after a failure too. */
 evo_status evo_source_open(evo_source *source, const evo_source_query *query);
 void evo_source_free(evo_source *source);
+
+/* Replaces the agent with the one on a line of its run's champions.jsonl. */
+evo_status evo_source_take_line(evo_source *source, evo_span line);

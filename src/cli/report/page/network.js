@@ -22,10 +22,10 @@ function layersLayout({ inputs, outputs, hidden, layers }) {
   return { columns, links, widths, firstOutput: columns.at(-1)[0] };
 }
 
-function drawNetwork(width, champion) {
+function drawNetwork(width, leastHeight, champion) {
   const { columns, links, widths, firstOutput } = (champion.network.links ? graphLayout : layersLayout)(champion.network);
   const tallest = extent(columns.map((column) => column.length))[1];
-  const height = Math.max(330, Math.min(tallest, MOST_IN_A_COLUMN) * 15 + 30), floor = height - (widths ? 22 : 0);
+  const height = Math.max(leastHeight, Math.min(tallest, MOST_IN_A_COLUMN) * 15 + 30), floor = height - (widths ? 22 : 0);
   const room = Math.floor(width / 3.6 / 6.2), clip = (text) => (text.length > room ? `${text.slice(0, room - 1)}…` : text);
   const inputName = (node) => (node ? champion.inputs[node - 1] : "bias");
   const outputName = (node) => champion.outputs[node - firstOutput].name ?? champion.outputs[node - firstOutput];
@@ -57,10 +57,11 @@ function drawNetwork(width, champion) {
     widths?.map((count, n) => svg("text", { x: columnX(n), y: height - 4, "text-anchor": "middle" }, count)));
 }
 
-function networkCard(champion) {
+// It is about as tall as the replay beside it.
+function networkCard(champion, film) {
   const { hidden, activation, links, layers, recurrent } = champion.network;
   const nodes = [hidden].flat().reduce((a, b) => a + b, 0), title = "The champion’s network";
-  const plot = figure(title, (width) => drawNetwork(width, champion));
+  const plot = figure(title, (width) => drawNetwork(width, Math.max(240, film ? Math.min((width * film.height) / film.width, 420) + 70 : 0), champion));
   return card(title, plot.save, plot.element,
     note(`${counted(nodes, `hidden ${activation} node`)} and ${counted(champion.weights, "weight")}. `,
       links || layers ? "Blue weights are positive, orange ones negative, and thick ones large." : "Too many to draw, so this is an outline.",

@@ -39,12 +39,14 @@ function learningCard({ result, rows, names, config }) {
 }
 
 function speciesCard({ rows, config }) {
-  const bands = new Map(), sizesOf = (row) => String(row.species_sizes).split(" ").map((pair) => pair.split(":").map(Number));
+  const bands = new Map();
+  const sizes = rows.map((row) => new Map(String(row.species_sizes).split(" ").map((pair) => pair.split(":").map(Number))));
   rows.forEach((row, i) => {
     let floor = 0;
-    for (const [id, size] of sizesOf(row)) {
-      if (!bands.has(id)) bands.set(id, i ? [[rows[i - 1].generation, floor, floor]] : []);
-      bands.get(id).push([row.generation, floor, (floor += size)]);
+    // A species has no members in the rows before its birth and after its end, so its band tapers.
+    for (const id of ascending([...new Set(sizes.slice(Math.max(i - 1, 0), i + 2).flatMap((near) => [...near.keys()]))])) {
+      if (!bands.has(id)) bands.set(id, []);
+      bands.get(id).push([row.generation, floor, (floor += sizes[i].get(id) ?? 0)]);
     }
   });
   // The whole population lies behind, for where a row has more species than it lists.
@@ -87,11 +89,15 @@ function spreadCard({ test, test_scores: scores }) {
 
 function timeCard({ total, evaluate, breed, checkpoint }) {
   const parts = [["playing episodes", evaluate], ["breeding or learning", breed], ["waiting for checkpoints", checkpoint]];
-  const plot = figure("Where the time went", (width) => sheet(width, 52 * parts.length, parts.map(([name, seconds], i) => [
-    svg("text", { y: 52 * i + 16, fill: INK, "font-size": 13 }, name),
-    svg("text", { x: width, y: 52 * i + 16, "text-anchor": "end", "font-size": 13 }, `${duration(seconds)}, ${((100 * seconds) / total).toFixed(1)}%`),
-    svg("rect", { y: 52 * i + 24, width, height: 12, rx: 6, fill: "#eef1f7" }),
-    svg("rect", { y: 52 * i + 24, width: Math.max(Math.min(seconds / total, 1) * width, 3), height: 12, rx: 6, fill: PALETTE[[0, 2, 1][i]] })])));
+  const plot = figure("Where the time went", (whole) => {
+    const across = whole > 760 ? parts.length : 1, width = (whole + 32) / across - 32;
+    return sheet(whole, (46 * parts.length) / across, parts.map(([name, seconds], i) =>
+      svg("g", { transform: `translate(${(i % across) * (width + 32)} ${46 * Math.floor(i / across)})`, "font-size": 13 },
+        svg("text", { y: 16, fill: INK }, name),
+        svg("text", { x: width, y: 16, "text-anchor": "end" }, `${duration(seconds)}, ${((100 * seconds) / total).toFixed(1)}%`),
+        svg("rect", { y: 24, width, height: 12, rx: 6, fill: "#eef1f7" }),
+        svg("rect", { y: 24, width: Math.max(Math.min(seconds / total, 1) * width, 3), height: 12, rx: 6, fill: PALETTE[[0, 2, 1][i]] }))));
+  });
   return total > 0 && card("Where the time went", plot.save, plot.element,
     note(`On rank 0, over the ${duration(total)} since the run last started or resumed. Breeding can overlap with play.`));
 }
@@ -119,9 +125,9 @@ function runCards(run) {
     run.status !== "finished" && html("p", { class: "warning" }, `This run is ${run.status === "running" ? "still running" : "stopped and unfinished"}, so it has no test score yet.`),
     run.replay_error && html("p", { class: "warning" }, `No replay: ${run.replay_error}`),
     rows.length > 0 && learningCard(run),
-    inPairs([run.films && replayCard(run.films, Boolean(result)), run.champion && networkCard(run.champion),
+    inPairs([run.films && replayCard(run.films, Boolean(result)), run.champion && networkCard(run.champion, run.films?.[0]),
       run.front && frontCard(run.front), rows.length > 1 && run.names.includes("species_sizes") && speciesCard(run),
-      rows.length > 1 && measuresCard(run), result?.test_scores?.length > 1 && Number.isFinite(result.test.mean) && spreadCard(result),
-      result && timeCard(result.seconds)]),
+      rows.length > 1 && measuresCard(run), result?.test_scores?.length > 1 && Number.isFinite(result.test.mean) && spreadCard(result)]),
+    result && timeCard(result.seconds),
     settingsCard(run)];
 }
