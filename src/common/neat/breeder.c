@@ -72,7 +72,7 @@ static evo_status found_from_start(evo_breeder *breeder, uint64_t seed, size_t c
                                    evo_blobs *genomes) {
     EVO_AUTO(evo_bytes) agent = {0};
     EVO_AUTO(evo_blobs) imported = {0};
-    EVO_TRY(evo_network_load(breeder->settings->start, &agent));
+    EVO_TRY(evo_network_load(breeder->settings->start_from, &agent));
     EVO_TRY(evo_breeder_import(breeder, evo_bytes_span(&agent), &imported));
     evo_genome ancestor = evo_genome_at(&imported, 0);
     EVO_TRY(evo_genomes_check_size(count, ancestor.links));
@@ -86,8 +86,8 @@ static evo_status found_from_start(evo_breeder *breeder, uint64_t seed, size_t c
 
 evo_status evo_breeder_found(evo_breeder *breeder, uint64_t seed, size_t count,
                              evo_blobs *genomes) {
-    if (*breeder->settings->start) {
-        EVO_TRY_IN("method.start", found_from_start(breeder, seed, count, genomes));
+    if (*breeder->settings->start_from) {
+        EVO_TRY_IN("method.start_from", found_from_start(breeder, seed, count, genomes));
         return EVO_OK;
     }
     for (size_t i = 0; i < count; i++) {

@@ -29,7 +29,7 @@ void evo_breeder_free(evo_breeder *breeder);
 /* Takes on the inputs, outputs and activations of a network, if they fit the game and settings. */
 evo_status evo_breeder_adopt(evo_breeder *breeder, const evo_network_header *header);
 
-/* Adds a first generation: minimal genomes, or the `start` network and mutants of it. */
+/* Adds a first generation: minimal genomes, or the `start_from` network and mutants of it. */
 evo_status evo_breeder_found(evo_breeder *breeder, uint64_t seed, size_t count, evo_blobs *genomes);
 /* Adds a genome that computes the same bits as a graph or a layered network. Only a new breeder
  * can. */

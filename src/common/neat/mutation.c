@@ -193,8 +193,10 @@ static void delete_node(evo_breeder *breeder, evo_random *random) {
 
 evo_status evo_draft_mutate(evo_breeder *breeder, evo_random *random) {
     const evo_genome_settings *settings = breeder->settings;
-    if (evo_chance(random, settings->delete_node)) delete_node(breeder, random);
-    if (evo_chance(random, settings->delete_link)) delete_link(breeder, random);
+    const evo_genome *draft = &breeder->draft;
+    /* Losses rise with size and gains do not, so what fitness ignores cannot pile up. */
+    if (evo_chance(random, settings->delete_node * draft->hidden)) delete_node(breeder, random);
+    if (evo_chance(random, settings->delete_link * draft->links)) delete_link(breeder, random);
     if (evo_chance(random, settings->toggle)) toggle(breeder, random);
     if (evo_chance(random, settings->add_node)) EVO_TRY(add_node(breeder, random));
     if (evo_chance(random, settings->add_link)) EVO_TRY(add_link(breeder, random));

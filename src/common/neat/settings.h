@@ -7,7 +7,7 @@
 typedef struct evo_genome_settings {
     int activation;
     bool recurrent;
-    evo_setting_text start;
+    evo_setting_text start_from;
     double initial_links, initial_sigma;
     double mutate_weights, perturb, sigma, reset, max_weight;
     double add_link, add_node, toggle, delete_link, delete_node;

@@ -12,7 +12,7 @@ typedef struct nsga2_settings {
     int genome;
     evo_int_list hidden;
     evo_nsga2_settings search;
-    evo_genome_settings neat; /* its activation and start serve layers too */
+    evo_genome_settings neat; /* its activation and start_from serve layers too */
 } nsga2_settings;
 
 static const evo_setting SETTINGS[] = {
@@ -37,7 +37,7 @@ typedef struct nsga2 {
 
 static evo_layers_settings layers_of(const nsga2_settings *settings) {
     evo_layers_settings layers = {settings->hidden, settings->neat.activation, ""};
-    memcpy(layers.start_from, settings->neat.start, sizeof layers.start_from);
+    memcpy(layers.start_from, settings->neat.start_from, sizeof layers.start_from);
     return layers;
 }
 
