@@ -32,6 +32,7 @@ typedef struct evo_game_shape {
     int objectives; /* all are maximised */
     const char *objective_names[EVO_MAX_OBJECTIVES];
     bool can_win;
+    bool can_copy;           /* set when the model is opened, from the game's table */
     bool deterministic;      /* every episode is the same, so one is enough */
     int exam_episodes;       /* of the problem's own success test; 0 if it has none */
     int opponent_parameters; /* floats that an evolved opponent may set; 0 if it takes none */

@@ -51,6 +51,8 @@ evo_status evo_config_load(evo_config *config, const char *path, const char *con
 /* The same from JSON that `origin` names in errors. The overrides change `json`. */
 evo_status evo_config_adopt(evo_config *config, const char *origin, cJSON *json,
                             const char *const *overrides);
+/* Changes any JSON object by "KEY=VALUE" overrides (then NULL). */
+evo_status evo_apply_overrides(cJSON *json, const char *const *overrides);
 evo_status evo_config_to_json(const evo_config *config, cJSON **json);
 void evo_config_free(evo_config *config);
 

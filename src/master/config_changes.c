@@ -24,14 +24,19 @@ static evo_status override(cJSON *json, const char *assignment) {
     return evo_json_add(json, key, parsed == EVO_OK ? item : cJSON_CreateString(value));
 }
 
-evo_status evo_config_adopt(evo_config *config, const char *origin, cJSON *json,
-                            const char *const *overrides) {
-    bool overridden = overrides && *overrides && cJSON_IsObject(json);
-    for (; overridden && *overrides; overrides++) {
+evo_status evo_apply_overrides(cJSON *json, const char *const *overrides) {
+    for (; *overrides; overrides++) {
         evo_status status = override(json, *overrides);
         if (status != EVO_OK)
             return evo_fail(status, "--set %.200s: %s", *overrides, evo_last_error());
     }
+    return EVO_OK;
+}
+
+evo_status evo_config_adopt(evo_config *config, const char *origin, cJSON *json,
+                            const char *const *overrides) {
+    bool overridden = overrides && *overrides && cJSON_IsObject(json);
+    if (overridden) EVO_TRY(evo_apply_overrides(json, overrides));
     evo_status status = evo_config_from_json(config, json);
     if (status == EVO_OK) return EVO_OK;
     return evo_fail(status, "%s%s: %s", origin, overridden ? " with --set" : "", evo_last_error());

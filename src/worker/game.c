@@ -28,7 +28,11 @@ evo_status evo_model_init(evo_model *model, const evo_game *game) {
     return EVO_OK;
 }
 
-evo_status evo_model_open(evo_model *model) { return model->game->open(model); }
+evo_status evo_model_open(evo_model *model) {
+    EVO_TRY(model->game->open(model));
+    model->shape.can_copy = model->game->copy != NULL;
+    return EVO_OK;
+}
 
 /* A game that has a setting of its own name, as in {"plugin": "game.so"}, is named by that. */
 static const char *name_in(const cJSON *section) {

@@ -37,6 +37,11 @@ CASES = {
         {"name": "dqn", "double": True, "dueling": True, "prioritized": True, "dropout": 0.1}
         | LEARNING,
     ),
+    "distill": (
+        {"name": "galaga", "observation": "wide", "max_steps": 200},
+        {"name": "distill", "hidden": [40], "updates_per_generation": 10, "replay": 300}
+        | {"horizon": 20, "hold": 5, "population": 12, "generations": 2},
+    ),
 }
 
 

@@ -1,6 +1,8 @@
 /* Galaga: a ship under a formation that sweeps from side to side and fires more with each wave. */
 #include "worker/games/galaga/galaga.h"
 
+static const char *const OBSERVATIONS[] = {"basic", "wide", NULL};
+
 static const evo_setting SETTINGS[] = {
     EVO_INT(galaga_settings, max_steps, 3000, 1, 1000000, "frames to survive for a win"),
     EVO_INT(galaga_settings, reload, USUAL_RELOAD, LEAST_RELOAD, 1000,
@@ -12,6 +14,9 @@ static const evo_setting SETTINGS[] = {
     EVO_REAL(galaga_settings, max_fire_chance, 0.3, 0, 1, "the most that the chance can be"),
     EVO_REAL(galaga_settings, aimed_share, 0.5, 0, 1,
              "the share of bullets that fly at the ship; the others fall straight down"),
+    EVO_CHOICE(galaga_settings, observation, BASIC, OBSERVATIONS,
+               "what a network sees: basic is 8 inputs, for evolution; wide adds a map of the "
+               "bullets near the ship, for gradient learning"),
     EVO_BOOL(galaga_settings, shield, false, "adds an action that raises a shield against bullets"),
     EVO_INT(galaga_settings, shield_charges, 3, 1, 1000, "how often the shield can be raised"),
     EVO_INT(galaga_settings, shield_frames, 60, 1, 1000000, "frames that a raised shield lasts"),

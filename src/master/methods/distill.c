@@ -1,0 +1,209 @@
+/* Teaches a network to choose as the planner does (DAgger: Ross, Gordon and Bagnell 2011).
+ * A generation is one round: the workers play the pupil, and rank 0 learns from its examples. */
+#include "common/learn/learner.h"
+#include "common/maths.h"
+#include "master/method.h"
+#include "worker/planner/pupil.h"
+#include "worker/planner/settings.h"
+
+typedef struct distill_settings {
+    evo_int_list hidden;
+    int activation, batch, updates_per_generation, replay, guided_generations;
+    double learning_rate, half_life, temperature;
+    evo_planner_settings planner;
+} distill_settings;
+
+static const evo_int_list HIDDEN = {2, {64, 64}};
+
+static const evo_setting SETTINGS[] = {
+    EVO_LIST(distill_settings, hidden, &HIDDEN, 1, EVO_MAX_HIDDEN, "the widths of the hidden layers"),
+    EVO_CHOICE(distill_settings, activation, EVO_RELU, EVO_ACTIVATIONS, "of the hidden layers"),
+    EVO_INT(distill_settings, guided_generations, 1, 0, 1e9,
+            "rounds that the planner plays itself; after them the network plays, and the planner "
+            "only rates its choices"),
+    EVO_INT(distill_settings, replay, 100000, 1, 1e8, "the latest examples that are remembered"),
+    EVO_INT(distill_settings, batch, 128, 1, EVO_MAX_BATCH, "examples that one update learns from"),
+    EVO_INT(distill_settings, updates_per_generation, 1000, 1, 1e6,
+            "updates after each round of evaluation.episodes episodes"),
+    EVO_REAL(distill_settings, learning_rate, 0.002, 0, 1, "Adam's first step size"),
+    EVO_REAL(distill_settings, half_life, 25, 0, 1e9,
+             "generations in which the step size halves; 0 keeps it"),
+    EVO_REAL(distill_settings, temperature, 0.3, 1e-6, 1e9,
+             "an action is taught as e times less likely for each this much reward that it loses"),
+    EVO_INCLUDE(distill_settings, planner, EVO_PLANNER_SETTINGS),
+    {0},
+};
+
+typedef struct distill {
+    const distill_settings *settings;
+    const evo_game_shape *shape;
+    uint64_t seed;
+    evo_learner learner;
+    const float **inputs; /* [batch] */
+    double loss;
+
+    /* A ring of the latest examples, with targets in place of their regrets. */
+    float *memory;
+    size_t capacity; /* in floats; it grows with the examples */
+    uint64_t examples;
+} distill;
+
+static evo_learner_design design_of(const distill_settings *settings, const evo_game_shape *shape) {
+    return (evo_learner_design){.inputs = shape->inputs,
+                                .outputs = shape->actions,
+                                .batch = settings->batch,
+                                .hidden = settings->hidden,
+                                .activation = settings->activation,
+                                .loss = EVO_CROSS_ENTROPY};
+}
+
+static evo_status distill_prepare(void *values, const evo_game_shape *shape) {
+    const distill_settings *settings = values;
+    if (!shape->actions)
+        return evo_fail(EVO_BAD_INPUT,
+                        "distill needs a game with discrete actions, and this one's are continuous");
+    EVO_TRY(evo_planner_check(&settings->planner, shape));
+    uint64_t most_examples = (UINT64_C(1) << 32) / evo_example_length(shape);
+    if ((uint64_t)settings->replay > most_examples)
+        return evo_fail(EVO_BAD_INPUT, "method.replay may be at most %d for a game of %d inputs",
+                        (int)most_examples, shape->inputs);
+    evo_learner_design design = design_of(settings, shape);
+    return evo_learner_check(&design);
+}
+
+static size_t remembered(const distill *self) {
+    return (size_t)EVO_MIN(self->examples, (uint64_t)self->settings->replay);
+}
+
+static evo_status distill_save(const void *method, evo_state *state) {
+    const distill *self = method;
+    EVO_TRY(evo_learner_save(&self->learner, state));
+    EVO_TRY(evo_state_put(state, "method/examples", EVO_U64, 1, 1, &self->examples));
+    return evo_state_put(state, "method/replay", EVO_F32, remembered(self),
+                         evo_example_length(self->shape), self->memory);
+}
+
+static evo_status load(distill *self, const evo_state *state) {
+    size_t length = evo_example_length(self->shape), rows;
+    const float *saved;
+    EVO_TRY(evo_learner_load(&self->learner, state));
+    EVO_TRY(evo_state_get(state, "method/examples", EVO_U64, 1, 1, &self->examples));
+    EVO_TRY(evo_state_view(state, "method/replay", EVO_F32, &rows, length, &saved));
+    if (rows != remembered(self))
+        return evo_fail(EVO_BAD_INPUT, "the saved replay memory has %zu examples, not %zu", rows,
+                        remembered(self));
+    EVO_TRY(EVO_RESERVE(self->memory, self->capacity, rows * length));
+    for (size_t i = 0; i < rows * length; i++) {
+        if (!(fabsf(saved[i]) <= EVO_MAX_VALUE))
+            return evo_fail(EVO_BAD_INPUT, "the saved replay memory holds %g", saved[i]);
+        self->memory[i] = saved[i];
+    }
+    return EVO_OK;
+}
+
+static evo_status distill_create(const evo_method_context *context, const evo_state *saved,
+                                 void **method) {
+    distill *self;
+    EVO_TRY(EVO_NEW(self, 1));
+    *method = self;
+    *self = (distill){.settings = context->settings, .shape = context->shape, .seed = context->seed};
+    evo_learner_design design = design_of(self->settings, self->shape);
+    evo_random random = evo_stream(self->seed, EVO_FOUNDING, 0, 0);
+    EVO_TRY(evo_learner_init(&self->learner, &design, &random));
+    EVO_TRY(EVO_NEW(self->inputs, design.batch));
+    return saved ? load(self, saved) : EVO_OK;
+}
+
+static void distill_destroy(void *method) {
+    distill *self = method;
+    if (!self) return;
+    evo_learner_free(&self->learner);
+    free((void *)self->inputs);
+    free(self->memory);
+    free(self);
+}
+
+static evo_status distill_nominate(void *method, evo_blobs *nominees) {
+    const distill *self = method;
+    EVO_TRY(evo_learner_write_agent(&self->learner, &nominees->bytes));
+    return evo_blobs_close(nominees);
+}
+
+static evo_status distill_ask(void *method, uint64_t generation, evo_blobs *candidates) {
+    const distill_settings *settings = ((const distill *)method)->settings;
+    evo_pupil_header header = {EVO_AGENT_PUPIL, generation < (uint64_t)settings->guided_generations};
+    EVO_TRY(evo_bytes_append(&candidates->bytes, &header, sizeof header));
+    EVO_TRY(evo_planner_write_agent(&settings->planner, &candidates->bytes));
+    return distill_nominate(method, candidates);
+}
+
+/* Actions that are about as good share the probability, so the network need not learn which of them
+ * the search happened on. Odds stop at e^-20, clear of denormals. */
+static void turn_regrets_to_targets(const distill *self, float *values) {
+    float total = 0;
+    for (int i = 0; i < self->shape->actions; i++)
+        total += values[i] = (float)evo_exp(-fmin(values[i] / self->settings->temperature, 20));
+    for (int i = 0; i < self->shape->actions; i++) values[i] /= total;
+}
+
+static evo_status remember(distill *self, const evo_bytes *trace) {
+    size_t length = evo_example_length(self->shape), size = length * sizeof(float);
+    for (size_t at = 0; at + size <= trace->size; at += size) {
+        size_t slot = self->examples % (uint64_t)self->settings->replay;
+        EVO_TRY(EVO_RESERVE(self->memory, self->capacity, (slot + 1) * length));
+        float *example = memcpy(self->memory + slot * length, trace->data + at, size);
+        turn_regrets_to_targets(self, example + self->shape->inputs);
+        self->examples++;
+    }
+    return EVO_OK;
+}
+
+static void learn(distill *self, uint64_t generation) {
+    const distill_settings *settings = self->settings;
+    evo_learner *learner = &self->learner;
+    evo_random random = evo_stream(self->seed, EVO_LEARNING, generation, 0);
+    double halvings = settings->half_life > 0 ? (double)generation / settings->half_life : 0;
+    double rate = settings->learning_rate * evo_pow(0.5, halvings), losses = 0;
+    for (int update = 0; update < settings->updates_per_generation; update++) {
+        for (int i = 0; i < settings->batch; i++) {
+            size_t slot = evo_below(&random, (uint32_t)remembered(self));
+            self->inputs[i] = self->memory + slot * evo_example_length(self->shape);
+            learner->lesson.targets[i] = self->inputs[i] + self->shape->inputs;
+        }
+        evo_learner_show(learner, self->inputs);
+        evo_learner_train(learner, rate, &random);
+        for (int i = 0; i < settings->batch; i++) losses += learner->lesson.losses[i];
+    }
+    self->loss = losses / settings->updates_per_generation / settings->batch;
+}
+
+static evo_status distill_tell(void *method, uint64_t generation, const evo_verdicts *verdicts) {
+    distill *self = method;
+    for (size_t i = 0; i < verdicts->episodes; i++) EVO_TRY(remember(self, &verdicts->traces[i]));
+    if (self->examples) learn(self, generation);
+    return EVO_OK;
+}
+
+static int distill_measure(const void *method, evo_measure measures[EVO_MAX_MEASURES]) {
+    const distill *self = method;
+    measures[0] = (evo_measure){.name = "updates", .value = (double)self->learner.updates};
+    measures[1] = (evo_measure){.name = "examples", .value = (double)self->examples};
+    measures[2] = (evo_measure){.name = "loss", .value = self->loss};
+    return 3;
+}
+
+const evo_method evo_method_distill = {
+    .name = "distill",
+    .summary = "trains a network on the planner's choices, to play without looking ahead",
+    .settings = SETTINGS,
+    .settings_size = sizeof(distill_settings),
+    .traced = true,
+    .prepare = distill_prepare,
+    .create = distill_create,
+    .destroy = distill_destroy,
+    .ask = distill_ask,
+    .tell = distill_tell,
+    .save = distill_save,
+    .nominate = distill_nominate,
+    .measure = distill_measure,
+};

@@ -1,0 +1,31 @@
+/* Making and changing plans. A plan is [moves][width] doubles: an action for each move. */
+#pragma once
+
+#include "common/random.h"
+#include "common/shape.h"
+
+typedef struct evo_plan_form {
+    const evo_game_shape *shape;
+    int moves, width;
+    double mutation_rate;
+} evo_plan_form;
+
+static inline size_t evo_plan_size(const evo_plan_form *form) {
+    return (size_t)form->moves * form->width;
+}
+
+/* How many plans that hold one action throughout are worth trying. */
+int evo_plan_constants(const evo_plan_form *form);
+/* Number 0 does nothing. */
+void evo_plan_hold(const evo_plan_form *form, int constant, double *plan);
+/* A few runs of one action each: actions drawn frame by frame would go nowhere. */
+void evo_plan_draw(const evo_plan_form *form, double *plan, evo_random *random);
+/* Drops the first move, and repeats the last. */
+void evo_plan_advance(const evo_plan_form *form, double *plan);
+/* An evo_problem's `mutate`, for an evo_plan_form. */
+void evo_plan_mutate(void *form, double *plan, evo_random *random);
+
+/* CMA-ES needs a smooth space, so it searches over signals: for each move, the outputs of a network
+ * that would choose it (see shape.h). */
+void evo_plan_to_signals(const evo_plan_form *form, const double *plan, double *signals);
+void evo_plan_from_signals(const evo_plan_form *form, const double *signals, double *plan);

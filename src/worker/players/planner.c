@@ -1,0 +1,55 @@
+/* Plays the planner. It is slow, so only one lane is ever live, and one planner serves. */
+#include "worker/planner/planner.h"
+#include "common/lanes.h"
+#include "worker/player.h"
+
+typedef struct planner_player {
+    evo_batch *batch;
+    evo_planner *planner;
+    uint64_t serial;
+    int lane;
+} planner_player;
+
+static evo_status planner_create(evo_batch *batch, void **self) {
+    planner_player *player;
+    EVO_TRY(EVO_NEW(player, 1));
+    player->batch = batch;
+    *self = player;
+    return EVO_OK;
+}
+
+static void planner_destroy(void *self) {
+    planner_player *player = self;
+    evo_planner_destroy(player->planner);
+    free(player);
+}
+
+static evo_status planner_seat(void *self, int lane, const evo_seating *seating) {
+    planner_player *player = self;
+    if (player->serial != seating->serial) {
+        evo_span agent = seating->agent;
+        evo_planner_settings settings;
+        EVO_TRY(evo_planner_take_agent(&agent, &settings));
+        evo_planner_destroy(player->planner);
+        player->serial = 0;
+        EVO_TRY(evo_planner_create(player->batch->model, &settings, &player->planner));
+        player->serial = seating->serial;
+    }
+    player->lane = lane;
+    evo_planner_begin(player->planner, seating->episode->key);
+    return EVO_OK;
+}
+
+static void planner_act(void *self) {
+    planner_player *player = self;
+    player->batch->status = evo_planner_act(player->planner, player->batch, player->lane);
+}
+
+const evo_player EVO_PER_ISA(evo_player_planner) = {
+    .kind = EVO_AGENT_PLANNER,
+    .slow = true,
+    .create = planner_create,
+    .destroy = planner_destroy,
+    .seat = planner_seat,
+    .act = planner_act,
+};
