@@ -45,6 +45,8 @@ evo_status evo_screen_open(evo_screen *screen) {
     EVO_TRY(EVO_NEW(screen->parts, 1));
     setlocale(LC_CTYPE, "");
     screen->parts->braille = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    unsetenv("LINES"); /* ncurses would hold to these when the window is resized */
+    unsetenv("COLUMNS");
     /* Standard output stays free for the answer. */
     if (!(screen->parts->terminal = newterm(NULL, stderr, stdin)))
         return evo_fail(EVO_BAD_INPUT, "the terminal type in TERM is unknown here; try TERM=xterm");
