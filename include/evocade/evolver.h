@@ -27,7 +27,7 @@ typedef struct evo_goal {
     const double *low, *high; /* [dimensions], the bounds of points; both or neither */
     const double *start;      /* [dimensions], a point to start from; may be NULL */
     evo_layout layout;        /* of networks. Points use only its number of objectives */
-    bool noisy;               /* a point's fitness differs from one generation to the next */
+    bool noisy;               /* a candidate's fitness differs from one generation to the next */
 } evo_goal;
 
 /* `method` is ga, cmaes, es, nsga2 or, for networks, neat too: a name, or the JSON of a

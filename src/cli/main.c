@@ -1,7 +1,7 @@
 #include "cli/help.h"
 #include "cli/progress.h"
-#include "cli/signals.h"
 #include "common/isa.h"
+#include "common/signals.h"
 #include "registry.h"
 #include "worker/cluster.h"
 

@@ -38,7 +38,7 @@ static void announce(evo_progress_view *view, const evo_progress *progress, doub
     *view = (evo_progress_view){view->style, true, now, now, progress->done, progress->tally.steps};
     int ranks = evo_cluster_size();
     fprintf(stderr, "Training %s with %s on %d rank%s (%s) in %s",
-            progress->config->model.game->name, progress->config->method->name, ranks,
+            evo_model_title(&progress->config->model), progress->config->method->name, ranks,
             ranks == 1 ? "" : "s", evo_isa_current()->name, progress->folder);
     if (progress->tally.generations)
         fprintf(stderr, ", after generation %.0f", (double)progress->tally.generations);

@@ -2,7 +2,7 @@
 
 #include "cli/format.h"
 #include "cli/help.h"
-#include "cli/signals.h"
+#include "common/signals.h"
 
 #include <stdio.h>
 
@@ -11,6 +11,7 @@ evo_status evo_read_training_options(const evo_arguments *arguments, evo_progres
     *options = (evo_run_options){
         .out = evo_option_text(arguments, "out"),
         .resume = evo_option_text(arguments, "resume"),
+        .accept_changed_game = evo_option_text(arguments, "accept-changed-game"),
         .stop_signal = &evo_stop_signal,
         .on_progress = evo_progress_show,
         .context = view,

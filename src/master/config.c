@@ -33,6 +33,9 @@ static const evo_setting EVALUATION[] = {
             "or 1 for a deterministic game"),
     EVO_LONG(evo_evaluation, test_seed, 0, 0, EVO_MAX_LONG,
              "alone fixes the test episodes, so that runs are compared on the same ones"),
+    EVO_REAL(evo_evaluation, timeout, NAN, 0.001, 1e9,
+             "the seconds that a command game may take over one answer before it counts as hung; "
+             "300 if not given"),
     {0},
 };
 
@@ -66,7 +69,7 @@ const evo_section EVO_SECTIONS[] = {
     {0},
 };
 
-static evo_status read_method(evo_config *config, const cJSON *section) {
+evo_status evo_config_read_method(evo_config *config, const cJSON *section) {
     if (!section) return EVO_OK;
     const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(section, "name"));
     if (!name) return evo_json_refuse(section, "method", "an object such as {\"name\": \"neat\"}");
@@ -96,7 +99,24 @@ static void settle_episodes(evo_config *config) {
         evaluation->test_episodes = same ? 1 : slow || plans ? 100 : 1000;
 }
 
+/* Workers see only the game's section, so the game holds the timeout. */
+static evo_status read_game(evo_config *config, const cJSON *section, const evo_model *open) {
+    evo_model *model = &config->model;
+    EVO_TRY(evo_model_read(model, section));
+    double *timeout = evo_model_timeout(model);
+    if (timeout && !isnan(config->evaluation.timeout)) *timeout = config->evaluation.timeout;
+    if (timeout) config->evaluation.timeout = *timeout;
+    if (!open) return evo_model_open(model);
+    model->shape = open->shape;
+    model->slow = open->slow;
+    return EVO_OK;
+}
+
 evo_status evo_config_from_json(evo_config *config, const cJSON *json) {
+    return evo_config_like(config, json, NULL);
+}
+
+evo_status evo_config_like(evo_config *config, const cJSON *json, const evo_model *open) {
     if (!cJSON_IsObject(json))
         return evo_json_refuse(json, "the configuration", "an object, in { }");
     const char *names[MAX_SECTIONS] = {"game", "method"};
@@ -112,8 +132,8 @@ evo_status evo_config_from_json(evo_config *config, const cJSON *json) {
     }
     if (!cJSON_GetArraySize(cJSON_GetObjectItem(json, "stop")))
         config->stop.generations = USUAL_GENERATIONS;
-    EVO_TRY(evo_model_from_json(&config->model, cJSON_GetObjectItem(json, "game")));
-    EVO_TRY(read_method(config, cJSON_GetObjectItem(json, "method")));
+    EVO_TRY(read_game(config, cJSON_GetObjectItem(json, "game"), open));
+    EVO_TRY(evo_config_read_method(config, cJSON_GetObjectItem(json, "method")));
     settle_episodes(config);
     return EVO_OK;
 }
@@ -124,6 +144,7 @@ static evo_status write_config(const evo_config *config, bool with_paths, cJSON 
     EVO_TRY(evo_settings_write(EVO_TOP_SETTINGS, config, with_paths, *json));
     EVO_TRY(evo_json_add_object(*json, "game", &part));
     EVO_TRY(evo_model_to_json(&config->model, with_paths, part));
+    cJSON_DeleteItemFromObject(part, "timeout");
     if (config->method) {
         EVO_TRY(evo_json_add_object(*json, "method", &part));
         EVO_TRY(evo_json_add_text(part, "name", config->method->name));
@@ -148,6 +169,7 @@ evo_status evo_config_identity(const evo_config *config, cJSON **json) {
     cJSON_DeleteItemFromObject(*json, "checkpoint");
     cJSON_DeleteItemFromObject(cJSON_GetObjectItem(*json, "evaluation"), "test_episodes");
     cJSON_DeleteItemFromObject(cJSON_GetObjectItem(*json, "evaluation"), "test_seed");
+    cJSON_DeleteItemFromObject(cJSON_GetObjectItem(*json, "evaluation"), "timeout");
     return EVO_OK;
 }
 

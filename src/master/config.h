@@ -13,6 +13,7 @@ typedef struct evo_evaluation {
     int fitness;
     int validation_candidates, validation_episodes, test_episodes;
     int64_t test_seed;
+    double timeout;
 } evo_evaluation;
 
 typedef struct evo_stop {
@@ -46,7 +47,9 @@ extern const evo_section EVO_SECTIONS[]; /* then {0} */
 
 /* Fills a zeroed configuration, which is safe to free after a failure too. */
 evo_status evo_config_from_json(evo_config *config, const cJSON *json);
-/* The same, from a file and "KEY=VALUE" overrides (then NULL; may be NULL). */
+/* The same, but leaves the game shut and takes it to be as `open` describes it. */
+evo_status evo_config_like(evo_config *config, const cJSON *json, const evo_model *open);
+/* The same as the first, from a file and "KEY=VALUE" overrides (then NULL; may be NULL). */
 evo_status evo_config_load(evo_config *config, const char *path, const char *const *overrides);
 /* The same from JSON that `origin` names in errors. The overrides change `json`. */
 evo_status evo_config_adopt(evo_config *config, const char *origin, cJSON *json,
@@ -55,6 +58,9 @@ evo_status evo_config_adopt(evo_config *config, const char *origin, cJSON *json,
 evo_status evo_apply_overrides(cJSON *json, const char *const *overrides);
 evo_status evo_config_to_json(const evo_config *config, cJSON **json);
 void evo_config_free(evo_config *config);
+
+/* Reads a "method" section into a configuration whose model has its shape. */
+evo_status evo_config_read_method(evo_config *config, const cJSON *section);
 
 static inline evo_method_context evo_config_context(const evo_config *config) {
     return (evo_method_context){(uint64_t)config->seed, config->method_settings,

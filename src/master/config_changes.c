@@ -25,7 +25,7 @@ static evo_status override(cJSON *json, const char *assignment) {
 }
 
 evo_status evo_apply_overrides(cJSON *json, const char *const *overrides) {
-    for (; *overrides; overrides++) {
+    for (; overrides && *overrides && cJSON_IsObject(json); overrides++) {
         evo_status status = override(json, *overrides);
         if (status != EVO_OK)
             return evo_fail(status, "--set %.200s: %s", *overrides, evo_last_error());
@@ -35,8 +35,8 @@ evo_status evo_apply_overrides(cJSON *json, const char *const *overrides) {
 
 evo_status evo_config_adopt(evo_config *config, const char *origin, cJSON *json,
                             const char *const *overrides) {
-    bool overridden = overrides && *overrides && cJSON_IsObject(json);
-    if (overridden) EVO_TRY(evo_apply_overrides(json, overrides));
+    bool overridden = overrides && *overrides;
+    EVO_TRY(evo_apply_overrides(json, overrides));
     evo_status status = evo_config_from_json(config, json);
     if (status == EVO_OK) return EVO_OK;
     return evo_fail(status, "%s%s: %s", origin, overridden ? " with --set" : "", evo_last_error());

@@ -15,6 +15,7 @@
 void evo_source_free(evo_source *source) {
     evo_config_free(&source->config);
     evo_bytes_free(&source->agent);
+    evo_description_free(&source->description);
 }
 
 static evo_status take_network(evo_source *source, const cJSON *json, const char *generation_key) {
@@ -23,6 +24,23 @@ static evo_status take_network(evo_source *source, const cJSON *json, const char
     source->validation = evo_json_get_number(json, "validation");
     source->agent.size = 0;
     return evo_network_from_json(json, &source->agent);
+}
+
+static bool is_built_in(const cJSON *game) {
+    EVO_AUTO(evo_model) model = {0};
+    return evo_model_read(&model, game) == EVO_OK && !model.game->foreign;
+}
+
+/* A game that this build does not know passes for a plugin. */
+static evo_status describe_game(evo_source *source, const cJSON *json, cJSON *settings) {
+    EVO_AUTO(evo_model) known = {0};
+    if (evo_model_read(&known, cJSON_GetObjectItem(settings, "game")) != EVO_OK) {
+        cJSON_DeleteItemFromObject(settings, "game");
+        EVO_TRY(evo_apply_overrides(settings, (const char *[]){"game.name=plugin", NULL}));
+    }
+    evo_model described = {0};
+    EVO_TRY(evo_description_of_agent(&source->description, json, &described.shape));
+    return evo_config_like(&source->config, settings, &described);
 }
 
 static evo_status open_exported(evo_source *source, const cJSON *json, const char *file,
@@ -35,7 +53,10 @@ static evo_status open_exported(evo_source *source, const cJSON *json, const cha
         const cJSON *section = cJSON_GetObjectItem(json, SECTIONS[i]);
         if (section) EVO_TRY(evo_json_add(settings, SECTIONS[i], cJSON_Duplicate(section, true)));
     }
-    EVO_TRY(evo_config_adopt(&source->config, file, settings, query->overrides));
+    if (query->shape_only && !is_built_in(cJSON_GetObjectItem(json, "game")))
+        EVO_TRY_IN(file, describe_game(source, json, settings));
+    else
+        EVO_TRY(evo_config_adopt(&source->config, file, settings, query->overrides));
     EVO_TRY_IN(file, take_network(source, json, "generation"));
     return EVO_OK;
 }
@@ -67,18 +88,22 @@ static evo_status take_member(evo_source *source, const evo_state *state,
                         "its front has %zu members, counted from 0, so there is no member %" PRId64,
                         members.count, query->member);
     evo_span member = evo_blobs_at(&members, query->member);
+    source->agent.size = 0;
+    source->validation = NAN;
     return evo_bytes_append(&source->agent, member.data, member.size);
 }
 
 /* Validates the waiting challengers first, as a run that ended there would have. */
 static evo_status take_champion(evo_source *source, const evo_state *state, const char *file) {
-    EVO_AUTO(evo_config) trained = {0};
+    EVO_AUTO(evo_config) saved = {0};
     EVO_AUTO(evo_champion) champion = {0};
-    EVO_TRY(evo_snapshot_config(state, file, NULL, &trained));
+    bool may_have_moved = source->config.model.game->foreign;
+    if (!may_have_moved) EVO_TRY(evo_snapshot_config(state, file, NULL, &saved));
+    const evo_config *trained = may_have_moved ? &source->config : &saved;
     EVO_TRY(evo_champion_load(&champion, state));
     evo_dispatch *dispatch;
-    EVO_TRY(evo_dispatch_create(&trained.model, (evo_dispatch_options){.alone = true}, &dispatch));
-    evo_status status = evo_champion_settle(&champion, &trained, source->generation, dispatch,
+    EVO_TRY(evo_dispatch_create(&trained->model, (evo_dispatch_options){.alone = true}, &dispatch));
+    evo_status status = evo_champion_settle(&champion, trained, source->generation, dispatch,
                                             (evo_dispatch_hooks){0});
     evo_dispatch_destroy(dispatch);
     EVO_TRY(status);
@@ -94,7 +119,8 @@ static evo_status open_checkpoint(evo_source *source, const evo_source_query *qu
     EVO_TRY(evo_snapshot_read(query->path, &state, &file));
     if (!*file.text)
         return evo_fail(EVO_BAD_INPUT, "%s has no checkpoint or champion yet", query->path);
-    EVO_TRY(evo_snapshot_config(&state, file.text, query->overrides, &source->config));
+    if (!source->config.model.game)
+        EVO_TRY(evo_snapshot_config(&state, file.text, query->overrides, &source->config));
     EVO_TRY_IN(file.text, evo_tally_load(&tally, &state));
     source->generation = tally.generations;
     EVO_TRY_IN(query->path, query->of_front ? take_member(source, &state, query)
@@ -149,10 +175,24 @@ static evo_status open_path(evo_source *source, const evo_source_query *query) {
     }
     evo_path champion;
     EVO_TRY(evo_path_print(&champion, "%s/" EVO_CHAMPION_FILE, query->path));
-    if (query->of_front || !evo_exists(champion.text)) return open_checkpoint(source, query);
+    if (!evo_exists(champion.text) || (query->of_front && !query->shape_only))
+        return open_checkpoint(source, query);
     EVO_TRY(open_json(source, champion.text, query));
+    if (query->of_front) return open_checkpoint(source, query);
     return query->generation ? take_earlier_champion(source, query->path, query->generation)
                              : EVO_OK;
+}
+
+static evo_status check_fit(const evo_source *source, const char *path) {
+    evo_network network;
+    EVO_TRY_IN(path, evo_network_read(evo_bytes_span(&source->agent), &network));
+    EVO_TRY_IN(path, evo_shape_admits(&source->config.model.shape, &network.header));
+    return EVO_OK;
+}
+
+evo_status evo_source_adopt(evo_source *source, const cJSON *json, const evo_source_query *query) {
+    EVO_TRY(open_exported(source, json, query->path, query));
+    return check_fit(source, query->path);
 }
 
 evo_status evo_source_open(evo_source *source, const evo_source_query *query) {
@@ -164,10 +204,7 @@ evo_status evo_source_open(evo_source *source, const evo_source_query *query) {
         return evo_bytes_append(&source->agent, &(uint32_t){query->baseline}, sizeof(uint32_t));
     }
     if (source->config.method && source->config.method->ready_agent) return EVO_OK;
-    evo_network network;
-    EVO_TRY_IN(query->path, evo_network_read(evo_bytes_span(&source->agent), &network));
-    EVO_TRY_IN(query->path, evo_shape_admits(&source->config.model.shape, &network.header));
-    return EVO_OK;
+    return check_fit(source, query->path);
 }
 
 evo_status evo_source_take_line(evo_source *source, evo_span line) {

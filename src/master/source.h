@@ -3,6 +3,7 @@
 #pragma once
 
 #include "master/config.h"
+#include "worker/foreign/description.h"
 
 typedef struct evo_source_query {
     const char *path;
@@ -11,17 +12,23 @@ typedef struct evo_source_query {
     bool of_front;      /* take `member` of the Pareto front */
     int64_t member;
     evo_agent_kind baseline; /* if set, it plays in place of the path's own agent */
+    /* The caller plays no episode, so a user's game stays shut and may be absent: the model gets
+     * only its shape, from the agent's file. A checkpoint still needs its game. */
+    bool shape_only;
 } evo_source_query;
 
 typedef struct evo_source {
     evo_config config; /* it has no method if the agent was exported */
     evo_bytes agent;
-    uint64_t generation; /* that bred it; 0 if it was not bred */
-    double validation;   /* NaN if it has none */
+    uint64_t generation;         /* that bred it; 0 if it was not bred */
+    double validation;           /* NaN if it has none */
+    evo_description description; /* holds the names of a shape that came from the file */
 } evo_source;
 
 /* Fills a zeroed source, which is safe to free after a failure too. */
 evo_status evo_source_open(evo_source *source, const evo_source_query *query);
+/* The same from an agent file's JSON, which query->path names in errors. */
+evo_status evo_source_adopt(evo_source *source, const cJSON *json, const evo_source_query *query);
 void evo_source_free(evo_source *source);
 
 /* Replaces the agent with the one on a line of its run's champions.jsonl. */

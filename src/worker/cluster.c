@@ -11,15 +11,17 @@
 #define FAREWELL_SECONDS 5.0
 
 typedef enum stage {
-    OUTSIDE,  /* MPI is not running */
-    REFUSED,  /* it is, but the ranks cannot work together */
-    SERVING,  /* the workers do as rank 0 says */
-    RELEASED, /* rank 0 has let this worker go */
+    OUTSIDE,   /* MPI is not running */
+    REFUSED,   /* it is, but the ranks cannot work together */
+    SERVING,   /* the workers do as rank 0 says */
+    RELEASED,  /* rank 0 has let this worker go */
+    ADJOURNED, /* between two jobs of a host program */
 } stage;
 
 static struct {
     int rank, size;
     stage stage;
+    bool borrowed; /* the host program started MPI, and will end it */
 } cluster = {.size = 1};
 
 int evo_cluster_rank(void) { return cluster.rank; }
@@ -68,10 +70,17 @@ static evo_status check_builds(void) {
                     odd_rank);
 }
 
-evo_status evo_cluster_join(void) {
-    if (cluster.stage != OUTSIDE || !has_company()) return EVO_OK;
+static evo_status start_mpi(void) {
+    int started;
+    EVO_TRY(evo_mpi(MPI_Initialized(&started)));
+    cluster.borrowed = started;
     int threading; /* less will do: the checkpoint writer, our only other thread, never calls MPI */
-    EVO_TRY(evo_mpi(MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading)));
+    return started ? EVO_OK : evo_mpi(MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading));
+}
+
+evo_status evo_cluster_join(void) {
+    if (cluster.stage == SERVING || !has_company()) return EVO_OK;
+    if (cluster.stage == OUTSIDE) EVO_TRY(start_mpi());
     cluster.stage = REFUSED;
     EVO_TRY(evo_mpi(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN)));
     EVO_TRY(evo_mpi(MPI_Comm_rank(MPI_COMM_WORLD, &cluster.rank)));
@@ -82,17 +91,17 @@ evo_status evo_cluster_join(void) {
     return EVO_OK;
 }
 
-static evo_status tell_workers(evo_tag tag, uint32_t value) {
+static evo_status tell_workers(evo_tag tag, uint32_t value, evo_span body) {
     for (int rank = 1; rank < cluster.size; rank++)
-        EVO_TRY(evo_post_say(rank, tag, (evo_header){0, value}, (evo_span){0}));
+        EVO_TRY(evo_post_say(rank, tag, (evo_header){0, value}, body));
     return EVO_OK;
 }
 
-static evo_status release_workers(evo_status status) {
+static evo_status release_workers(evo_status status, evo_span words) {
     EVO_AUTO(evo_letter) letter = {0};
     EVO_AUTO_FREE bool *leaving = NULL;
     EVO_TRY(EVO_NEW(leaving, cluster.size));
-    EVO_TRY(tell_workers(EVO_TAG_LEAVE, status));
+    EVO_TRY(tell_workers(EVO_TAG_LEAVE, status, (evo_span){0}));
     double heard_at = evo_seconds();
     for (int awaited = 1; awaited < cluster.size;) {
         bool arrived;
@@ -110,36 +119,45 @@ static evo_status release_workers(evo_status status) {
         leaving[letter.from] |= letter.tag == EVO_TAG_LEAVING;
         while (awaited < cluster.size && leaving[awaited]) awaited++;
     }
-    return tell_workers(EVO_TAG_END, 0);
+    return tell_workers(EVO_TAG_END, 0, words);
 }
 
 /* Open MPI 4.1's mpirun can crash if the job is aborted while some ranks are in MPI_Finalize. */
-static evo_status await_the_end(void) {
+static evo_status await_the_end(evo_bytes *words) {
     EVO_AUTO(evo_letter) letter = {0};
     EVO_TRY(evo_post_say(0, EVO_TAG_LEAVING, (evo_header){0}, (evo_span){0}));
     for (double start = evo_seconds();; evo_post_pause(evo_seconds() - start)) {
         bool arrived;
         EVO_TRY(evo_post_receive(&letter, &arrived));
-        if (arrived) return EVO_OK;
+        if (!arrived) continue;
+        words->size = 0;
+        return evo_bytes_append(words, letter.body.data, letter.body.size);
     }
 }
 
-static evo_status say_farewell(evo_status status) {
-    if (cluster.stage == RELEASED) EVO_TRY(await_the_end());
+static evo_status say_farewell(evo_status status, evo_bytes *words) {
+    if (cluster.stage == RELEASED) EVO_TRY(await_the_end(words));
     if (cluster.stage == SERVING && cluster.rank > 0)
         return evo_fail(EVO_FAILED, "rank %d cannot go on", cluster.rank);
-    if (cluster.stage == SERVING) EVO_TRY(release_workers(status));
+    if (cluster.stage == SERVING) EVO_TRY(release_workers(status, evo_bytes_span(words)));
     return evo_post_flush(FAREWELL_SECONDS);
+}
+
+void evo_cluster_adjourn(evo_status status, evo_bytes *words) {
+    if (cluster.stage == OUTSIDE) return;
+    fflush(NULL); /* a launcher kills the other ranks as soon as one exits with a failure */
+    if (say_farewell(status, words) != EVO_OK) {
+        evo_notice("%s, so MPI is told to abort the job; no saved work is lost", evo_last_error());
+        MPI_Abort(MPI_COMM_WORLD, status);
+    }
+    cluster.stage = ADJOURNED;
 }
 
 evo_status evo_cluster_leave(evo_status status) {
     if (cluster.stage == OUTSIDE) return status;
-    fflush(NULL); /* a launcher kills the other ranks as soon as one exits with a failure */
-    if (say_farewell(status) != EVO_OK) {
-        evo_notice("%s, so MPI is told to abort the job; no saved work is lost", evo_last_error());
-        MPI_Abort(MPI_COMM_WORLD, status);
-    }
+    EVO_AUTO(evo_bytes) words = {0};
+    if (cluster.stage != ADJOURNED) evo_cluster_adjourn(status, &words);
     cluster.stage = OUTSIDE;
-    evo_status ended = evo_mpi(MPI_Finalize());
+    evo_status ended = cluster.borrowed ? EVO_OK : evo_mpi(MPI_Finalize());
     return status == EVO_OK ? ended : status;
 }

@@ -1,7 +1,7 @@
 /* This process's place among the ranks that a launcher started. */
 #pragma once
 
-#include "common/error.h"
+#include "common/bytes.h"
 
 /* Starts MPI, if a launcher started this process. Install signal handlers first. */
 evo_status evo_cluster_join(void);
@@ -15,6 +15,10 @@ int evo_cluster_size(void);
 evo_status evo_serve(void);
 /* For evo_serve: rank 0 has let this worker go. */
 void evo_cluster_released(void);
+
+/* Every rank ends a job with this if another may follow: the workers are released with rank 0's
+ * `status`, and get its `words`. MPI stays up, and the next join waits for all ranks. */
+void evo_cluster_adjourn(evo_status status, evo_bytes *words);
 
 /* Ends MPI, and on rank 0 first releases the workers with `status`. Call it last, after all output:
  * if a worker hangs, the only way out is to abort the job. */

@@ -34,6 +34,7 @@ enum {
     EVO_WON = 1,
     EVO_TRUNCATED = 2, /* time ran out; without this, the episode reached a true end */
     EVO_BROKEN = 4,    /* the simulator failed; the score is NaN, which ranks last */
+    EVO_AGAIN = 8,     /* with EVO_BROKEN: the game asks for this episode to start afresh */
 };
 
 typedef struct evo_outcome {

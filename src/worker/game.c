@@ -47,20 +47,35 @@ static const char *name_in(const cJSON *section) {
     return cJSON_GetStringValue(name);
 }
 
-evo_status evo_model_from_json(evo_model *model, const cJSON *section) {
+evo_status evo_model_read(evo_model *model, const cJSON *section) {
     if (!cJSON_IsObject(section) || !name_in(section))
         return evo_json_refuse(section, "game", "an object such as {\"name\": \"asteroids\"}");
     const evo_game *game;
     EVO_TRY(evo_game_find(name_in(section), &game));
     EVO_TRY(evo_model_init(model, game));
-    EVO_TRY(evo_settings_read(game->settings, section, "game", (const char *[]){"name", NULL},
-                              model->settings));
+    return evo_settings_read(game->settings, section, "game", (const char *[]){"name", NULL},
+                             model->settings);
+}
+
+evo_status evo_model_from_json(evo_model *model, const cJSON *section) {
+    EVO_TRY(evo_model_read(model, section));
     return evo_model_open(model);
 }
 
 evo_status evo_model_to_json(const evo_model *model, bool with_paths, cJSON *section) {
     EVO_TRY(evo_json_add_text(section, "name", model->game->name));
-    return evo_settings_write(model->game->settings, model->settings, with_paths, section);
+    EVO_TRY(evo_settings_write(model->game->settings, model->settings, with_paths, section));
+    for (const char *const *key = model->game->changeable; !with_paths && key && *key; key++)
+        cJSON_DeleteItemFromObject(section, *key);
+    return EVO_OK;
+}
+
+double *evo_model_timeout(const evo_model *model) {
+    evo_setting setting;
+    for (int n = 0; evo_setting_at(model->game->settings, n, &setting); n++)
+        if (strcmp(setting.name, "timeout") == 0)
+            return (double *)((char *)model->settings + setting.offset);
+    return NULL;
 }
 
 void evo_model_free(evo_model *model) {
@@ -79,6 +94,7 @@ evo_status evo_batch_init(evo_batch *batch, const evo_model *model) {
 }
 
 void evo_batch_free(evo_batch *batch) {
+    if (batch->state && batch->model->game->release) batch->model->game->release(batch);
     free(batch->state);
     free(batch->observation);
     free(batch->action);

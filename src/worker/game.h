@@ -21,6 +21,7 @@ typedef struct evo_model {
     size_t state_size;    /* in bytes, for a whole batch */
     bool slow;            /* play one episode at a time, so that every rank has work */
     uint64_t fingerprint; /* of a user's game's code, to notice a change; else 0 */
+    const char *title;    /* a foreign game's own name; else NULL */
     const struct evo_plain_rules *plain;
     void *data; /* the game's own */
 } evo_model;
@@ -56,7 +57,9 @@ struct evo_game {
 
     /* The rest is optional. */
 
-    void (*close)(evo_model *model); /* also called after a failed open */
+    void (*close)(evo_model *model); /* also called after a failed open, or none */
+    /* Frees what a batch's state points to. */
+    void (*release)(evo_batch *batch);
     /* Copies one lane's episode into the lanes of `to` that `lanes` has a bit for. */
     void (*copy)(evo_batch *to, unsigned lanes, const evo_batch *from, int lane);
     /* Redraws all of a lane's chance that the player cannot have seen yet. */
@@ -70,6 +73,9 @@ struct evo_game {
     /* The action for the EVO_KEY_* bits that a person holds. */
     int (*action_for_keys)(const evo_batch *batch, int lane, unsigned keys);
     int frames_per_second;
+    bool foreign; /* it runs a user's code, which may be absent, slow or faulty */
+    /* The settings that may change when a run goes on; then NULL. */
+    const char *const *changeable;
 };
 
 /* The current instruction set's games, by rising `n`; then NULL. */
@@ -79,12 +85,21 @@ evo_status evo_game_find(const char *name, const evo_game **game);
 /* A model with default settings, which the caller may change before it opens the model. */
 evo_status evo_model_init(evo_model *model, const evo_game *game);
 evo_status evo_model_open(evo_model *model);
-/* Both, from a configuration's "game" section. */
+/* A model with the settings of a configuration's "game" section, not yet opened. */
+evo_status evo_model_read(evo_model *model, const cJSON *section);
+/* The same, and opens it. */
 evo_status evo_model_from_json(evo_model *model, const cJSON *section);
-/* Fills an empty object with the full "game" section. */
+/* Fills an empty object with the full "game" section; or with only what decides a run's future. */
 evo_status evo_model_to_json(const evo_model *model, bool with_paths, cJSON *section);
 /* Safe on a zeroed model, and after any failure above. */
 void evo_model_free(evo_model *model);
 
+static inline const char *evo_model_title(const evo_model *model) {
+    return model->title ? model->title : model->game->name;
+}
+/* The game's setting of that name, which evaluation.timeout stands for; NULL if it has none. */
+double *evo_model_timeout(const evo_model *model);
+
+/* The model must outlive the batch. */
 evo_status evo_batch_init(evo_batch *batch, const evo_model *model);
 void evo_batch_free(evo_batch *batch);

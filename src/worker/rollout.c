@@ -104,12 +104,8 @@ static evo_status admit(table *at, evo_span agent, bool *admitted) {
     return at->player->create(&at->batch, &at->self);
 }
 
-static evo_status start_episode(evo_rollout *rollout, table *at, int lane) {
-    evo_task *task = rollout->waiting.first;
-    uint32_t n = task->started++;
-    if (task->started == task->episodes.count) pop(&rollout->waiting);
-    rollout->waiting_episodes--;
-
+static evo_status begin_episode(evo_rollout *rollout, table *at, int lane, evo_task *task,
+                                uint32_t n) {
     evo_episode episode = evo_episode_at(&task->episodes, n);
     episode.opponent = task->opponent;
     EVO_TRY(at->player->seat(at->self, lane, &(evo_seating){task->agent, task->serial, &episode}));
@@ -120,6 +116,14 @@ static evo_status start_episode(evo_rollout *rollout, table *at, int lane) {
     at->traced = (at->traced & ~(1U << lane)) | (unsigned)(task->traces != NULL) << lane;
     at->batch.live |= 1U << lane;
     return at->batch.status;
+}
+
+static evo_status start_episode(evo_rollout *rollout, table *at, int lane) {
+    evo_task *task = rollout->waiting.first;
+    uint32_t n = task->started++;
+    if (task->started == task->episodes.count) pop(&rollout->waiting);
+    rollout->waiting_episodes--;
+    return begin_episode(rollout, at, lane, task, n);
 }
 
 static evo_status refill(evo_rollout *rollout, table *at) {
@@ -135,7 +139,7 @@ static evo_status refill(evo_rollout *rollout, table *at) {
     return EVO_OK;
 }
 
-static void end_episode(evo_rollout *rollout, table *at, int lane) {
+static evo_status end_episode(evo_rollout *rollout, table *at, int lane) {
     const seat *place = &at->seats[lane];
     evo_outcome *outcome = &place->task->outcomes[place->episode];
     *outcome = (evo_outcome){0};
@@ -143,8 +147,13 @@ static void end_episode(evo_rollout *rollout, table *at, int lane) {
     outcome->steps = (uint32_t)(at->tick - place->first_tick);
     outcome->reward = outcome->flags & EVO_BROKEN ? outcome->score : at->rewards[lane];
     at->batch.live &= ~(1U << lane);
+    if (outcome->flags & EVO_AGAIN) {
+        if (at->traces[lane]) at->traces[lane]->size = 0;
+        return begin_episode(rollout, at, lane, place->task, place->episode);
+    }
     if (++place->task->finished == place->task->episodes.count)
         push(&rollout->finished, place->task);
+    return EVO_OK;
 }
 
 static evo_status witness(table *at, unsigned ended) {
@@ -165,7 +174,7 @@ static evo_status step(evo_rollout *rollout, table *at) {
         for (int lane = 0; lane < model->lanes; lane++) at->rewards[lane] += at->batch.reward[lane];
     if (at->traced && at->player->witness) EVO_TRY(witness(at, ended));
     if (!ended) return EVO_OK;
-    EVO_EACH_LANE (lane, ended) end_episode(rollout, at, lane);
+    EVO_EACH_LANE (lane, ended) EVO_TRY(end_episode(rollout, at, lane));
     /* A slow episode starts only in the next advance, once the caller has seen this one's end. */
     return is_slow(at) ? EVO_OK : refill(rollout, at);
 }

@@ -31,7 +31,7 @@ static evo_status eval(const evo_arguments *arguments, cJSON *output) {
     double began = evo_seconds();
     EVO_TRY(play(&source.config, &round));
     evo_score score = evo_score_of(round.jobs[0].outcomes, episodes);
-    EVO_TRY(evo_json_add_text(output, "game", source.config.model.game->name));
+    EVO_TRY(evo_json_add_text(output, "game", evo_model_title(&source.config.model)));
     EVO_TRY(evo_score_to_json(&score, &source.config.model.shape, output));
     return evo_json_add_number(output, "seconds", evo_seconds() - began);
 }

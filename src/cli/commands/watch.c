@@ -1,10 +1,10 @@
 #include "cli/agent_options.h"
 #include "cli/episode.h"
 #include "cli/format.h"
-#include "cli/signals.h"
 #include "cli/terminal/theatre.h"
 #include "cli/views/film.h"
 #include "common/durable.h"
+#include "common/signals.h"
 
 #include <stdio.h>
 

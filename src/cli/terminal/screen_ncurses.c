@@ -1,7 +1,7 @@
-#include "cli/signals.h"
 #include "cli/terminal/canvas.h"
 #include "cli/terminal/screen.h"
 #include "common/clock.h"
+#include "common/signals.h"
 
 #include <ctype.h>
 #include <curses.h>

@@ -3,11 +3,18 @@
 
 #include "master/run/training.h"
 
-/* Refuses, by name, any change from `before` that would alter the run's future. */
-evo_status evo_refuse_changes(const evo_config *before, const evo_config *after);
-/* The same against a checkpoint. `file` is for errors. */
+/* Refuses, by name, any change from the old `settings` that would alter the run's future. `file` is
+ * for errors. */
+evo_status evo_refuse_changes(const cJSON *settings, const char *file, const evo_config *after);
+/* The same against a checkpoint. */
 evo_status evo_refuse_changes_since(const evo_state *saved, const char *file,
                                     const evo_config *after);
+
+/* What tells one foreign game from another. It stays out of state_hash, so that a plugin gives one
+ * answer whichever compiler built it. */
+evo_status evo_save_game_marks(const evo_model *model, evo_state *state);
+/* Refuses a game of another shape, and one with other code unless the options accept that. */
+evo_status evo_refuse_changed_game(const evo_training *run, const evo_state *saved);
 
 /* Adds the permitted changes since the checkpoint to run->changes, and tells the user of them. */
 evo_status evo_record_changes(evo_training *run, const evo_state *saved);

@@ -12,15 +12,18 @@ enum { CHAMPION, IDLE, RANDOM };
 static evo_status describe(const evo_training *run, cJSON *summary) {
     EVO_AUTO(evo_state) state = {0};
     EVO_TRY(evo_json_add_text(summary, "folder", run->path.text));
-    EVO_TRY(evo_json_add_text(summary, "game", run->config->model.game->name));
+    EVO_TRY(evo_json_add_text(summary, "game", evo_model_title(&run->config->model)));
     EVO_TRY(evo_json_add_text(summary, "method", run->config->method->name));
     EVO_TRY(evo_training_save(run, &state));
     return evo_snapshot_describe(&state, summary);
 }
 
-static evo_status describe_invocation(const evo_training *run, cJSON *summary) {
+static evo_status describe_invocation(const evo_training *run, evo_status status, cJSON *summary) {
     cJSON *seconds;
-    EVO_TRY(evo_json_add_text(summary, "stop_reason", run->stop_reason));
+    const char *reason = status == EVO_OK   ? run->stop_reason
+                         : run->out_of_time ? "time-limit"
+                                            : "signal";
+    EVO_TRY(evo_json_add_text(summary, "stop_reason", reason));
     EVO_TRY(evo_json_add_number(summary, "validation", run->champion.validation));
     EVO_TRY(evo_json_add_number(summary, "ranks", evo_cluster_size()));
     EVO_TRY(evo_json_add_text(summary, "isa", evo_isa_current()->name));
@@ -90,7 +93,7 @@ evo_status evo_training_finish(evo_training *run, evo_status status, cJSON **sum
     EVO_AUTO(evo_round) test = {0};
     if (status == EVO_OK) status = play_test(run, &test);
     if (status != EVO_OK && status != EVO_STOPPED) return status;
-    EVO_TRY(describe_invocation(run, *summary));
+    EVO_TRY(describe_invocation(run, status, *summary));
     if (status == EVO_STOPPED) {
         EVO_TRY(evo_json_add_number(*summary, "test_score", NAN));
         return EVO_STOPPED;

@@ -18,7 +18,7 @@ static evo_status check_interruption(void *context) {
     const volatile sig_atomic_t *signal = run->options->stop_signal;
     bool signalled = signal && *signal;
     if (!signalled && !(run->deadline && evo_seconds() >= run->deadline)) return EVO_OK;
-    run->stop_reason = signalled ? "signal" : "time-limit";
+    run->out_of_time = !signalled;
     return evo_fail(EVO_STOPPED, "stopped early by %s", signalled ? "a signal" : "the time limit");
 }
 
@@ -67,6 +67,7 @@ static evo_status play_generation(evo_training *run) {
     TIMED(breed, config->method->ask(run->method, generation, &trial->round.agents));
     TIMED(evaluate,
           evo_trial_play(trial, config, &run->champion, generation, run->dispatch, breeding));
+    if (config->model.game->foreign) EVO_TRY(evo_training_log_failures(run));
     TIMED(evaluate, evo_trial_examine(trial, config, run->dispatch, hooks, &solver));
     TIMED(breed, config->method->tell(run->method, generation, &trial->verdicts));
     EVO_TRY(evo_champion_judge(&run->champion, trial->validation, generation));

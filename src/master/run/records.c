@@ -1,7 +1,7 @@
 /* What a generation leaves in the run's folder. */
 #include "common/network_json.h"
 #include "master/agent_file.h"
-#include "master/run/training.h"
+#include "master/run/continuity.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -108,6 +108,7 @@ evo_status evo_training_save(const evo_training *run, evo_state *state) {
     EVO_TRY(evo_state_put_text(state, EVO_SAVED_IDENTITY, run->identity.data));
     EVO_TRY(evo_state_put_text(state, EVO_SAVED_CONFIG, run->settings.data));
     EVO_TRY(evo_state_put_json(state, EVO_SAVED_CHANGES, run->changes));
+    EVO_TRY(evo_save_game_marks(&run->config->model, state));
     EVO_TRY(evo_tally_save(&run->tally, state));
     EVO_TRY(evo_champion_save(&run->champion, state));
     EVO_TRY(save_measures(run, state));

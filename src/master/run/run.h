@@ -16,9 +16,10 @@ typedef struct evo_progress {
 } evo_progress;
 
 typedef struct evo_run_options {
-    const char *out;   /* the run's folder; NULL makes a new one under runs/ */
-    bool resume;       /* for evo_run: go on with the run that `out` holds, if it holds one */
-    double time_limit; /* in seconds; 0 for none */
+    const char *out; /* the run's folder; NULL makes a new one under runs/ */
+    bool resume;     /* for evo_run: go on with the run that `out` holds, if it holds one */
+    bool accept_changed_game;                 /* go on although the game's code has changed */
+    double time_limit;                        /* in seconds; 0 for none */
     const volatile sig_atomic_t *stop_signal; /* the run stops once this is not 0; may be NULL */
     /* Called at the start, and after each generation; may be NULL. */
     void (*on_progress)(void *context, const evo_progress *progress);
@@ -33,5 +34,6 @@ evo_status evo_resume(const char *path, const char *const *overrides,
 
 /* Refuses a configuration with no method, or with one that is only evaluated. */
 evo_status evo_refuse_untrainable(const evo_config *config);
-/* Refuses a configuration that evo_run would refuse, and starts nothing. */
-evo_status evo_run_check(const evo_config *config);
+/* Refuses a configuration that evo_run would refuse, and starts nothing. `population` is the first
+ * generation's size, if a user's game is trained; else 0. */
+evo_status evo_run_check(const evo_config *config, size_t *population);

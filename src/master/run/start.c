@@ -44,6 +44,7 @@ static evo_status train(evo_training *run, bool unsaved, cJSON **summary) {
 
 static evo_status take_up(evo_training *run, const evo_state *saved, const char *file) {
     EVO_TRY(evo_refuse_changes_since(saved, file, run->config));
+    EVO_TRY(evo_refuse_changed_game(run, saved));
     EVO_TRY_IN(file, evo_training_prepare(run, saved));
     return evo_record_changes(run, saved);
 }
@@ -101,9 +102,10 @@ static evo_status go_on_in_place(evo_training *run, const char *folder, cJSON **
             return evo_fail(EVO_BAD_INPUT,
                             "%s has finished and its checkpoints are gone, so it cannot go on",
                             folder);
-        EVO_AUTO(evo_config) before = {0};
-        EVO_TRY(load_folder_config(folder, NULL, &before));
-        EVO_TRY(evo_refuse_changes(&before, run->config));
+        EVO_AUTO(evo_json) before = NULL;
+        EVO_TRY(evo_path_print(&file, "%s/" EVO_CONFIG_FILE, folder));
+        EVO_TRY(evo_json_load(file.text, EVO_MAX_CONFIG_FILE, &before));
+        EVO_TRY(evo_refuse_changes(before, file.text, run->config));
         EVO_TRY(evo_training_prepare(run, NULL));
     }
     evo_state_free(&saved);

@@ -55,8 +55,13 @@ void evo_training_free(evo_training *run) {
     evo_json_free(&run->changes);
 }
 
-evo_status evo_run_check(const evo_config *config) {
+evo_status evo_run_check(const evo_config *config, size_t *population) {
+    *population = 0;
     if (config->method && config->method->ready_agent) return EVO_OK;
     EVO_AUTO(evo_training) run = {.config = config};
-    return create_method(&run, NULL);
+    EVO_TRY(create_method(&run, NULL));
+    if (!config->model.game->foreign) return EVO_OK;
+    EVO_TRY(config->method->ask(run.method, 0, &run.trial.round.agents));
+    *population = run.trial.round.agents.count;
+    return EVO_OK;
 }

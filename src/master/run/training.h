@@ -21,6 +21,7 @@ typedef struct evo_training {
     cJSON *changes;               /* of settings, made on resumes */
     uint64_t saved;               /* the generation of the newest checkpoint */
     const char *stop_reason;
+    bool out_of_time, told_of_failures;
 
     double deadline; /* on evo_seconds' clock */
     struct {
@@ -56,6 +57,10 @@ enum {
 };
 /* Sends the chosen EVO_RECORD_* parts to the run's folder. */
 evo_status evo_training_record(evo_training *run, unsigned parts);
+
+/* failures.c */
+/* Keeps the agents whose episodes broke in the round just played. */
+evo_status evo_training_log_failures(evo_training *run);
 
 /* finish.c */
 /* After the loop, which ended with `status`: tests the champion and writes result.json, or only

@@ -1,4 +1,4 @@
-#include "cli/signals.h"
+#include "common/signals.h"
 
 #include "common/memory.h"
 
@@ -6,13 +6,19 @@
 
 volatile sig_atomic_t evo_stop_signal;
 
+static const int SIGNALS[] = {SIGINT, SIGTERM, SIGUSR1};
+static struct sigaction before[EVO_COUNT(SIGNALS)];
+
 static void note_signal(int number) { evo_stop_signal = number; }
 
 evo_status evo_catch_stop_signals(void) {
-    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGUSR1};
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < EVO_COUNT(SIGNALS); i++)
-        if (sigaction(SIGNALS[i], &action, NULL) != 0)
+        if (sigaction(SIGNALS[i], &action, &before[i]) != 0)
             return evo_fail(EVO_FAILED, "cannot catch signals: %s", strerror(errno));
     return EVO_OK;
+}
+
+void evo_release_stop_signals(void) {
+    for (size_t i = 0; i < EVO_COUNT(SIGNALS); i++) sigaction(SIGNALS[i], &before[i], NULL);
 }

@@ -1,0 +1,9 @@
+# libevocade: the engine behind include/evocade/. All else in it is hidden.
+file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
+add_library(evocade_library SHARED ${api_sources})
+add_library(evocade::evocade ALIAS evocade_library)
+target_link_libraries(evocade_library PRIVATE evocade_engine)
+target_include_directories(evocade_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set_target_properties(evocade_library PROPERTIES OUTPUT_NAME evocade EXPORT_NAME evocade
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+evocade_warnings(evocade_library)

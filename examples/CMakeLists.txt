@@ -1,0 +1,10 @@
+# A project of its own, which finds an installed Evocade.
+cmake_minimum_required(VERSION 3.18)
+project(evocade_examples LANGUAGES C)
+find_package(evocade 0.1 CONFIG REQUIRED)
+
+evocade_add_plugin(lander lander/lander.c)
+evocade_add_plugin(cartpole cartpole/cartpole.c)
+
+add_executable(tour library/tour.c)
+target_link_libraries(tour PRIVATE evocade::evocade)

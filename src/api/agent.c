@@ -1,0 +1,111 @@
+/* An agent plays in the first lane of a batch that has no game. */
+#include "api/common.h"
+#include "master/agent_file.h"
+#include "worker/player.h"
+
+#include <math.h>
+
+struct evo_agent {
+    evo_source source;
+    evo_description shown;
+    evo_model model; /* only a shape */
+    evo_batch batch;
+    const evo_player *player;
+    void *self;
+};
+
+void evo_agent_close(evo_agent *agent) {
+    if (!agent) return;
+    if (agent->self) agent->player->destroy(agent->self);
+    evo_batch_free(&agent->batch);
+    evo_source_free(&agent->source);
+    free(agent);
+}
+
+static evo_status take_seat(evo_agent *agent, const char *origin) {
+    static const evo_game NO_GAME = {0};
+    evo_source *source = &agent->source;
+    if (source->config.method && source->config.method->ready_agent)
+        return evo_fail(EVO_BAD_INPUT, "%s is a planner, which needs its game: use evo_env_plan",
+                        origin);
+    const evo_model *game = &source->config.model;
+    agent->model = (evo_model){.game = &NO_GAME, .lanes = game->lanes, .shape = game->shape};
+    evo_description_of_shape(&agent->shown, &game->shape);
+    EVO_TRY(evo_batch_init(&agent->batch, &agent->model));
+    EVO_TRY(evo_player_find(evo_bytes_span(&source->agent), &agent->player));
+    EVO_TRY(agent->player->create(&agent->batch, &agent->self));
+    return evo_agent_reset(agent);
+}
+
+/* `status` is that of filling its source. */
+static evo_status finish(evo_status status, const char *origin, evo_agent **agent) {
+    if (status == EVO_OK) status = take_seat(*agent, origin);
+    if (status == EVO_OK) return EVO_OK;
+    evo_agent_close(*agent);
+    *agent = NULL;
+    return status;
+}
+
+evo_status evo_agent_load(const char *path, evo_agent **agent) {
+    EVO_IN_C_LOCALE;
+    EVO_TRY(EVO_NEW(*agent, 1));
+    evo_source_query query = {.path = path, .shape_only = true};
+    return finish(evo_source_open(&(*agent)->source, &query), path, agent);
+}
+
+evo_status evo_agent_from_json(const char *json, evo_agent **agent) {
+    EVO_IN_C_LOCALE;
+    evo_source_query query = {.path = "the agent", .shape_only = true};
+    EVO_AUTO(evo_json) parsed = NULL;
+    *agent = NULL;
+    EVO_TRY_IN(query.path, evo_json_parse(evo_span_of_text(json), &parsed));
+    EVO_TRY(EVO_NEW(*agent, 1));
+    return finish(evo_source_adopt(&(*agent)->source, parsed, &query), query.path, agent);
+}
+
+/* Its game is a plugin without a file. */
+static evo_status fill_source(evo_source *source, evo_span network, const evo_game_shape *shape) {
+    const evo_game *game;
+    EVO_TRY(evo_game_find("plugin", &game));
+    EVO_TRY(evo_model_init(&source->config.model, game));
+    source->config.model.shape = *shape;
+    source->validation = NAN;
+    return evo_bytes_append(&source->agent, network.data, network.size);
+}
+
+evo_status evo_agent_of_network(evo_span network, const evo_game_shape *shape, evo_agent **agent) {
+    EVO_TRY(EVO_NEW(*agent, 1));
+    return finish(fill_source(&(*agent)->source, network, shape), "the candidate", agent);
+}
+
+evo_status evo_agent_to_json(const evo_agent *agent, char **json) {
+    EVO_IN_C_LOCALE;
+    const evo_source *source = &agent->source;
+    EVO_AUTO(evo_json) file = NULL;
+    *json = NULL;
+    EVO_TRY(evo_agent_file_to_json(&source->config, evo_bytes_span(&source->agent),
+                                   source->generation, source->validation, &file));
+    return evo_hand_out_json(file, json);
+}
+
+const evo_layout *evo_agent_layout(const evo_agent *agent) { return &agent->shown.layout; }
+
+evo_status evo_agent_reset(evo_agent *agent) {
+    evo_seating seating = {evo_bytes_span(&agent->source.agent), 1, &(evo_episode){0}};
+    agent->batch.live = 0;
+    EVO_TRY(agent->player->seat(agent->self, 0, &seating));
+    agent->batch.live = 1;
+    return EVO_OK;
+}
+
+void evo_agent_act(evo_agent *agent, const float *observation, float *action) {
+    const evo_model *model = &agent->model;
+    for (int i = 0; i < model->shape.inputs; i++) {
+        float x = isnan(observation[i]) ? 0 : observation[i];
+        agent->batch.observation[i * model->lanes] =
+            EVO_MAX(EVO_MIN(x, EVO_MAX_VALUE), -EVO_MAX_VALUE);
+    }
+    agent->player->act(agent->self);
+    for (int i = 0; i < evo_shape_action_size(&model->shape); i++)
+        action[i] = agent->batch.action[i * model->lanes];
+}

@@ -1,0 +1,163 @@
+/* An env is a match that the caller plays. */
+#include "api/common.h"
+#include "worker/foreign/loader.h"
+#include "worker/match.h"
+#include "worker/planner/planner.h"
+
+#include <math.h>
+
+struct evo_env {
+    evo_model model;
+    evo_description shown;
+    evo_match match;
+    float *observation;
+    evo_planner *planner;
+    uint64_t key;
+    bool begun; /* it has had a reset */
+};
+
+const char *evo_env_name(int n) {
+    for (int i = 0; evo_game_at(i); i++)
+        if (!evo_game_at(i)->foreign && n-- == 0) return evo_game_at(i)->name;
+    return NULL;
+}
+
+static evo_status open_game(evo_env *env, const char *game, const evo_plugin *table) {
+    EVO_AUTO(evo_json) section = NULL;
+    EVO_TRY(evo_section_of_text(game ? game : "plugin", &section));
+    if (table && !cJSON_HasObjectItem(section, "name"))
+        EVO_TRY(evo_json_add_text(section, "name", "plugin"));
+    const evo_plugin *training = evo_host_table; /* this may be a call from within a run */
+    evo_host_table = table;
+    evo_status status = evo_model_from_json(&env->model, section);
+    evo_host_table = training;
+    EVO_TRY(status);
+    if (table && !evo_is_plugin(&env->model))
+        return evo_fail(EVO_BAD_INPUT, "give a table or name a game, not both");
+    evo_description_of_shape(&env->shown, &env->model.shape);
+    EVO_TRY(EVO_NEW(env->observation, env->model.shape.inputs));
+    return evo_batch_init(&env->match.batch, &env->model);
+}
+
+evo_status evo_env_open(const char *game, const evo_plugin *table, evo_env **env) {
+    EVO_IN_C_LOCALE;
+    EVO_TRY(EVO_NEW(*env, 1));
+    evo_status status = open_game(*env, game, table);
+    if (status == EVO_OK) return EVO_OK;
+    evo_env_close(*env);
+    *env = NULL;
+    return status;
+}
+
+void evo_env_close(evo_env *env) {
+    if (!env) return;
+    evo_planner_destroy(env->planner);
+    evo_match_free(&env->match);
+    evo_model_free(&env->model);
+    free(env->observation);
+    free(env);
+}
+
+const evo_layout *evo_env_layout(const evo_env *env) { return &env->shown.layout; }
+
+int evo_env_frames_per_second(const evo_env *env) { return env->model.game->frames_per_second; }
+
+static evo_outcome outcome_of(const evo_env *env) {
+    return env->begun ? evo_match_outcome(&env->match) : (evo_outcome){0};
+}
+
+/* `status` is that of the reset or the step. */
+static evo_status report(evo_env *env, evo_status status, evo_turn *turn) {
+    evo_match *match = &env->match;
+    bool may_have_flags = status == EVO_OK && (match->over || env->model.game->foreign);
+    uint32_t flags = may_have_flags ? outcome_of(env).flags : 0;
+    if (flags & EVO_BROKEN) status = EVO_FAILED; /* the game has set the message */
+    for (int i = 0; i < env->model.shape.inputs; i++)
+        env->observation[i] = match->batch.observation[i * env->model.lanes];
+    *turn = (evo_turn){
+        .observation = env->observation,
+        .reward = match->steps ? *match->batch.reward : 0,
+        .terminated = match->over && !(flags & EVO_TRUNCATED),
+        .truncated = flags & EVO_TRUNCATED,
+        .won = flags & EVO_WON,
+        .error = status == EVO_OK ? NULL : evo_last_error(),
+    };
+    match->over |= status != EVO_OK;
+    return status;
+}
+
+evo_status evo_env_reset(evo_env *env, uint64_t seed, evo_turn *turn) {
+    /* A user's game gets the seed itself, so that a logged episode can be played again. */
+    env->key = env->model.game->foreign ? seed : evo_subkey(seed, 0);
+    env->begun = true;
+    if (env->planner) evo_planner_begin(env->planner, env->key);
+    evo_episode episode = {.key = env->key, .purpose = EVO_TEST};
+    return report(env, evo_match_start(&env->match, &env->model, (evo_span){0}, episode), turn);
+}
+
+static evo_status refuse_outside_episode(const evo_env *env) {
+    if (env->begun && !env->match.over) return EVO_OK;
+    return evo_fail(EVO_BAD_INPUT, "no episode is under way; reset first");
+}
+
+static evo_status admit_action(const evo_game_shape *shape, const float *action, float *admitted) {
+    *admitted = *action;
+    if (shape->actions) {
+        if (*action >= 0 && *action < (float)shape->actions && *action == floorf(*action))
+            return EVO_OK;
+        return evo_fail(EVO_BAD_INPUT, "the action is %g, but must be a whole number from 0 to %d",
+                        *action, shape->actions - 1);
+    }
+    for (int i = 0; i < shape->controls; i++) {
+        if (isnan(action[i])) return evo_fail(EVO_BAD_INPUT, "control %d of the action is NaN", i);
+        admitted[i] = EVO_MAX(EVO_MIN(action[i], shape->control[i].high), shape->control[i].low);
+    }
+    return EVO_OK;
+}
+
+evo_status evo_env_step(evo_env *env, const float *action, evo_turn *turn) {
+    float admitted[EVO_MAX_CONTROLS];
+    EVO_TRY(refuse_outside_episode(env));
+    EVO_TRY(admit_action(&env->model.shape, action, admitted));
+    return report(env, evo_match_step(&env->match, admitted), turn);
+}
+
+double evo_env_score(const evo_env *env, float *objectives) {
+    evo_outcome outcome = outcome_of(env);
+    if (objectives)
+        memcpy(objectives, outcome.objectives, env->model.shape.objectives * sizeof *objectives);
+    return outcome.score;
+}
+
+evo_status evo_env_draw(const evo_env *env, evo_scene *scene) {
+    return env->begun ? evo_match_draw(&env->match, scene) : refuse_outside_episode(env);
+}
+
+evo_status evo_env_set_planner(evo_env *env, const char *settings) {
+    EVO_AUTO(evo_json) section = NULL;
+    EVO_AUTO(evo_planner_pointer) planner = NULL;
+    evo_planner_settings values = {0};
+    evo_settings_default(EVO_PLANNER_SETTINGS, &values);
+    if (settings) EVO_TRY(evo_json_parse(evo_span_of_text(settings), &section));
+    EVO_TRY(evo_settings_read(EVO_PLANNER_SETTINGS, section, "method",
+                              (const char *[]){"name", NULL}, &values));
+    EVO_TRY(evo_planner_create(&env->model, &values, &planner));
+    evo_planner_begin(planner, env->key);
+    evo_planner_destroy(env->planner);
+    env->planner = planner;
+    planner = NULL;
+    return EVO_OK;
+}
+
+evo_status evo_env_plan(evo_env *env, float *action) {
+    EVO_TRY(refuse_outside_episode(env));
+    if (!env->planner) EVO_TRY(evo_env_set_planner(env, NULL));
+    EVO_TRY(evo_planner_act(env->planner, &env->match.batch, 0));
+    for (int i = 0; i < evo_shape_action_size(&env->model.shape); i++)
+        action[i] = env->match.batch.action[i * env->model.lanes];
+    return EVO_OK;
+}
+
+void *evo_env_state(evo_env *env) {
+    return evo_is_plugin(&env->model) ? evo_guest_state(&env->match.batch, 0) : NULL;
+}

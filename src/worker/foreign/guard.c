@@ -1,0 +1,79 @@
+#include "worker/foreign/guard.h"
+
+#include "common/memory.h"
+
+#include <errno.h>
+#include <fenv.h>
+#include <float.h>
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+const char *volatile evo_running_plugin;
+
+static struct {
+    int number;
+    const char *deed;
+    struct sigaction before;
+} crashes[] = {
+    {.number = SIGSEGV, .deed = "crashed with a segmentation fault"},
+    {.number = SIGBUS, .deed = "crashed with a bus error; was its file overwritten?"},
+    {.number = SIGFPE, .deed = "crashed with an arithmetic error"},
+    {.number = SIGILL, .deed = "crashed on an illegal instruction"},
+    {.number = SIGTRAP, .deed = "crashed on a trap"},
+    {.number = SIGABRT, .deed = "aborted"},
+};
+
+static void blame_running_plugin(const char *deed) {
+    const char *const words[] = {"evocade: the plugin ", evo_running_plugin, " ", deed,
+                                 "\nevocade: a run's checkpoints are safe; mend the plugin, and "
+                                 "resume with --accept-changed-game\n"};
+    if (!words[1]) return;
+    for (size_t i = 0; i < EVO_COUNT(words); i++)
+        if (write(STDERR_FILENO, words[i], strlen(words[i])) < 0) break;
+    _exit(EVO_FAILED);
+}
+
+static void on_crash(int number, siginfo_t *info, void *context) {
+    size_t n = 0;
+    while (crashes[n].number != number) n++;
+    blame_running_plugin(crashes[n].deed);
+    const struct sigaction *before = &crashes[n].before;
+    if (before->sa_flags & SA_SIGINFO) {
+        before->sa_sigaction(number, info, context);
+        return;
+    }
+    sigaction(number, before, NULL);
+    raise(number);
+}
+
+static void on_exit_call(void) { blame_running_plugin("called exit()"); }
+
+static int installation_error;
+
+static void install(void) {
+    static char spare_stack[1 << 16]; /* for a plugin that has used up the real one */
+    stack_t stack;
+    bool done = sigaltstack(NULL, &stack) == 0 && atexit(on_exit_call) == 0;
+    if (done && stack.ss_flags & SS_DISABLE)
+        done = !sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    for (size_t i = 0; done && i < EVO_COUNT(crashes); i++)
+        done = sigaction(crashes[i].number, &action, &crashes[i].before) == 0;
+    if (!done) installation_error = errno;
+}
+
+evo_status evo_guard_against_crashes(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, install);
+    if (!installation_error) return EVO_OK;
+    return evo_fail(EVO_FAILED, "cannot catch crashes: %s", strerror(installation_error));
+}
+
+bool evo_restore_float_modes(void) {
+    volatile float one = 1, nudge = FLT_EPSILON / 4, smallest = FLT_MIN;
+    volatile float subnormal = smallest / 2;
+    if (one + nudge == 1 && one - nudge == 1 && subnormal * 2 == FLT_MIN) return false;
+    fesetenv(FE_DFL_ENV);
+    return true;
+}

@@ -1,0 +1,23 @@
+/* A user's game, written as the table of <evocade/plugin.h>. */
+#include "common/lanes.h"
+#include "worker/foreign/loader.h"
+
+static const evo_setting SETTINGS[] = {
+    EVO_PATH(evo_plugin_settings, plugin, "the shared object, from the working folder"),
+    EVO_JSON(evo_plugin_settings, title, "the game's own name; it is filled in"),
+    EVO_JSON(evo_plugin_settings, settings,
+             "an object with the plugin's own settings; `evocade check` lists them"),
+    EVO_STEP_LIMIT_SETTING(evo_plugin_settings),
+    {0},
+};
+
+const evo_game EVO_PER_ISA(evo_game_plugin) = {
+    .name = "plugin",
+    .summary = "your own game as a shared object: {\"plugin\": \"game.so\"}",
+    .settings = SETTINGS,
+    .settings_size = sizeof(evo_plugin_settings),
+    .foreign = true,
+    .open = evo_plugin_open,
+    .close = evo_plugin_close,
+    EVO_PLAIN_GAME,
+};
