@@ -68,8 +68,8 @@ static double crawl(const snake_settings *rules, const board *b, snake *s, int f
     s->hunger++;
 
     int gain = distance_to_food(b, s, from) - distance_to_food(b, s, s->head);
-    double reward =
-        rules->step_reward + (gain > 0) * rules->nearer_reward + (gain < 0) * rules->farther_reward;
+    const double by_gain[] = {rules->farther_reward, 0, rules->nearer_reward};
+    double reward = rules->step_reward + by_gain[1 + (gain > 0) - (gain < 0)];
     if (rules->loop_penalty != 0) {
         if (has_cell(visited(b, s), s->head)) reward -= rules->loop_penalty;
         add_cell(visited(b, s), s->head);
