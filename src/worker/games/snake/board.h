@@ -103,14 +103,25 @@ static inline evo_status board_create(int width, int height, bool wraps, board *
     return EVO_OK;
 }
 
+/* Shifts by 1 to 63 bits. Compilers' own shifts of a band take twice as long. */
+static inline band shift_up(band x, int bits) {
+    uint64_t low = x, high = x >> 64;
+    return (band)(high << bits | low >> (64 - bits)) << 64 | low << bits;
+}
+
+static inline band shift_down(band x, int bits) {
+    uint64_t low = x, high = x >> 64;
+    return (band)(high >> bits) << 64 | (low >> bits | high << (64 - bits));
+}
+
 /* Grows `reached` through one band's `open` cells until it stops. */
 static inline band flood_band(const board *b, band open, band reached) {
-    int row = b->rows_per_band > 1 ? b->width & 63 : 0, across = b->width - 1;
+    int row = b->width, across = b->width - 1;
     band from_left = open & ~b->first_column, from_right = open & ~b->last_column;
     for (band before = 0; before != reached;) {
         before = reached;
-        reached |= (before << 1 & from_left) | (before >> 1 & from_right) |
-                   ((before << row | before >> row) & open);
+        reached |= (before << 1 & from_left) | (before >> 1 & from_right);
+        if (b->rows_per_band > 1) reached |= (shift_up(before, row) | shift_down(before, row)) & open;
         if (b->wraps)
             reached |= ((before & b->first_column) << across | (before & b->last_column) >> across) & open;
     }
