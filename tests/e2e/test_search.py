@@ -49,6 +49,13 @@ def test_what_cannot_work_is_refused_with_the_reason(evocade, method, reason):
     assert reason in evocade("check", path, status=2).stderr
 
 
+def test_a_setting_of_the_other_kind_of_genome_is_refused(evocade):
+    path = config(evocade, {"name": "galaga"}, {"name": "nsga2", "hidden": [4], "add_node": 1}, 1)
+    assert 'add_node needs "genome": "neat"' in evocade("check", path, status=2).stderr
+    refusal = evocade("check", path, *sets({"method.genome": "neat"}), status=2)
+    assert 'hidden needs "genome": "layers"' in refusal.stderr
+
+
 @pytest.mark.parametrize("genome", ["layers", "neat"])
 def test_a_front_grows_and_its_trade_off_holds_on_fresh_episodes(evocade, genome):
     game = {"name": "galaga", "max_steps": 500}

@@ -28,7 +28,7 @@ Test(cmaes, needs_at_most_a_tenth_more_evaluations_than_pycma) {
 Test(cmaes, the_separable_form_learns_scales_sooner_and_the_passive_one_later) {
     EVO_AUTO(owned_search) separable = cmaes_in(20, "{\"covariance\": \"separable\"}");
     EVO_AUTO(owned_search) passive = cmaes_in(10, "{\"active\": false}");
-    cr_expect_lt(median_evaluations(separable, ellipsoid, 5), 12684 / 2);
+    cr_expect_lt(median_evaluations(separable, ellipsoid, 5), 12684 / 2.0);
     cr_expect_float_eq(median_evaluations(passive, ellipsoid, 5), 5500, 700);
 }
 

@@ -41,21 +41,55 @@ static evo_layers_settings layers_of(const nsga2_settings *settings) {
     return layers;
 }
 
+/* The defaults, with those of `given` that its kind of genome reads. */
+static nsga2_settings settings_in_use(const nsga2_settings *given) {
+    nsga2_settings used;
+    evo_settings_default(SETTINGS, &used);
+    used.genome = given->genome;
+    if (given->genome == NEAT) {
+        used.neat = given->neat;
+        used.search.population = given->search.population;
+        used.search.variation.crossover_rate = given->search.variation.crossover_rate;
+    } else {
+        used.hidden = given->hidden;
+        used.search = given->search;
+        used.neat.activation = given->neat.activation;
+        memcpy(used.neat.start_from, given->neat.start_from, sizeof used.neat.start_from);
+    }
+    return used;
+}
+
+static evo_status refuse_unused(const nsga2_settings *settings) {
+    nsga2_settings in_use = settings_in_use(settings);
+    EVO_AUTO(evo_json) given = NULL, used = NULL;
+    EVO_TRY(evo_json_new_object(&given));
+    EVO_TRY(evo_json_new_object(&used));
+    EVO_TRY(evo_settings_write(SETTINGS, settings, false, given));
+    EVO_TRY(evo_settings_write(SETTINGS, &in_use, false, used));
+    const cJSON *item;
+    cJSON_ArrayForEach (item, given)
+        if (!cJSON_Compare(item, cJSON_GetObjectItem(used, item->string), true))
+            return evo_fail(EVO_BAD_INPUT, "method.%s needs \"genome\": \"%s\"", item->string,
+                            GENOMES[settings->genome == NEAT ? LAYERS : NEAT]);
+    return EVO_OK;
+}
+
 static evo_status prepare(void *values, const evo_game_shape *shape) {
     nsga2_settings *settings = values;
     if (shape->objectives < 2)
         return evo_fail(EVO_BAD_INPUT,
                         "nsga2 needs a game with several objectives, such as galaga, or asteroids "
                         "with \"shooting\": true; for one score, use ga or neat");
+    EVO_TRY(refuse_unused(settings));
     if (settings->genome == NEAT)
-        return evo_genome_settings_prepare(&settings->neat, shape, (size_t)settings->search.population);
-    if (settings->neat.recurrent)
-        return evo_fail(EVO_BAD_INPUT, "method.recurrent needs \"genome\": \"neat\"");
+        return evo_genome_settings_prepare(&settings->neat, shape,
+                                           (size_t)settings->search.population);
     evo_layers_settings layers = layers_of(settings);
     return evo_weights_prepare(&evo_optimiser_nsga2, &settings->search, &layers, shape);
 }
 
-static evo_status append_objectives(const evo_survival *survival, size_t survivor, evo_bytes *values) {
+static evo_status append_objectives(const evo_survival *survival, size_t survivor,
+                                    evo_bytes *values) {
     return evo_bytes_append(values, survival->means + survivor * survival->objectives,
                             survival->objectives * sizeof(double));
 }
@@ -76,7 +110,8 @@ static evo_status create(const evo_method_context *context, const evo_state *sav
     EVO_TRY(EVO_NEW(self, 1));
     *made = self;
     if (settings->genome == NEAT) {
-        EVO_TRY(evo_graphs_create(&self->graphs, &settings->neat, (size_t)settings->search.population,
+        EVO_TRY(evo_graphs_create(&self->graphs, &settings->neat,
+                                  (size_t)settings->search.population,
                                   settings->search.variation.crossover_rate, context, saved));
         self->survival = &self->graphs.survival;
     } else {
@@ -150,8 +185,9 @@ static evo_status front(const void *made, evo_blobs *networks, evo_bytes *object
     const evo_weights *weights = self->weights;
     for (size_t i = 0; i < self->front_size; i++) {
         size_t member = self->survival->members[i];
-        EVO_TRY(weights ? evo_weights_add(weights, evo_nsga2_point(weights->search, member), networks)
-                        : evo_graphs_add(&self->graphs, member, networks));
+        EVO_TRY(weights
+                    ? evo_weights_add(weights, evo_nsga2_point(weights->search, member), networks)
+                    : evo_graphs_add(&self->graphs, member, networks));
         EVO_TRY(append_objectives(self->survival, member, objectives));
     }
     return EVO_OK;
