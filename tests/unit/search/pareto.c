@@ -36,7 +36,7 @@ static void assert_sorted(const evo_pareto *pareto, const double *values, size_t
 
 Test(pareto, fronts_are_those_of_the_definition_with_ties_and_failures) {
     evo_random random = {1};
-    double values[MOST * WIDEST];
+    double values[MOST * WIDEST] = {0};
     for (int isa = 0; evo_isa_available(isa); isa++) {
         assert_ok(evo_isa_force(evo_isa_available(isa)->name));
         for (size_t objectives = 2; objectives <= WIDEST; objectives++) {
