@@ -73,3 +73,12 @@ def test_a_front_grows_and_its_trade_off_holds_on_fresh_episodes(evocade, genome
     )
     assert first["survival"] > 1.5 * last["survival"]
     assert first["smoothness"] < last["smoothness"]
+
+
+def test_cmaes_restarts_from_a_dead_end_and_resumes_at_its_larger_size(evocade):
+    path = config(evocade, {"name": "xor"}, {"name": "cmaes", "hidden": []}, 300)
+    straight = evocade.json("run", path, "--out", "straight")
+    assert straight["population"] >= 4 * int(history(evocade.folder / "straight")[0]["evaluations"])
+    evocade("run", path, "--out", "halted", *sets({"stop.generations": 150}))
+    resumed = evocade.json("resume", "halted", *sets({"stop.generations": 300}))
+    assert resumed["state_hash"] == straight["state_hash"]

@@ -9,7 +9,7 @@
 enum { USUAL_FULL_DIMENSIONS = 256, MAX_FULL_DIMENSIONS = 8192 };
 
 /* The width of the distribution, as a multiple of the first sigma. */
-static const double CONVERGED = 1e-12, CONVERGED_IF_FLAT = 1e-5, WIDEST_IF_FLAT = 4, WIDEST = 1e12;
+static const double CONVERGED = 1e-12, CONVERGED_IF_FLAT = 1e-2, WIDEST_IF_FLAT = 4, WIDEST = 1e12;
 
 /* Fitnesses that differ by this share are told apart by rounding errors alone. */
 static const double ROUNDING = 1e-13;
