@@ -29,8 +29,7 @@ typedef struct evo_learner_design {
 typedef struct evo_lesson {
     /* Either rows with a target for every output, which for cross-entropy are probabilities, */
     const float **targets;
-    /* or, while targets[0] is NULL, one output: the right class, or the one to bring to `wanted`.
-     */
+    /* or, while targets[0] is NULL, one output: the right class, or one to bring to `wanted`. */
     int32_t *chosen;
     float *wanted;
     float *importance; /* multiplies the sample's loss; 1 until it is changed */
