@@ -1,28 +1,11 @@
-/* Genomes that are strings of bits, in named fields. Bit i is bit i % 64 of word i / 64, and the
- * bits past the end are zero. */
+/* Coding, crossover and mutation of bit strings. */
 #pragma once
 
 #include "common/search/variation.h"
 
+#include <evocade/bits.h>
+
 enum { EVO_MAX_FIELD_BITS = 32, EVO_MAX_BITS = 1 << 28 };
-
-/* Its 2^bits values are evenly spaced from low to high, both included. */
-typedef struct evo_bit_field {
-    const char *name; /* may be NULL */
-    int bits;
-    double low, high;
-} evo_bit_field;
-
-typedef struct evo_bit_layout {
-    const evo_bit_field *fields;
-    size_t count;
-    bool whole_fields; /* crossover cuts only between fields */
-    /* In place of Gray code, between a string and values[count]. Either may be NULL. `encode` gets
-     * a string of zeros. */
-    void (*encode)(void *user, const double *values, uint64_t *string);
-    void (*decode)(void *user, const uint64_t *string, double *values);
-    void *user;
-} evo_bit_layout;
 
 /* Refuses one that cannot work, and otherwise gives its length in bits. */
 evo_status evo_bit_layout_check(const evo_bit_layout *layout, size_t *length);
