@@ -1,5 +1,5 @@
 # libevocade: the engine behind include/evocade/. All else in it is hidden.
-file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
+file(GLOB_RECURSE api_sources CONFIGURE_DEPENDS src/api/*.c)
 add_library(evocade_library SHARED ${api_sources})
 add_library(evocade::evocade ALIAS evocade_library)
 target_link_libraries(evocade_library PRIVATE evocade_engine)

@@ -7,6 +7,7 @@
 #include <evocade/agent.h>
 #include <evocade/env.h>
 #include <evocade/evolver.h>
+#include <evocade/live.h>
 #include <evocade/train.h>
 
 #ifdef __cplusplus

@@ -12,5 +12,6 @@ evo_status evo_read_agent_query(const evo_arguments *arguments, evo_source_query
     if (policy >= 0) query->baseline = policy ? EVO_AGENT_RANDOM : EVO_AGENT_IDLE;
     EVO_TRY(
         evo_option_integer(arguments, "generation", 1, (int64_t)EVO_MAX_LONG, &query->generation));
+    EVO_TRY(evo_option_integer(arguments, "opponent", 1, (int64_t)EVO_MAX_LONG, &query->opponent));
     return evo_option_integer(arguments, "member", 0, EVO_MAX_POPULATION, &query->member);
 }

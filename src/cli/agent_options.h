@@ -9,6 +9,8 @@
 #define EVO_AGENT_OPTIONS                                                                          \
     {"generation", "N", "the champion of the first N generations"},                                \
         {"member", "N", "member N of the Pareto front, as in front.csv"}, EVO_SET_OPTION
+#define EVO_OPPONENT_OPTION                                                                        \
+    { "opponent", "N", "against the opponent that the run had co-evolved by generation N" }
 #define EVO_POLICY_OPTION                                                                          \
     { "policy", "idle|random", "a baseline plays the game instead; any configuration will do" }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "master/score.h"
+#include "master/source.h"
 
 #define EVO_EPISODE_OPTION                                                                         \
     { "episode", "N", "test episode N, counted from 0, as `eval` plays it" }
@@ -9,6 +10,12 @@
 static inline evo_episode evo_test_episode(const evo_config *config, uint32_t index) {
     evo_episodes episodes = evo_test_episodes(config);
     return evo_episode_at(&episodes, index);
+}
+
+static inline evo_episode evo_source_episode(const evo_source *source, uint32_t index) {
+    evo_episode episode = evo_test_episode(&source->config, index);
+    episode.opponent = (const float *)source->opponent.data;
+    return episode;
 }
 
 static inline const char *evo_ending_of(evo_outcome outcome) {

@@ -35,7 +35,8 @@ typedef struct evo_game_shape {
     bool can_copy;           /* set when the model is opened, from the game's table */
     bool deterministic;      /* every episode is the same, so one is enough */
     int exam_episodes;       /* of the problem's own success test; 0 if it has none */
-    int opponent_parameters; /* floats that an evolved opponent may set; 0 if it takes none */
+    int opponent_parameters; /* floats from 0 to 1 that an evolved opponent sets; 0 if it takes none
+                              */
 } evo_game_shape;
 
 /* The outputs of an evolved network: the fewest that play the game. */

@@ -60,12 +60,32 @@ static const evo_setting CHECKPOINT[] = {
     {0},
 };
 
+static const evo_setting OPPONENT[] = {
+    EVO_INT(evo_opposition, population, 16, 4, 10000, "opponents in each generation"),
+    EVO_REAL(evo_opposition, mutation_rate, 0.02, 0, 1,
+             "the chance that a bit of an opponent flips"),
+    EVO_INT(evo_opposition, panel, 8, 1, 1000,
+            "how many of the best candidates, and of the worst, play each opponent"),
+    EVO_INT(evo_opposition, episodes, 2, 1, 1000, "that each of those plays against each opponent"),
+    EVO_INT(evo_opposition, hall, 32, 2, 10000,
+            "how many generations' winners the hall of fame keeps"),
+    EVO_INT(evo_opposition, courses, 4, 1, 1000,
+            "opponents that candidates meet in a generation: the latest winner, and others from "
+            "the hall"),
+    EVO_REAL(evo_opposition, share, 0.25, 0, 1,
+             "of the candidates' episodes that are against those; the rest are the plain game's"),
+    {0},
+};
+
 const evo_section EVO_SECTIONS[] = {
+    {"opponent", "if given, an opponent evolves against the candidates", OPPONENT,
+     offsetof(evo_config, opponent), true},
     {"evaluation", "the episodes that candidates and champions play", EVALUATION,
-     offsetof(evo_config, evaluation)},
-    {"stop", "a run ends at the first of these that is met", STOP, offsetof(evo_config, stop)},
+     offsetof(evo_config, evaluation), false},
+    {"stop", "a run ends at the first of these that is met", STOP, offsetof(evo_config, stop),
+     false},
     {"checkpoint", "which generations are saved and kept", CHECKPOINT,
-     offsetof(evo_config, checkpoint)},
+     offsetof(evo_config, checkpoint), false},
     {0},
 };
 
@@ -99,6 +119,22 @@ static void settle_episodes(evo_config *config) {
         evaluation->test_episodes = same ? 1 : slow || plans ? 100 : 1000;
 }
 
+static evo_status check_opponent(const evo_config *config) {
+    const evo_method *method = config->method;
+    if (!config->opponent.population) return EVO_OK;
+    if (!config->model.shape.opponent_parameters)
+        return evo_fail(
+            EVO_BAD_INPUT,
+            "the game %s has nothing that an opponent could set; remove the opponent section",
+            evo_model_title(&config->model));
+    if (method && (method->traced || method->multi_objective || method->ready_agent))
+        return evo_fail(
+            EVO_BAD_INPUT,
+            "an opponent needs a population with a best and a worst, which %s does not have",
+            method->name);
+    return EVO_OK;
+}
+
 /* Workers see only the game's section, so the game holds the timeout. */
 static evo_status read_game(evo_config *config, const cJSON *section, const evo_model *open) {
     evo_model *model = &config->model;
@@ -126,6 +162,7 @@ evo_status evo_config_like(evo_config *config, const cJSON *json, const evo_mode
 
     for (const evo_section *section = EVO_SECTIONS; section->name; section++) {
         void *values = (char *)config + section->offset;
+        if (section->optional && !cJSON_HasObjectItem(json, section->name)) continue;
         evo_settings_default(section->settings, values);
         EVO_TRY(evo_settings_read(section->settings, cJSON_GetObjectItem(json, section->name),
                                   section->name, NULL, values));
@@ -135,7 +172,7 @@ evo_status evo_config_like(evo_config *config, const cJSON *json, const evo_mode
     EVO_TRY(read_game(config, cJSON_GetObjectItem(json, "game"), open));
     EVO_TRY(evo_config_read_method(config, cJSON_GetObjectItem(json, "method")));
     settle_episodes(config);
-    return EVO_OK;
+    return check_opponent(config);
 }
 
 static evo_status write_config(const evo_config *config, bool with_paths, cJSON **json) {
@@ -152,6 +189,7 @@ static evo_status write_config(const evo_config *config, bool with_paths, cJSON 
                                    part));
     }
     for (const evo_section *section = EVO_SECTIONS; section->name; section++) {
+        if (section->optional && !*(const int *)((const char *)config + section->offset)) continue;
         EVO_TRY(evo_json_add_object(*json, section->name, &part));
         EVO_TRY(evo_settings_write(section->settings, (const char *)config + section->offset,
                                    with_paths, part));

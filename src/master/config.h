@@ -25,11 +25,18 @@ typedef struct evo_checkpointing {
     int every, keep, keep_every;
 } evo_checkpointing;
 
+typedef struct evo_opposition {
+    int population; /* 0 if there is no opponent */
+    int panel, episodes, hall, courses;
+    double share, mutation_rate;
+} evo_opposition;
+
 typedef struct evo_config {
     int64_t seed;
     evo_model model;
     const evo_method *method; /* NULL if none was named */
     void *method_settings;
+    evo_opposition opponent;
     evo_evaluation evaluation;
     evo_stop stop;
     evo_checkpointing checkpoint;
@@ -40,6 +47,7 @@ typedef struct evo_section {
     const char *name, *summary;
     const evo_setting *settings;
     size_t offset;
+    bool optional; /* without it, its settings stay zero. Its first is never zero otherwise */
 } evo_section;
 
 extern const evo_setting EVO_TOP_SETTINGS[];

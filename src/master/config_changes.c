@@ -73,5 +73,9 @@ static evo_status compare(const cJSON *before, const cJSON *after, const char *k
 }
 
 evo_status evo_config_compare(const cJSON *before, const cJSON *after, cJSON *changes) {
+    const cJSON *section;
+    cJSON_ArrayForEach (section, before)
+        if (!cJSON_HasObjectItem(after, section->string))
+            EVO_TRY(compare(section, &(cJSON){.type = cJSON_NULL}, section->string, changes));
     return compare(before, after, "", changes);
 }

@@ -2,7 +2,7 @@
 
 #include "common/network_json.h"
 #include "master/agent_file.h"
-#include "master/champion.h"
+#include "master/opponent.h"
 #include "master/snapshot.h"
 #include "master/store/layout.h"
 
@@ -15,6 +15,7 @@
 void evo_source_free(evo_source *source) {
     evo_config_free(&source->config);
     evo_bytes_free(&source->agent);
+    evo_bytes_free(&source->opponent);
     evo_description_free(&source->description);
 }
 
@@ -195,9 +196,19 @@ evo_status evo_source_adopt(evo_source *source, const cJSON *json, const evo_sou
     return check_fit(source, query->path);
 }
 
+static evo_status take_opponent(evo_source *source, const evo_source_query *query) {
+    EVO_AUTO(evo_state) state = {0};
+    evo_path file;
+    EVO_TRY(evo_snapshot_read(query->path, &state, &file));
+    EVO_TRY_IN(query->path, evo_opponent_from_hall(&state, &source->config.model.shape,
+                                                   query->opponent, &source->opponent));
+    return EVO_OK;
+}
+
 evo_status evo_source_open(evo_source *source, const evo_source_query *query) {
     source->validation = NAN;
     EVO_TRY(open_path(source, query));
+    if (query->opponent) EVO_TRY(take_opponent(source, query));
     if (query->baseline) {
         source->agent.size = source->generation = 0;
         source->validation = NAN;

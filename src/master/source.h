@@ -11,6 +11,7 @@ typedef struct evo_source_query {
     int64_t generation; /* the champion of the generations up to this one; 0 for the latest */
     bool of_front;      /* take `member` of the Pareto front */
     int64_t member;
+    int64_t opponent;        /* the run's co-evolved one of this generation; 0 for the plain game */
     evo_agent_kind baseline; /* if set, it plays in place of the path's own agent */
     /* The caller plays no episode, so a user's game stays shut and may be absent: the model gets
      * only its shape, from the agent's file. A checkpoint still needs its game. */
@@ -19,7 +20,7 @@ typedef struct evo_source_query {
 
 typedef struct evo_source {
     evo_config config; /* it has no method if the agent was exported */
-    evo_bytes agent;
+    evo_bytes agent, opponent;
     uint64_t generation;         /* that bred it; 0 if it was not bred */
     double validation;           /* NaN if it has none */
     evo_description description; /* holds the names of a shape that came from the file */

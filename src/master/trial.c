@@ -7,6 +7,7 @@ enum { MOST_EXAMINED = 8, FEWEST_SURVIVORS = 2 };
 void evo_trial_clear(evo_trial *trial) {
     evo_round_clear_jobs(&trial->round);
     evo_blobs_clear(&trial->round.agents);
+    evo_blobs_clear(&trial->round.opponents);
 }
 
 static void free_columns(evo_trial *trial) {
@@ -55,6 +56,20 @@ static uint32_t episodes_by(const evo_evaluation *evaluation, int round) {
     for (int later = round + 1; later < evaluation->rounds; later++)
         episodes *= evaluation->survivors;
     return (uint32_t)ceil(episodes - 1e-9);
+}
+
+/* Splits a candidate's episodes among the opponents and the plain game. */
+static evo_status add_jobs(evo_trial *trial, evo_job job) {
+    uint32_t end = job.episodes.first + job.episodes.count,
+             opponents = trial->round.opponents.count;
+    uint32_t opposed = (uint32_t)(trial->opposed_share * job.episodes.count + 0.5);
+    for (uint32_t n = 0; n <= opponents; n++) {
+        job.opponent = n < opponents ? n : EVO_NO_OPPONENT;
+        job.episodes.count = n < opponents ? (opposed + n) / opponents : end - job.episodes.first;
+        if (job.episodes.count) EVO_TRY(evo_round_add(&trial->round, job));
+        job.episodes.first += job.episodes.count;
+    }
+    return EVO_OK;
 }
 
 /* Takes in the results of the candidates' jobs, which start at `first`. */
@@ -145,7 +160,7 @@ evo_status evo_trial_play(evo_trial *trial, const evo_config *config, const evo_
         size_t first = trial->round.count;
         for (size_t place = 0; place < playing; place++) {
             job.agent = trial->ranking.order[place];
-            EVO_TRY(evo_round_add(&trial->round, job));
+            EVO_TRY(add_jobs(trial, job));
         }
         EVO_TRY(evo_dispatch_play(dispatch, &trial->round, hooks));
         hooks.meanwhile = NULL;

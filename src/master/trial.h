@@ -8,6 +8,8 @@
 /* A zeroed trial is ready for use, and keeps its memory from one generation to the next. */
 typedef struct evo_trial {
     evo_round round; /* a method puts the candidates in round.agents */
+    double
+        opposed_share; /* of the episodes, split evenly among round.opponents; the rest are plain */
 
     /* Set by evo_trial_play, and good until evo_trial_clear. */
     evo_verdicts verdicts;

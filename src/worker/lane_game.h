@@ -26,3 +26,11 @@ LANE_INLINE void clear_vectors(void *vectors, unsigned lanes, size_t count) {
     vmask chosen = vmask_of_bits(lanes);
     for (size_t i = 0; i < count; i++) target[i] = vi_select(chosen, vi_of(0), target[i]);
 }
+
+/* Gives the chosen lanes of `count` vectors the values that others have there. */
+LANE_INLINE void select_vectors(void *to, vmask chosen, const void *from, size_t count) {
+    vi *target = to;
+    const vi *source = from;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) target[i] = vi_select(chosen, source[i], target[i]);
+}

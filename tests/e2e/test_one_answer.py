@@ -20,6 +20,11 @@ CASES = {
         {"name": "neat", "population": 40, "recurrent": True, "add_node": 0.3},
     ),
     "neat-rounds": (ASTEROIDS, {"name": "neat", "population": 30}, {"evaluation.rounds": 3}),
+    "co-evolution": (
+        ASTEROIDS,
+        {"name": "neat", "population": 20},
+        {"opponent": {"population": 6, "hall": 3, "share": 0.6}},
+    ),
     "ga": ({"name": "dino", "rules": "hard"}, {"name": "ga", "population": 20}),
     "cmaes": ({"name": "galaga"}, {"name": "cmaes", "hidden": [3]}),
     "es": (

@@ -28,6 +28,10 @@ static evo_status eval(const evo_arguments *arguments, cJSON *output) {
     EVO_AUTO(evo_round) round = {0};
     EVO_TRY(evo_round_add_scored(&round, evo_bytes_span(&source.agent),
                                  evo_test_episodes(&source.config)));
+    if (source.opponent.size) {
+        EVO_TRY(evo_blobs_add(&round.opponents, evo_bytes_span(&source.opponent)));
+        round.jobs[0].opponent = 0;
+    }
     double began = evo_seconds();
     EVO_TRY(play(&source.config, &round));
     evo_score score = evo_score_of(round.jobs[0].outcomes, episodes);
@@ -67,6 +71,7 @@ const evo_command evo_command_eval = {
             {"episodes", "N", "how many to play"},
             {"seed", "N", "other test episodes"},
             EVO_POLICY_OPTION,
+            EVO_OPPONENT_OPTION,
             EVO_AGENT_OPTIONS,
             {0},
         },

@@ -19,7 +19,7 @@ static evo_status write_animation(const evo_arguments *arguments, const evo_sour
     EVO_AUTO(evo_film) film = {0};
     EVO_AUTO(evo_bytes) svg = {0};
     EVO_TRY(evo_film_record(&film, &source->config.model, evo_bytes_span(&source->agent),
-                            evo_test_episode(&source->config, episode), shoot));
+                            evo_source_episode(source, episode), shoot));
     EVO_TRY(evo_film_to_svg(&film, !evo_option_text(arguments, "no-sensors"), &svg));
     EVO_TRY(evo_file_write(file, evo_bytes_span(&svg)));
     EVO_TRY(evo_json_add_text(output, "file", file));
@@ -64,6 +64,7 @@ const evo_command evo_command_watch = {
             {"steps", "N", "end it after this many"},
             {"no-sensors", NULL, "leave the sensors out of it"},
             EVO_POLICY_OPTION,
+            EVO_OPPONENT_OPTION,
             EVO_AGENT_OPTIONS,
             {0},
         },

@@ -31,7 +31,7 @@ static evo_status start(theatre *t) {
     const evo_config *config = &t->source->config;
     t->due = t->ended = 0;
     return evo_match_start(&t->match, &config->model, evo_bytes_span(&t->source->agent),
-                           evo_test_episode(config, t->episode));
+                           evo_source_episode(t->source, t->episode));
 }
 
 /* A new champion.json is renamed into place, so it has another inode or time. */

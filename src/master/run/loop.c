@@ -64,11 +64,15 @@ static evo_status play_generation(evo_training *run) {
     evo_span solver;
 
     evo_trial_clear(trial);
+    if (run->opponents) EVO_TRY(evo_opponents_field(run->opponents, generation, trial));
     TIMED(breed, config->method->ask(run->method, generation, &trial->round.agents));
     TIMED(evaluate,
           evo_trial_play(trial, config, &run->champion, generation, run->dispatch, breeding));
     if (config->model.game->foreign) EVO_TRY(evo_training_log_failures(run));
     TIMED(evaluate, evo_trial_examine(trial, config, run->dispatch, hooks, &solver));
+    if (run->opponents)
+        TIMED(evaluate,
+              evo_opponents_advance(run->opponents, generation, trial, run->dispatch, hooks));
     TIMED(breed, config->method->tell(run->method, generation, &trial->verdicts));
     EVO_TRY(evo_champion_judge(&run->champion, trial->validation, generation));
     TIMED(breed, nominate(run, solver));
@@ -91,9 +95,8 @@ static evo_status record_generation(evo_training *run) {
 
 static void report_progress(const evo_training *run) {
     if (!run->options->on_progress) return;
-    const evo_method *method = run->config->method;
     const evo_trial *trial = &run->trial;
-    evo_measure measures[EVO_MAX_MEASURES];
+    evo_measure measures[EVO_MAX_RUN_MEASURES];
     evo_progress progress = {
         .config = run->config,
         .folder = run->path.text,
@@ -102,7 +105,7 @@ static void report_progress(const evo_training *run) {
         .validation = run->champion.validation,
         .done = evo_training_share_done(run),
         .measures = measures,
-        .measure_count = method->measure ? method->measure(run->method, measures) : 0,
+        .measure_count = evo_training_measure(run, measures),
     };
     run->options->on_progress(run->options->context, &progress);
 }

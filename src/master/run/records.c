@@ -6,16 +6,17 @@
 #include <inttypes.h>
 #include <math.h>
 
-static int measure(const evo_training *run, evo_measure measures[EVO_MAX_MEASURES]) {
+int evo_training_measure(const evo_training *run, evo_measure measures[EVO_MAX_RUN_MEASURES]) {
     const evo_method *method = run->config->method;
-    return method->measure ? method->measure(run->method, measures) : 0;
+    int count = method->measure ? method->measure(run->method, measures) : 0;
+    return count + (run->opponents ? evo_opponents_measure(run->opponents, measures + count) : 0);
 }
 
 evo_status evo_training_history_header(const evo_training *run, evo_bytes *header) {
-    evo_measure measures[EVO_MAX_MEASURES];
+    evo_measure measures[EVO_MAX_RUN_MEASURES];
     EVO_TRY(evo_bytes_print(
         header, "generation,evaluations,steps,seconds,best,mean,validation,non_finite"));
-    for (int i = 0, count = measure(run, measures); i < count; i++)
+    for (int i = 0, count = evo_training_measure(run, measures); i < count; i++)
         EVO_TRY(evo_bytes_print(header, ",%s", measures[i].name));
     return evo_bytes_print(header, "\n");
 }
@@ -33,8 +34,8 @@ static evo_status write_history(const evo_training *run, evo_bytes *row) {
     EVO_TRY(add_cell(row, trial->mean));
     EVO_TRY(add_cell(row, run->champion.validation));
     EVO_TRY(evo_bytes_print(row, ",%zu", trial->ranking.count - trial->ranking.finite));
-    evo_measure measures[EVO_MAX_MEASURES];
-    for (int i = 0, count = measure(run, measures); i < count; i++)
+    evo_measure measures[EVO_MAX_RUN_MEASURES];
+    for (int i = 0, count = evo_training_measure(run, measures); i < count; i++)
         EVO_TRY(measures[i].text ? evo_bytes_print(row, ",%s", measures[i].text)
                                  : add_cell(row, measures[i].value));
     return evo_bytes_append(row, "\n", 1);
@@ -95,10 +96,10 @@ static evo_status save_front(const evo_training *run, evo_state *state) {
 }
 
 static evo_status save_measures(const evo_training *run, evo_state *state) {
-    evo_measure measures[EVO_MAX_MEASURES];
+    evo_measure measures[EVO_MAX_RUN_MEASURES];
     EVO_AUTO(evo_json) json = NULL;
     EVO_TRY(evo_json_new_object(&json));
-    for (int i = 0, count = measure(run, measures); i < count; i++)
+    for (int i = 0, count = evo_training_measure(run, measures); i < count; i++)
         if (!measures[i].text)
             EVO_TRY(evo_json_add_number(json, measures[i].name, measures[i].value));
     return evo_state_put_json(state, EVO_SAVED_MEASURES, json);
@@ -112,6 +113,7 @@ evo_status evo_training_save(const evo_training *run, evo_state *state) {
     EVO_TRY(evo_tally_save(&run->tally, state));
     EVO_TRY(evo_champion_save(&run->champion, state));
     EVO_TRY(save_measures(run, state));
+    if (run->opponents) EVO_TRY(evo_opponents_save(run->opponents, state));
     if (run->config->method->front) EVO_TRY(save_front(run, state));
     return run->config->method->save(run->method, state);
 }

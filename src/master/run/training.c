@@ -28,6 +28,7 @@ static evo_status create_method(evo_training *run, const evo_state *saved) {
 evo_status evo_training_prepare(evo_training *run, const evo_state *saved) {
     const evo_config *config = run->config;
     EVO_TRY(create_method(run, saved));
+    if (config->opponent.population) EVO_TRY(evo_opponents_create(config, saved, &run->opponents));
     EVO_TRY(print_settings(config, evo_config_to_json, &run->settings));
     EVO_TRY(print_settings(config, evo_config_identity, &run->identity));
     run->champion.validation = NAN;
@@ -48,6 +49,7 @@ void evo_training_free(evo_training *run) {
     evo_folder_close(run->folder);
     evo_dispatch_destroy(run->dispatch);
     if (run->method) run->config->method->destroy(run->method);
+    evo_opponents_destroy(run->opponents);
     evo_champion_free(&run->champion);
     evo_trial_free(&run->trial);
     evo_bytes_free(&run->settings);

@@ -1,6 +1,7 @@
 /* A run in progress. The files of this folder share it. */
 #pragma once
 
+#include "master/opponent.h"
 #include "master/run/run.h"
 #include "master/store/folder.h"
 #include "master/trial.h"
@@ -10,6 +11,7 @@ typedef struct evo_training {
     const evo_run_options *options;
     evo_method_context context;
     void *method;
+    evo_opponents *opponents; /* NULL without co-evolution */
     evo_dispatch *dispatch;
     evo_folder *folder;
     evo_path path;
@@ -46,6 +48,9 @@ const char *evo_training_stop_reason(const evo_training *run);
 double evo_training_share_done(const evo_training *run);
 
 /* records.c */
+/* The method's, and then the opponents'. Returns how many. */
+enum { EVO_MAX_RUN_MEASURES = 2 * EVO_MAX_MEASURES };
+int evo_training_measure(const evo_training *run, evo_measure measures[EVO_MAX_RUN_MEASURES]);
 evo_status evo_training_history_header(const evo_training *run, evo_bytes *header);
 evo_status evo_training_save(const evo_training *run, evo_state *state);
 

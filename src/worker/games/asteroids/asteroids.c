@@ -1,9 +1,10 @@
 /* Asteroids: keep a ship clear of ever more rocks on a torus. The score is ticks survived. */
 #include "gun.h"
 #include "sensors.h"
+#include "spawner.h"
 #include "view.h"
 
-enum { SAFE_DISTANCE = 100, TOP_SPEED = 5, REWARD_A_ROCK = 20, MOST_ROCKS = 20000 };
+enum { TOP_SPEED = 5, REWARD_A_ROCK = 20, MOST_ROCKS = 20000 };
 #define THRUST 0.2F
 #define DRAG 0.98F
 #define TURN_SINE 0.09983342F /* of 0.1 radians */
@@ -73,12 +74,13 @@ static evo_status asteroids_open(evo_model *model) {
         .objectives = settings->shooting ? 2 : 0,
         .objective_names = {"ticks", "destroyed"},
         .can_win = true,
+        .opponent_parameters = EMITTERS * EMITTER_PARAMETERS,
     };
     return EVO_OK;
 }
 
 LANE_INLINE vf draw_between(world *w, vmask lanes, double low, double high) {
-    return vf_fma(vdice_uniform(&w->dice, lanes), vf_of((float)(high - low)), vf_of((float)low));
+    return between(low, high, vdice_uniform(&w->dice, lanes));
 }
 
 /* Adds a rock to each of the lanes. In the others, the returned rock is none. */
@@ -98,6 +100,8 @@ static rock spawn(evo_batch *batch, vmask lanes) {
         r.at.y = vu_select(placing, vdice_bits(&w->dice, placing), r.at.y);
         placing &= vf_less(squared_distance(&r.at, &w->ship), vf_of(clear));
     }
+    if (vmask_bits(lanes & is_set(w->directed)))
+        direct(settings, w, lanes & is_set(w->directed), &r);
     EVO_EACH_LANE (lane, vmask_bits(lanes)) add_rock(batch, lane, &r);
     return r;
 }
@@ -112,6 +116,7 @@ static void asteroids_reset(evo_batch *batch, int lane, const evo_episode *episo
     w->ship.x[lane] = w->ship.y[lane] = 1U << 31;
     w->heading_x[lane] = 1;
     w->flying[lane] = w->unseen[lane] = 1;
+    if (episode->opponent) take_opponent(w, lane, episode->opponent);
     for (int i = 0; i < settings_of(batch)->rocks; i++) spawn(batch, chosen);
 }
 

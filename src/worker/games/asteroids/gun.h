@@ -17,8 +17,7 @@ static void fire(world *w, vmask trigger) {
         s->ticks_left = vi_max(s->ticks_left - 1, vi_of(0));
         vmask taken = firing & vmask_not(is_set(s->ticks_left));
         firing ^= taken;
-        for (size_t i = 0; i < sizeof(shot) / sizeof(vi); i++)
-            ((vi *)s)[i] = vi_select(taken, ((vi *)&fresh)[i], ((vi *)s)[i]);
+        select_vectors(s, taken, &fresh, sizeof(shot) / sizeof(vi));
         move(&s->at);
     }
 }

@@ -6,6 +6,7 @@
 #include "worker/lane_game.h"
 
 enum { WIDTH = 800, HEIGHT = 600, HULL = 10, SECTORS = 8, SENSOR_RANGE = 400, SHOTS = 4 };
+enum { SAFE_DISTANCE = 100, EMITTERS = 4 };
 enum { DEFAULT_RULES, CLASSIC_RULES };
 
 #define PER_X (0x1p32F / WIDTH)
@@ -42,6 +43,8 @@ typedef struct world {
     vi flying; /* 1 until the episode ends */
     vi unseen; /* 1 while the observation is out of date */
     vi ticks, rock_count;
+    vi directed; /* 1 if an opponent's emitters make the rocks */
+    vu emitters[EMITTERS];
     vi cooldown, destroyed;
     shot shots[SHOTS];
     rock rocks[];
@@ -87,10 +90,6 @@ LANE_INLINE void add_rock(evo_batch *batch, int lane, const rock *newcomer) {
     int slot = w->rock_count[lane];
     if (slot == rock_capacity(batch)) return;
     vmask chosen = vmask_of_bits(1U << lane);
-    vi *to = (vi *)&w->rocks[slot];
-    const vi *from = (const vi *)newcomer;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < sizeof(rock) / sizeof(vi); i++)
-        to[i] = vi_select(chosen, from[i], to[i]);
+    select_vectors(&w->rocks[slot], chosen, newcomer, sizeof(rock) / sizeof(vi));
     w->rock_count = vi_select(chosen, vi_of(slot + 1), w->rock_count);
 }
