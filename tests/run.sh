@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 source jobs/packages.sh
 
 TEST_PACKAGES=(libcriterion-dev ninja-build clang clang-format clang-tidy shellcheck jq git
-    python3-venv python3-dev g++ file dpkg-dev groff-base tmux chromium chromium-driver
+    python3-venv python3-dev g++ file dpkg-dev groff-base graphviz tmux chromium chromium-driver
     slurm-wlm munge iproute2 util-linux procps)
 [[ $(uname -m) != x86_64 ]] || TEST_PACKAGES+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 

@@ -30,9 +30,10 @@ typedef struct evo_model {
 typedef struct evo_batch {
     const evo_model *model;
     void *state;
-    float *observation; /* [input][lane], each within EVO_MAX_VALUE in a live lane */
-    float *action;      /* [evo_shape_action_size][lane]: an index, or the controls' values */
-    float *reward;      /* [lane]: the shaped reward of the latest step */
+    float *observation;   /* [input][lane], each within EVO_MAX_VALUE in a live lane */
+    float *action;        /* [evo_shape_action_size][lane]: an index, or the controls' values */
+    float *reward;        /* [lane]: the shaped reward of the latest step */
+    const float *outputs; /* [output][lane]: what a network made of the latest observation */
     unsigned live; /* lanes in an episode. A game may step the others too, if that is harmless */
     evo_status status; /* a game that cannot go on sets this and the error message */
 } evo_batch;

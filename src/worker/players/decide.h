@@ -34,6 +34,7 @@ LANE_INLINE vf index_of_levels(const evo_game_shape *shape, const vf *outputs) {
 LANE_INLINE void decide(evo_batch *batch, const vf *outputs, int count) {
     const evo_game_shape *shape = &batch->model->shape;
     vf *action = (vf *)batch->action;
+    batch->outputs = (const float *)outputs;
     if (shape->actions) {
         *action = count == shape->actions ? largest_output(outputs, count)
                                           : index_of_levels(shape, outputs);

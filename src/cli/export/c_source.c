@@ -1,0 +1,234 @@
+/* A network as one C file. It takes the same steps as the players, in the same order, with no sum
+ * that a compiler could fuse otherwise, and so gives the same bits. In the pieces below, @ stands
+ * for the agent's name. */
+#include "cli/export/export.h"
+#include "registry.h"
+
+#define TEXT_OF_(...) #__VA_ARGS__
+#define TEXT_OF(...) TEXT_OF_(__VA_ARGS__)
+
+static const char CLAMP[] = "static float @_clamp(float x, float low, float high) {\n"
+                            "    return x > low ? (x < high ? x : high) : low;\n"
+                            "}\n\n";
+
+static const char TANH[] =
+    "static float @_tanh(float x) {\n"
+    "    static const float n[] = {" TEXT_OF(
+        EVO_TANH_NUMERATOR) "};\n"
+                            "    static const float d[] = {" TEXT_OF(
+                                EVO_TANH_DENOMINATOR) "};\n"
+                                                      "    float above = n[4], below = d[4];\n"
+                                                      "    x = @_clamp(x, -" TEXT_OF(EVO_TANH_REACH) ", " TEXT_OF(
+                                                          EVO_TANH_REACH) ");\n"
+                                                                          "    for (int i = 3; i "
+                                                                          ">= 0; i--) {\n"
+                                                                          "        above = "
+                                                                          "fmaf(above, x * x, "
+                                                                          "n[i]);\n"
+                                                                          "        below = "
+                                                                          "fmaf(below, x * x, "
+                                                                          "d[i]);\n"
+                                                                          "    }\n"
+                                                                          "    return x * above / "
+                                                                          "below;\n"
+                                                                          "}\n\n";
+
+static const char *const ACTIVATIONS[] = {
+    [EVO_TANH] = "@_tanh(x)",
+    [EVO_RELU] = "@_clamp(x, 0, " TEXT_OF(EVO_MAX_VALUE) ")",
+    [EVO_SIGMOID] = "fmaf(@_tanh(x * 0.5F), 0.5F, 0.5F)",
+    [EVO_SOFTSIGN] = "x / (1 + fabsf(x))",
+    [EVO_LINEAR] = "@_clamp(x, -" TEXT_OF(EVO_MAX_VALUE) ", " TEXT_OF(EVO_MAX_VALUE) ")",
+};
+
+static const char THINK_GRAPH[] =
+    "    const struct @_link *link = @_links;\n"
+    "    for (int node = 1 + @_inputs; node < @_nodes; node++) {\n"
+    "        float sum = 0;\n"
+    "        for (; link->to == node; link++) sum = fmaf(link->weight, values[link->from], sum);\n"
+    "        values[node] = @_activate(node, sum);\n"
+    "    }\n";
+
+static const char THINK_LAYERS[] =
+    "    const float *weights = @_weights;\n"
+    "    int first = 1;\n"
+    "    for (const int *width = @_widths; width[1]; first += *width++) {\n"
+    "        float *sums = values + first + width[0];\n"
+    "        for (int j = 0; j < width[1]; j++) sums[j] = *weights++;\n"
+    "        for (int i = 0; i < width[0]; i++)\n"
+    "            for (int j = 0; j < width[1]; j++)\n"
+    "                sums[j] = fmaf(*weights++, values[first + i], sums[j]);\n"
+    "        for (int j = 0; j < width[1]; j++) sums[j] = @_activate(first + width[0] + j, "
+    "sums[j]);\n"
+    "    }\n";
+
+static const char ACT[] =
+    "void @_reset(@_state *state) {\n"
+    "    for (int i = 0; i < @_nodes; i++) state->values[i] = 0;\n"
+    "}\n\n"
+    "const float *@_act(@_state *state, const float *observation, float *action) {\n"
+    "    float *values = state->values;\n"
+    "    const float *outputs = values + @_nodes - @_outputs;\n"
+    "    values[0] = 1;\n"
+    "    for (int i = 0; i < @_inputs; i++)\n"
+    "        values[1 + i] = isnan(observation[i]) ? 0 : @_clamp(observation[i], -" TEXT_OF(
+        EVO_MAX_VALUE) ", " TEXT_OF(EVO_MAX_VALUE) ");\n";
+
+static const char DECIDE_LARGEST[] = "    int largest = 0;\n"
+                                     "    for (int i = 1; i < @_outputs; i++) largest = outputs[i] "
+                                     "> outputs[largest] ? i : largest;\n"
+                                     "    action[0] = (float)largest;\n";
+
+static const char SELF_TEST[] =
+    "int @_self_test(void) {\n"
+    "    static @_state state;\n"
+    "    int wrong = 0;\n"
+    "    @_reset(&state);\n"
+    "    for (int n = 0; n < @_tests; n++) {\n"
+    "        float action[@_action_size];\n"
+    "        const float *outputs = @_act(&state, @_test_inputs + n * @_inputs, action);\n"
+    "        for (int i = 0; i < @_outputs; i++) wrong += outputs[i] != @_test_outputs[n * "
+    "@_outputs + i];\n"
+    "        for (int i = 0; i < @_action_size; i++)\n"
+    "            wrong += action[i] != @_test_actions[n * @_action_size + i];\n"
+    "    }\n"
+    "    return wrong;\n"
+    "}\n";
+
+/* A user's words may not end the comment, start another, continue a line or pass for the name. */
+static evo_status add_comment_text(evo_bytes *code, const char *words) {
+    for (; *words; words++) {
+        bool harmful = (unsigned char)*words < ' ' || strchr("*\\?@", *words);
+        EVO_TRY(evo_bytes_append(code, harmful ? "_" : words, 1));
+    }
+    return EVO_OK;
+}
+
+static evo_status add_meanings(const evo_export *export, const char *list, evo_bytes *code) {
+    int count = cJSON_GetArraySize(cJSON_GetObjectItem(export->file, list));
+    if (count) EVO_TRY(evo_bytes_print(code, " *\n * The %s:\n", list));
+    for (int i = 0; i < count; i++) {
+        EVO_TRY(evo_bytes_print(code, " * %4d  ", i));
+        EVO_TRY(add_comment_text(code, evo_export_label(export, list, i)));
+        EVO_TRY(evo_bytes_print(code, "\n"));
+    }
+    return EVO_OK;
+}
+
+static evo_status add_interface(const evo_export *export, evo_bytes *code) {
+    evo_network_header header = export->network.header;
+    uint32_t nodes =
+        1 + header.inputs + header.outputs + (export->network.links ? header.hidden : 0);
+    for (uint32_t n = 0; export->network.widths && n < header.hidden; n++)
+        nodes += export->network.widths[n];
+    EVO_AUTO(evo_bytes) game = {0};
+    EVO_TRY(evo_json_print(cJSON_GetObjectItem(export->file, "game"), false, &game));
+    EVO_TRY(evo_bytes_print(
+        code,
+        "/* An agent exported by Evocade " EVO_VERSION
+        ". It is C99 and C++, and needs only <math.h>.\n"
+        " * Include it in one source file, and compile without -ffast-math.\n *\n * Its game: "));
+    EVO_TRY(add_comment_text(code, game.data));
+    EVO_TRY(evo_bytes_print(code, "\n"));
+    EVO_TRY(add_meanings(export, "inputs", code));
+    EVO_TRY(add_meanings(export, "outputs", code));
+    EVO_TRY(add_meanings(export, "actions", code));
+    return evo_bytes_print(
+        code,
+        " */\n#include <math.h>\n\n"
+        "enum { @_inputs = %u, @_outputs = %u, @_action_size = %d, @_nodes = %u, @_tests = %d "
+        "};\n\n"
+        "typedef struct @_state {\n    float values[@_nodes];\n} @_state;\n\n"
+        "/* Call this at the start of each episode. */\nvoid @_reset(@_state *state);\n"
+        "/* Sets action[@_action_size] to %s, and returns the outputs. */\n"
+        "const float *@_act(@_state *state, const float *observation, float *action);\n"
+        "/* Returns 0 if this build gives the test vectors' outputs and actions exactly. */\n"
+        "int @_self_test(void);\n\n",
+        header.inputs, header.outputs, evo_shape_action_size(export->shape), nodes,
+        EVO_TEST_VECTORS, export->shape->actions ? "the action's index" : "the controls' values");
+}
+
+static evo_status add_floats(evo_bytes *code, const char *name, const float *values, size_t count) {
+    EVO_TRY(evo_bytes_print(code, "static const float @_%s[] = {", name));
+    for (size_t i = 0; i < count; i++)
+        EVO_TRY(evo_bytes_print(code, "%s%#.9gF,", i % 6 ? " " : "\n    ", values[i]));
+    return evo_bytes_print(code, "\n};\n\n");
+}
+
+static evo_status add_weights(const evo_network *network, evo_bytes *code) {
+    if (network->weights) {
+        EVO_TRY(evo_bytes_print(code, "/* Each layer has its biases, and then a row of weights for "
+                                      "each of its inputs. */\nstatic const int @_widths[] = {"));
+        for (uint32_t n = 0; n < network->header.hidden + 2; n++)
+            EVO_TRY(evo_bytes_print(code, "%u, ", evo_layer_width(network, n)));
+        EVO_TRY(evo_bytes_print(code, "0};\n"));
+        return add_floats(code, "weights", network->weights, network->header.weights);
+    }
+    EVO_TRY(evo_bytes_print(
+        code,
+        "/* Node 0 is the bias. A link from a later node carries the previous step's value. */\n"
+        "static const struct @_link {\n    int from, to;\n    float weight;\n} @_links[] = {\n"));
+    for (const evo_link *link = network->links; link < network->links + network->header.weights;
+         link++)
+        EVO_TRY(
+            evo_bytes_print(code, "    {%u, %u, %#.9gF},\n", link->from, link->to, link->weight));
+    return evo_bytes_print(code, "    {0, 0, 0},\n};\n\n");
+}
+
+static evo_status add_activations(evo_network_header header, evo_bytes *code) {
+    const char *hidden = ACTIVATIONS[header.activation],
+               *output = ACTIVATIONS[header.output_activation];
+    return evo_bytes_print(code,
+                           "%s%sstatic float @_activate(int node, float x) {\n"
+                           "    if (node < @_nodes - @_outputs) return %s;\n    return %s;\n}\n\n",
+                           CLAMP, strstr(hidden, "tanh") || strstr(output, "tanh") ? TANH : "",
+                           hidden, output);
+}
+
+static evo_status add_decision(const evo_export *export, evo_bytes *code) {
+    const evo_game_shape *shape = export->shape;
+    if ((int)export->network.header.outputs == shape->actions)
+        return evo_bytes_print(code, "%s", DECIDE_LARGEST);
+    if (shape->actions) EVO_TRY(evo_bytes_print(code, "    action[0] = 0;\n"));
+    for (int i = 0, place = 1; i < shape->controls; place *= shape->control[i++].levels) {
+        evo_control c = shape->control[i];
+        if (c.levels == 2)
+            EVO_TRY(
+                evo_bytes_print(code, "    action[0] += outputs[%d] > 0 ? %d : 0;\n", i, place));
+        if (c.levels == 3)
+            EVO_TRY(evo_bytes_print(code,
+                                    "    action[0] += fabsf(outputs[%d]) <= " TEXT_OF(
+                                        EVO_DEAD_ZONE) " ? %d : outputs[%d] > 0 ? %d : 0;\n",
+                                    i, 2 * place, i, place));
+        if (c.levels == 0)
+            EVO_TRY(evo_bytes_print(
+                code,
+                "    action[%d] = @_clamp(fmaf(outputs[%d], %#.9gF, %#.9gF), %#.9gF, %#.9gF);\n", i,
+                i, (c.high - c.low) / 2, (c.high + c.low) / 2, c.low, c.high));
+    }
+    return EVO_OK;
+}
+
+evo_status evo_export_c(const evo_export *export, evo_bytes *text) {
+    evo_network_header header = export->network.header;
+    EVO_AUTO(evo_bytes) code = {0};
+    EVO_TRY(add_interface(export, &code));
+    EVO_TRY(add_weights(&export->network, &code));
+    EVO_TRY(add_activations(header, &code));
+    EVO_TRY(
+        evo_bytes_print(&code, "%s%s", ACT, export->network.links ? THINK_GRAPH : THINK_LAYERS));
+    EVO_TRY(add_decision(export, &code));
+    EVO_TRY(evo_bytes_print(&code, "    return outputs;\n}\n\n/* Shown in this order after a "
+                                   "reset, for checking a port. */\n"));
+    EVO_TRY(
+        add_floats(&code, "test_inputs", export->tests.inputs, EVO_TEST_VECTORS * header.inputs));
+    EVO_TRY(add_floats(&code, "test_outputs", export->tests.outputs,
+                       EVO_TEST_VECTORS * header.outputs));
+    EVO_TRY(add_floats(&code, "test_actions", export->tests.actions,
+                       EVO_TEST_VECTORS * evo_shape_action_size(export->shape)));
+    EVO_TRY(evo_bytes_print(&code, "%s", SELF_TEST));
+    for (const char *at = code.data; *at; at++)
+        EVO_TRY(*at == '@' ? evo_bytes_print(text, "%s", export->name)
+                           : evo_bytes_append(text, at, 1));
+    return EVO_OK;
+}
