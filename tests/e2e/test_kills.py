@@ -3,6 +3,7 @@
 import os
 import random
 import signal
+import subprocess
 import time
 from collections import Counter
 from pathlib import Path
@@ -16,7 +17,7 @@ VICTIMS = ["rank 0", "worker", "launcher"]
 
 
 def ranks_of(launcher):
-    """Each rank's process id, as far as they have started."""
+    """Each rank's process id, of those that have started and not ended."""
     ranks = {}
     for path in Path("/proc").glob("[0-9]*"):
         try:
@@ -36,6 +37,16 @@ def launch(evocade, run, ranks):
     return running(
         evocade, "run", "config.json", "--out", run, "--resume", ranks=ranks, env=scratch
     )
+
+
+def wait_for_end(launcher):
+    wait_until(lambda: launcher.poll() is not None or not ranks_of(launcher))
+    try:
+        launcher.wait(timeout=10)
+    except subprocess.TimeoutExpired:
+        # Open MPI 4.1's mpirun can deadlock in PMIx on its way out, if a rank died in MPI_Init.
+        launcher.kill()
+        launcher.wait()
 
 
 def kill_once(evocade, run, victim, chance):
@@ -62,7 +73,7 @@ def kill_once(evocade, run, victim, chance):
             except ProcessLookupError:
                 struck = False
         # The next start follows at once, while orphaned ranks may still be writing.
-        launcher.wait(timeout=120)
+        wait_for_end(launcher)
         assert struck or launcher.returncode == 0, launcher.stderr.read()
         assert launcher.returncode in (0, -signal.SIGKILL, 128 + signal.SIGKILL), (
             launcher.stderr.read()

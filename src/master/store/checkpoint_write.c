@@ -38,6 +38,9 @@ static evo_status create_in_memory(evo_bytes *image, evo_hid *file) {
     EVO_AUTO(evo_hid) access = H5Pcreate(H5P_FILE_ACCESS);
     CHECK(H5Pset_fapl_core(access, 1 << 16, false));
     CHECK(H5Pset_file_image_callbacks(access, &callbacks));
+    /* No room set aside in advance, which would stay in the file as bytes that nothing checks. */
+    CHECK(H5Pset_meta_block_size(access, 0));
+    CHECK(H5Pset_small_data_block_size(access, 0));
     /* This format checksums all of its metadata; our hashes cover the rest. */
     CHECK(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
     CHECK(*file = H5Fcreate(NO_FILE, H5F_ACC_TRUNC, H5P_DEFAULT, access));

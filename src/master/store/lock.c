@@ -90,9 +90,10 @@ static evo_status outlast_owner(const char *folder, const char *path) {
     for (int waited = 0;; waited += LOOK_MS) {
         sighting seen = look(path);
         if (seen.verdict == NO_OWNER) return EVO_OK;
-        if (seen.verdict == DEAD || waited >= SILENCE_MS) return evo_file_remove(path);
+        if (seen.verdict == DEAD) return evo_file_remove(path);
         if ((seen.verdict == ALIVE || seen.touched != first.touched) && waited >= GRACE_MS)
             return in_use(folder, seen);
+        if (waited >= SILENCE_MS) return evo_file_remove(path);
         if (waited == GRACE_MS)
             evo_notice("%s was left locked; going on in %d s unless that run shows life", folder,
                        (SILENCE_MS - GRACE_MS) / 1000);

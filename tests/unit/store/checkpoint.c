@@ -95,6 +95,7 @@ Test(checkpoint, damage_is_never_misread, .timeout = 120) {
             assert_same(&saved, &loaded);
         else
             cr_assert(damaged && loaded.count == 0, "trial %d: %s", trial, evo_last_error());
+        cr_assert(damaged || copy.size == whole.size, "a cut file was accepted");
         refused += damaged;
         cr_assert(remove("damaged.h5") == 0);
     }
