@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* Compilers turn a choice between these into a branch, which half of the time goes wrong. */
+static const float AS_FLOAT[] = {0, 1};
+
 evo_status evo_alignment_reserve(evo_alignment *alignment, size_t innovations) {
     if (innovations <= alignment->capacity) return EVO_OK;
     evo_alignment_free(alignment);
@@ -11,14 +14,14 @@ evo_status evo_alignment_reserve(evo_alignment *alignment, size_t innovations) {
 }
 
 void evo_alignment_set(evo_alignment *alignment, const evo_genome *genome) {
-    if (alignment->serial == UINT32_MAX) {
+    if (alignment->serial == UINT32_MAX - 1) {
         memset(alignment->genes, 0, alignment->capacity * sizeof *alignment->genes);
         alignment->serial = 0;
     }
-    uint32_t serial = ++alignment->serial;
+    uint32_t serial = alignment->serial += 2;
     alignment->genome = *genome;
     for (const evo_gene *gene = genome->genes, *end = gene + genome->links; gene < end; gene++)
-        alignment->genes[gene->innovation] = (evo_aligned_gene){serial, gene->link.weight};
+        alignment->genes[gene->innovation] = (evo_aligned_gene){serial + gene->enabled, gene->link.weight};
 }
 
 void evo_alignment_free(evo_alignment *alignment) {
@@ -42,10 +45,9 @@ double evo_alignment_distance(const evo_alignment *alignment, const evo_genome *
     float difference = 0;
     for (const evo_gene *gene = other->genes, *end = gene + other->links; gene < end; gene++) {
         evo_aligned_gene aligned = alignment->genes[gene->innovation];
-        static const float COUNTS[] = {0, 1}; /* a compiler would turn a choice into a branch */
-        bool match = aligned.serial == alignment->serial;
+        bool match = aligned.stamp >= alignment->serial;
         shared += match;
-        difference += COUNTS[match] * fabsf(aligned.weight - gene->link.weight);
+        difference += AS_FLOAT[match] * fabsf(aligned.weight - gene->link.weight);
     }
     uint32_t unshared = own->links + other->links - 2 * shared, excess = 0;
     if (factors->excess_factor != factors->disjoint_factor)
@@ -57,16 +59,21 @@ double evo_alignment_distance(const evo_alignment *alignment, const evo_genome *
            factors->weight_factor * difference / EVO_MAX(shared, 1);
 }
 
-void evo_alignment_cross(const evo_alignment *alignment, bool blend, evo_genome *child,
-                         evo_random *random) {
-    const float others_part[] = {0, blend ? 0.5F : 1};
+static inline void pull(const evo_alignment *alignment, float part, bool chosen, evo_gene *gene) {
+    evo_aligned_gene aligned = alignment->genes[gene->innovation];
+    part *= AS_FLOAT[chosen & (aligned.stamp == alignment->serial + 1)];
+    /* Adding zero clears the sign of a zero, which a stale entry could otherwise decide. */
+    gene->link.weight = (1 - part) * gene->link.weight + part * aligned.weight + 0.F;
+}
+
+void evo_alignment_pick(const evo_alignment *alignment, evo_genome *child, evo_random *random) {
     uint64_t coins = 0;
     for (uint32_t i = 0; i < child->links; i++, coins >>= 1) {
-        if (i % 64 == 0) coins = blend ? UINT64_MAX : evo_bits(random);
-        evo_gene *gene = &child->genes[i];
-        evo_aligned_gene aligned = alignment->genes[gene->innovation];
-        float part = others_part[(aligned.serial == alignment->serial) & coins];
-        /* Adding zero clears the sign of a zero, which a stale entry could otherwise decide. */
-        gene->link.weight = (1 - part) * gene->link.weight + part * aligned.weight + 0.F;
+        if (i % 64 == 0) coins = evo_bits(random);
+        pull(alignment, 1, coins & 1, &child->genes[i]);
     }
+}
+
+void evo_alignment_blend(const evo_alignment *alignment, float part, evo_genome *child) {
+    for (uint32_t i = 0; i < child->links; i++) pull(alignment, part, true, &child->genes[i]);
 }

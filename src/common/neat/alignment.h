@@ -6,7 +6,7 @@
 #include "common/random.h"
 
 typedef struct evo_aligned_gene {
-    uint32_t serial; /* the genome has this gene if it equals the alignment's */
+    uint32_t stamp; /* the alignment's serial if the genome has this gene, plus 1 if enabled */
     float weight;
 } evo_aligned_gene;
 
@@ -14,7 +14,7 @@ typedef struct evo_alignment {
     evo_genome genome;
     evo_aligned_gene *genes; /* [capacity] */
     size_t capacity;
-    uint32_t serial;
+    uint32_t serial; /* even */
 } evo_alignment;
 
 /* The factors c1, c2 and c3 of the distance c1 E / N + c2 D / N + c3 W. */
@@ -32,7 +32,10 @@ void evo_alignment_free(evo_alignment *alignment);
 double evo_alignment_distance(const evo_alignment *alignment, const evo_genome *other,
                               const evo_distance_factors *factors);
 
-/* Each gene that `child` shares with the genome takes either's weight, or with `blend` their mean.
- */
-void evo_alignment_cross(const evo_alignment *alignment, bool blend, evo_genome *child,
-                         evo_random *random);
+/* These two cross a child with the genome, in the genes that both have and the genome uses: the
+ * weight of a disabled link drifts unseen by selection, and is no guide. */
+
+/* Each weight becomes the genome's with a chance of one half. */
+void evo_alignment_pick(const evo_alignment *alignment, evo_genome *child, evo_random *random);
+/* Each weight moves this part of the way to the genome's. */
+void evo_alignment_blend(const evo_alignment *alignment, float part, evo_genome *child);

@@ -36,14 +36,7 @@ void evo_breeder_free(evo_breeder *breeder) {
 }
 
 evo_status evo_breeder_adopt(evo_breeder *breeder, const evo_network_header *header) {
-    const evo_game_shape *shape = breeder->shape;
-    uint32_t outputs = evo_shape_outputs(shape);
-    bool one_for_each_action = shape->actions && header->outputs == (uint32_t)shape->actions;
-    if (header->inputs != (uint32_t)shape->inputs ||
-        (header->outputs != outputs && !one_for_each_action))
-        return evo_fail(EVO_BAD_INPUT,
-                        "the network has %u inputs and %u outputs, but this game needs %d and %u",
-                        header->inputs, header->outputs, shape->inputs, outputs);
+    EVO_TRY(evo_shape_admits(breeder->shape, header));
     if (header->recurrent && !breeder->form.recurrent)
         return evo_fail(EVO_BAD_INPUT, "the network is recurrent, so method.recurrent must be true");
     breeder->form.outputs = header->outputs;
@@ -98,21 +91,37 @@ evo_status evo_breeder_found(evo_breeder *breeder, uint64_t seed, size_t count,
     return EVO_OK;
 }
 
+static evo_status draft_copy(evo_breeder *breeder, const evo_genome *genome) {
+    evo_genome *draft = &breeder->draft;
+    draft->hidden = genome->hidden;
+    draft->links = genome->links;
+    memcpy(draft->nodes, genome->nodes, genome->hidden * sizeof *draft->nodes);
+    memcpy(draft->genes, genome->genes, genome->links * sizeof *draft->genes);
+    return evo_alignment_reserve(&breeder->mate, breeder->innovations.count);
+}
+
 evo_status evo_breeder_breed(evo_breeder *breeder, const evo_genome *fitter, const evo_genome *mate,
                              evo_random *random, evo_blobs *children) {
-    evo_genome *child = &breeder->draft;
-    child->hidden = fitter->hidden;
-    child->links = fitter->links;
-    memcpy(child->nodes, fitter->nodes, fitter->hidden * sizeof *child->nodes);
-    memcpy(child->genes, fitter->genes, fitter->links * sizeof *child->genes);
+    EVO_TRY(draft_copy(breeder, fitter));
     if (mate) {
-        EVO_TRY(evo_alignment_reserve(&breeder->mate, breeder->innovations.count));
         evo_alignment_set(&breeder->mate, mate);
-        bool blend = evo_chance(random, breeder->settings->blend);
-        evo_alignment_cross(&breeder->mate, blend, child, random);
+        if (evo_chance(random, breeder->settings->blend))
+            evo_alignment_blend(&breeder->mate, 0.5F, &breeder->draft);
+        else
+            evo_alignment_pick(&breeder->mate, &breeder->draft, random);
     }
     EVO_TRY(evo_draft_mutate(breeder, random));
-    return evo_genome_add(children, child);
+    return evo_genome_add(children, &breeder->draft);
+}
+
+evo_status evo_breeder_average(evo_breeder *breeder, const evo_genome *genomes, size_t count,
+                               evo_blobs *agents) {
+    EVO_TRY(draft_copy(breeder, &genomes[0]));
+    for (size_t i = 1; i < count; i++) {
+        evo_alignment_set(&breeder->mate, &genomes[i]);
+        evo_alignment_blend(&breeder->mate, 1 / (float)(i + 1), &breeder->draft);
+    }
+    return evo_genome_compile(&breeder->form, &breeder->draft, agents);
 }
 
 evo_status evo_breeder_forget(evo_breeder *breeder, uint64_t generation, evo_blobs *const *lists) {

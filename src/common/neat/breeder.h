@@ -40,6 +40,11 @@ evo_status evo_breeder_import(evo_breeder *breeder, evo_span agent, evo_blobs *g
 evo_status evo_breeder_breed(evo_breeder *breeder, const evo_genome *fitter, const evo_genome *mate,
                              evo_random *random, evo_blobs *children);
 
+/* Adds to a list of agents a network with the structure of the first genome, and weights averaged
+ * over all of them. */
+evo_status evo_breeder_average(evo_breeder *breeder, const evo_genome *genomes, size_t count,
+                               evo_blobs *agents);
+
 /* Call after each generation with every list of genomes that is kept (then NULL). Now and then it
  * prunes the innovations and renumbers the lists. */
 evo_status evo_breeder_forget(evo_breeder *breeder, uint64_t generation, evo_blobs *const *lists);

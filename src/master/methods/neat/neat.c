@@ -62,6 +62,7 @@ static void neat_destroy(void *self) {
     evo_blobs_free(&neat->genomes);
     evo_blobs_free(&neat->representatives);
     evo_blobs_free(&neat->children);
+    evo_blobs_free(&neat->nominee);
     free(neat->species);
     free(neat->census.group_of);
     free(neat->census.leaders);
@@ -126,6 +127,11 @@ static evo_status neat_tell(void *self, uint64_t generation, const evo_verdicts 
     return EVO_OK;
 }
 
+static evo_status neat_nominate(void *self, evo_blobs *nominees) {
+    const evo_blobs *nominee = &((const neat_population *)self)->nominee;
+    return nominee->count ? evo_blobs_add(nominees, evo_blobs_at(nominee, 0)) : EVO_OK;
+}
+
 static evo_status neat_save(const void *self, evo_state *state) {
     return evo_neat_save(self, state);
 }
@@ -157,6 +163,7 @@ const evo_method evo_method_neat = {
     .ask = neat_ask,
     .meanwhile = neat_meanwhile,
     .tell = neat_tell,
+    .nominate = neat_nominate,
     .save = neat_save,
     .measure = neat_measure,
 };

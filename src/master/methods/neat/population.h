@@ -60,6 +60,7 @@ typedef struct neat_population {
     neat_census census;
     neat_standings standings;
     evo_blobs children;
+    evo_blobs nominee; /* the latest average of the best species' parents, if it has several */
     char species_sizes[512];
 } neat_population;
 

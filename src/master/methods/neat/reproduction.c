@@ -6,6 +6,7 @@
 
 /* Stagnation spares the species of the best genomes. */
 enum { SPARED_SPECIES = 2 };
+enum { MOST_AVERAGED = 64 };
 
 /* The end of the run of equal fitness that starts at `place`. */
 static size_t end_of_tie(const evo_ranking *ranking, const double *fitness, size_t place) {
@@ -136,6 +137,18 @@ static evo_status breed_species(neat_population *neat, uint32_t count, uint32_t 
     return EVO_OK;
 }
 
+/* Averaging cancels the mutations that noise let through, so under noisy fitness the result tends to
+ * beat every one of the parents. */
+static evo_status average_best_parents(neat_population *neat) {
+    uint32_t s = neat->census.group_of[neat->standings.ranking.order[0]];
+    uint32_t count = EVO_MIN(neat->standings.parents[s], MOST_AVERAGED);
+    evo_genome parents[MOST_AVERAGED];
+    for (uint32_t rank = 0; rank < count; rank++)
+        parents[rank] = genome_at_place(neat, place_of(neat, s, rank));
+    evo_blobs_clear(&neat->nominee);
+    return count > 1 ? evo_breeder_average(&neat->breeder, parents, count, &neat->nominee) : EVO_OK;
+}
+
 evo_status evo_neat_reproduce(neat_population *neat, uint64_t generation, const double *fitness) {
     uint32_t count = evo_neat_settle_species(neat);
     evo_rank(&neat->standings.ranking, fitness, neat->genomes.count);
@@ -143,6 +156,7 @@ evo_status evo_neat_reproduce(neat_population *neat, uint64_t generation, const 
     drop_stagnant(neat, count, fitness);
     evo_random random = evo_stream(neat->seed, EVO_BREEDING, generation, 0);
     apportion(neat, count, &random);
+    EVO_TRY(average_best_parents(neat));
 
     evo_blobs_clear(&neat->children);
     evo_blobs_clear(&neat->representatives);
