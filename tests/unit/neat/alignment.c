@@ -12,7 +12,7 @@ static double distance(const evo_genome *a, const evo_genome *b, evo_distance_fa
     EVO_AUTO(evo_alignment) alignment = {0};
     assert_ok(evo_alignment_reserve(&alignment, 10));
     evo_alignment_set(&alignment, b);
-    alignment.serial = UINT32_MAX; /* what was aligned before must not show, even as this wraps */
+    alignment.serial = UINT32_MAX - 1; /* what was aligned before must not show, even as this wraps */
     evo_alignment_set(&alignment, a);
     return evo_alignment_distance(&alignment, b, &factors);
 }
@@ -29,29 +29,30 @@ Test(neat_alignment, distance_follows_the_formula) {
     cr_assert_eq(distance(&empty, &empty, apart), 0);
 }
 
-Test(neat_alignment, crossover_mixes_shared_genes_and_keeps_the_rest) {
+Test(neat_alignment, crossover_mixes_shared_enabled_genes_and_keeps_the_rest) {
     EVO_AUTO(evo_alignment) alignment = {0};
     assert_ok(evo_alignment_reserve(&alignment, 10));
+    genes_b[1].enabled = false;
     evo_alignment_set(&alignment, &B);
     evo_random random = {1};
     evo_gene genes[5];
     evo_genome child = {.links = 5, .genes = genes};
-    const float mates[] = {4, 3, 7, 1, 7};
+    const float mates[] = {4, 2, 7, 1, 7};
 
     memcpy(genes, genes_a, sizeof genes);
-    evo_alignment_cross(&alignment, true, &child, &random);
+    evo_alignment_blend(&alignment, 0.5F, &child);
     for (int i = 0; i < 5; i++)
         cr_assert_eq(genes[i].link.weight, (genes_a[i].link.weight + mates[i]) / 2);
 
     int taken = 0;
     for (int trial = 0; trial < 1000; trial++) {
         memcpy(genes, genes_a, sizeof genes);
-        evo_alignment_cross(&alignment, false, &child, &random);
+        evo_alignment_pick(&alignment, &child, &random);
         for (int i = 0; i < 5; i++) {
             if (genes[i].link.weight == genes_a[i].link.weight) continue;
             cr_assert_eq(genes[i].link.weight, mates[i]);
             taken++;
         }
     }
-    cr_assert(taken > 1400 && taken < 1600, "%d", taken);
+    cr_assert(taken > 900 && taken < 1100, "%d", taken);
 }

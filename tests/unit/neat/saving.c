@@ -101,7 +101,7 @@ Test(neat_saving, an_imported_graph_compiles_to_itself) {
     f.settings.genome.recurrent = false;
     assert_refused(reimport(&f, agent, &again), "method.recurrent");
     f.shape.inputs++;
-    assert_refused(reimport(&f, agent, &again), "this game needs 5 and 2");
+    assert_refused(reimport(&f, agent, &again), "the game needs 5 and 2");
 }
 
 Test(neat_saving, imported_layers_keep_their_weights_activations_and_outputs) {

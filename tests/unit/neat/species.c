@@ -135,3 +135,21 @@ Test(neat_species, what_is_not_finite_never_breeds_while_its_species_has_better)
     for (size_t i = 0; i < f.neat->genomes.count; i++)
         cr_assert(same_blob(evo_blobs_at(&f.neat->genomes, i), evo_blobs_at(&f.neat->genomes, 0)));
 }
+
+Test(neat_species, the_nominee_is_the_mean_of_the_best_species_parents) {
+    EVO_AUTO(fixture) f;
+    assert_ok(fixture_open(&f, "{\"species\": 1, \"parents\": 0.1}", NULL));
+    double mean[(1 + INPUTS) * OUTPUTS] = {0};
+    for (int i = 0; i < 6; i++) {
+        f.fitness[7 * i] = 1 + i;
+        for (size_t n = 0; n < EVO_COUNT(mean); n++)
+            mean[n] += evo_genome_at(&f.neat->genomes, 7 * i).genes[n].link.weight / 6.0;
+    }
+    fixture_step(&f);
+    EVO_AUTO(evo_blobs) nominees = {0};
+    assert_ok(f.method->nominate(f.neat, &nominees));
+    evo_network network;
+    assert_ok(evo_network_read(evo_blobs_at(&nominees, 0), &network));
+    for (size_t n = 0; n < EVO_COUNT(mean); n++)
+        cr_assert_float_eq(network.links[n].weight, mean[n], 1e-6);
+}
