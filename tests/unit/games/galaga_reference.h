@@ -16,7 +16,7 @@ typedef struct reference_galaga {
 
     evo_dice dice;
     double x, score;
-    int frames, kills, turns, direction, wave, next_shot, safe_until;
+    int frames, kills, turns, direction, wave, next_shot, safe_until, full_charges;
     int hit_points[24];
     int shot_count, bullet_count;
     reference_body shots[64], bullets[1024];

@@ -1,0 +1,44 @@
+/* Solves random scenarios as `evocade plan` does, and compares each with its exact optimum.
+ *
+ *   bench_plans [METHOD] [REACH] [ISA]
+ *
+ * METHOD is a scenario's "method" section. Bullets start within REACH pixels of the ship. */
+#include "../tests/unit/planner/optimum.h"
+
+#include "percentiles.h"
+
+enum { SCENARIOS = 1000 };
+
+static evo_status measure(const char *method, double reach) {
+    static double milliseconds[SCENARIOS];
+    evo_random random = evo_stream(2, EVO_TEST, 0, 0);
+    int near = 0, survived = 0;
+    for (int n = 0; n < SCENARIOS;) {
+        EVO_AUTO(evo_json) json = NULL;
+        EVO_AUTO(evo_puzzle) puzzle = {0};
+        EVO_AUTO(evo_solution) solution = {0};
+        cJSON *section;
+        EVO_TRY(draw_scenario(&random, reach, &json));
+        EVO_TRY(evo_json_parse(evo_span_of_text(method), &section));
+        EVO_TRY(evo_json_add(json, "method", section));
+        EVO_TRY(evo_puzzle_from_json(&puzzle, json));
+        double optimum = exact_optimum(puzzle.model.settings);
+        if (isinf(optimum)) continue;
+        EVO_TRY(evo_puzzle_solve(&puzzle, &solution));
+        near += solution.fitness > optimum - 0.05;
+        survived += solution.survived == puzzle.search.horizon;
+        milliseconds[n++] = 1e3 * solution.seconds;
+    }
+    printf("of %d scenarios that can be survived: %d survived, %d within 0.05 of the optimum\n",
+           SCENARIOS, survived, near);
+    print_percentiles("milliseconds a plan", milliseconds, SCENARIOS);
+    return EVO_OK;
+}
+
+int main(int argc, char **argv) {
+    evo_status status = argc > 3 ? evo_isa_force(argv[3]) : EVO_OK;
+    if (status == EVO_OK)
+        status = measure(argc > 1 ? argv[1] : "{}", argc > 2 ? strtod(argv[2], NULL) : 140);
+    if (status != EVO_OK) fprintf(stderr, "%s\n", evo_last_error());
+    return status;
+}
