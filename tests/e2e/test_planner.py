@@ -22,7 +22,7 @@ def test_plan_is_the_same_on_every_instruction_set(evocade):
         for isa in available_isas()
     ]
     assert all(plan == plans[0] for plan in plans)
-    assert max(plans[0]["actions"]) >= 3
+    assert sum(action >= 3 for action in plans[0]["actions"]) == 3  # one shot a hit point
 
 
 def test_plan_says_when_the_ship_cannot_be_saved(evocade):

@@ -97,13 +97,13 @@ evo_status evo_puzzle_from_json(evo_puzzle *puzzle, const cJSON *json) {
 
 void evo_puzzle_free(evo_puzzle *puzzle) { evo_model_free(&puzzle->model); }
 
-/* Plays the plan from the start, for a fitness that no discount or penalty has touched. */
-static void replay(const evo_puzzle *puzzle, const evo_plan *plan, evo_batch *batch,
-                   evo_solution *solution) {
-    const evo_game *game = puzzle->model.game;
-    for (int frame = 0; frame < puzzle->search.horizon; frame++) {
-        solution->actions[frame] = (int)plan->actions[frame / puzzle->search.hold];
-        if (!batch->live) continue;
+/* Plays the actions from the start, for a fitness that no discount or penalty has touched. */
+static void replay(evo_batch *batch, evo_solution *solution) {
+    const evo_game *game = batch->model->game;
+    game->reset(batch, 0, &(evo_episode){0});
+    batch->live = 1;
+    solution->fitness = 0;
+    for (int frame = 0; batch->live; frame++) {
         batch->action[0] = (float)solution->actions[frame];
         batch->live &= ~game->step(batch);
         solution->fitness += batch->reward[0];
@@ -111,6 +111,24 @@ static void replay(const evo_puzzle *puzzle, const evo_plan *plan, evo_batch *ba
     evo_outcome outcome = {0};
     game->outcome(batch, 0, &outcome);
     solution->survived = (int)outcome.objectives[0];
+}
+
+/* Firing is free, so a search leaves it strewn about. Keeps only the shots that earn something. */
+static void spare_shots(evo_batch *batch, int horizon, evo_solution *solution) {
+    int *actions = solution->actions;
+    for (int frame = 0, loaded = 0; frame < horizon; frame++) {
+        if (frame < loaded) actions[frame] %= EVO_GALAGA_FIRE;
+        else if (actions[frame] >= EVO_GALAGA_FIRE) loaded = frame + EVO_GALAGA_RELOAD;
+    }
+    replay(batch, solution);
+    for (int frame = 0; frame < horizon; frame++) {
+        if (actions[frame] < EVO_GALAGA_FIRE) continue;
+        evo_solution without = *solution;
+        actions[frame] -= EVO_GALAGA_FIRE;
+        replay(batch, &without);
+        if (without.fitness < solution->fitness - 1e-3) actions[frame] += EVO_GALAGA_FIRE;
+        else *solution = without;
+    }
 }
 
 evo_status evo_puzzle_solve(const evo_puzzle *puzzle, evo_solution *solution) {
@@ -129,7 +147,9 @@ evo_status evo_puzzle_solve(const evo_puzzle *puzzle, evo_solution *solution) {
     EVO_TRY(evo_planner_search(planner, &batch, 0, &plan));
     solution->seconds = evo_seconds() - start;
     solution->simulated = evo_planner_frames(planner);
-    replay(puzzle, &plan, &batch, solution);
+    for (int frame = 0; frame < scenario->horizon; frame++)
+        solution->actions[frame] = (int)plan.actions[frame / puzzle->search.hold];
+    spare_shots(&batch, scenario->horizon, solution);
     return EVO_OK;
 }
 

@@ -5,6 +5,8 @@
 #include "worker/planner/settings.h"
 
 enum { EVO_MAX_SCENARIO_BULLETS = 4096, EVO_MAX_SCENARIO_ENEMIES = 1024 };
+/* What firing adds to a move's action, and the fewest frames from one shot to the next. */
+enum { EVO_GALAGA_FIRE = 3, EVO_GALAGA_RELOAD = 8 };
 
 typedef struct evo_scenario_bullet {
     double x, y, vx, vy;

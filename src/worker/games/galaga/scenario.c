@@ -2,6 +2,9 @@
 #include "worker/planner/scenario.h"
 #include "worker/games/galaga/rules.h"
 
+_Static_assert(FIRE == (int)EVO_GALAGA_FIRE && USUAL_RELOAD == (int)EVO_GALAGA_RELOAD,
+               "scenario.h tells these rules to code that cannot include them");
+
 /* Each enemy's hit points follow the bullets. */
 static vi *hit_points_of(const evo_batch *batch) {
     const evo_scenario *scenario = batch->model->settings;
