@@ -15,7 +15,7 @@ struct evo_opponents {
 
     evo_round round;
     evo_ranking ranking;
-    double *separation, *best_score; /* [population], of the latest play */
+    double *separation, *best_score, *fitness; /* [population], of the latest play */
 
     /* The winners of evenly spaced generations, from the first to the latest. */
     float *hall;
@@ -28,8 +28,8 @@ void evo_opponents_destroy(evo_opponents *o) {
     evo_search_destroy(o->search);
     evo_round_free(&o->round);
     evo_ranking_free(&o->ranking);
-    void *const blocks[] = {o->fields, o->separation,       o->best_score,
-                            o->hall,   o->hall_generations, o};
+    void *const blocks[] = {
+        o->fields, o->separation, o->best_score, o->fitness, o->hall, o->hall_generations, o};
     for (size_t i = 0; i < EVO_COUNT(blocks); i++) free(blocks[i]);
 }
 
@@ -67,6 +67,7 @@ evo_status evo_opponents_create(const evo_config *config, const evo_state *saved
     EVO_TRY(evo_ranking_reserve(&o->ranking, o->settings->population));
     EVO_TRY(EVO_NEW(o->separation, o->settings->population));
     EVO_TRY(EVO_NEW(o->best_score, o->settings->population));
+    EVO_TRY(EVO_NEW(o->fitness, o->settings->population));
     EVO_TRY(EVO_NEW(o->hall, o->settings->hall * o->size));
     EVO_TRY(EVO_NEW(o->hall_generations, o->settings->hall));
     if (saved) return load(o, saved);
@@ -129,6 +130,18 @@ static evo_status play(evo_opponents *o, uint64_t generation, const evo_trial *t
     return EVO_OK;
 }
 
+/* Of courses that separate alike, the one that the best candidates find harder teaches more. */
+static void weigh_by_hardness(evo_opponents *o, size_t count) {
+    double typical = 0, lowest = 0;
+    for (size_t i = 0; i < count; i++) lowest = fmin(lowest, o->best_score[i]);
+    for (size_t i = 0; i < count; i++)
+        typical += isnan(o->best_score[i]) ? 0 : (o->best_score[i] - lowest) / (double)count;
+    for (size_t i = 0; i < count; i++) {
+        double ease = typical > 0 ? (o->best_score[i] - lowest) / typical : 0;
+        o->fitness[i] = o->separation[i] / (1 + ease * ease);
+    }
+}
+
 /* A full hall drops the member whose neighbours are nearest in time, so it spans the whole run. */
 static void make_room_in_hall(evo_opponents *o, uint64_t newcomer) {
     uint64_t *born = o->hall_generations, least = UINT64_MAX;
@@ -149,12 +162,13 @@ static void make_room_in_hall(evo_opponents *o, uint64_t newcomer) {
 evo_status evo_opponents_advance(evo_opponents *o, uint64_t generation, const evo_trial *trial,
                                  evo_dispatch *dispatch, evo_dispatch_hooks hooks) {
     EVO_TRY(play(o, generation, trial, dispatch, hooks));
-    evo_rank(&o->ranking, o->separation, o->round.opponents.count);
+    weigh_by_hardness(o, o->round.opponents.count);
+    evo_rank(&o->ranking, o->fitness, o->round.opponents.count);
     if (o->famous == (size_t)o->settings->hall) make_room_in_hall(o, generation + 1);
     evo_span winner = evo_blobs_at(&o->round.opponents, o->ranking.order[0]);
     memcpy(o->hall + o->famous * o->size, winner.data, winner.size);
     o->hall_generations[o->famous++] = generation + 1;
-    evo_search_tell(o->search, o->separation);
+    evo_search_tell(o->search, o->fitness);
     return EVO_OK;
 }
 

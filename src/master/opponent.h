@@ -1,5 +1,6 @@
 /* Co-evolution: a population of bit strings sets the game's opponent, as an automatic curriculum.
- * Each is fit as far as its course tells the generation's best candidates from its worst. */
+ * Each is fit as far as its course tells the generation's best candidates from its worst, and the
+ * more so the harder it is. */
 #pragma once
 
 #include "master/trial.h"
