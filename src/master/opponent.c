@@ -3,7 +3,7 @@
 #include "common/search/bitstring.h"
 #include "common/search/ga.h"
 
-enum { FIELD_BITS = 8 };
+enum { FIELD_BITS = 6 };
 
 struct evo_opponents {
     const evo_config *config;

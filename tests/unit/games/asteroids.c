@@ -174,8 +174,8 @@ Test(asteroids, an_opponents_rocks_keep_to_the_budget_and_go_where_they_are_aime
     EVO_AUTO(cabinet) c = {0};
     assert_ok(cabinet_open(&c, "asteroids", "'rocks': 1, 'spawn_chance': 0"));
     static evo_scene before, after;
-    float greedy[16]; /* dead ahead, at the ship, and as fast and as large as can be */
-    for (int i = 0; i < 16; i++) greedy[i] = i % 4 < 2 ? 0.5F : 1;
+    float greedy[20]; /* dead ahead, at the ship, and as near, fast and large as can be */
+    for (int i = 0; i < 20; i++) greedy[i] = (float[]){0.5F, 0, 0.5F, 1, 1}[i % 5];
     for (uint64_t key = 0; key < 200; key++) {
         before.count = after.count = 0;
         start_episode(&c, 0, (evo_episode){.key = evo_mix(key), .opponent = greedy});
@@ -184,9 +184,9 @@ Test(asteroids, an_opponents_rocks_keep_to_the_budget_and_go_where_they_are_aime
         c.model.game->draw(&c.batch, 0, &after);
         evo_shape was = before.shapes[8], is = after.shapes[8];
         double x = was.x - 400, y = was.y - 300, vx = is.x - was.x, vy = is.y - was.y;
-        require(hypot(x, y) > 99.99 && fabs(atan2(y, x)) < 0.32, "placed at %g, %g", x, y);
+        require(hypot(x, y) > 99.99 && fabs(atan2(y, x)) < 0.36, "placed at %g, %g", x, y);
         require(fabs(hypot(vx, vy) - 2) < 0.01 && fabsf(is.a - 35) < 0.01, "over the budget");
-        require(-(x * vx + y * vy) / hypot(x, y) / 2 > cos(0.32), "aimed badly");
+        require(-(x * vx + y * vy) / hypot(x, y) / 2 > cos(0.36), "aimed badly");
     }
 }
 

@@ -6,39 +6,42 @@
 #include "common/maths.h"
 #include "world.h"
 
-/* An emitter's parameters, each from 0 to 1, are kept as the bytes of one word. */
-enum { PLACE, AIM, SPEED, SIZE, EMITTER_PARAMETERS };
+/* An emitter's parameters, each from 0 to 1, are packed into one word. */
+enum { BEARING, DISTANCE, AIM, SPEED, SIZE, EMITTER_PARAMETERS };
+enum { PARAMETER_BITS = 6, TOP_LEVEL = (1 << PARAMETER_BITS) - 1 };
 
-#define SCATTER 0.3F /* radians either way, of both place and aim */
+#define SCATTER 0.3F /* radians either way, of both bearing and aim */
 #define FARTHEST 300.F
 
 static void take_opponent(world *w, int lane, const float *parameters) {
     w->directed[lane] = 1;
     for (int i = 0; i < EMITTERS * EMITTER_PARAMETERS; i++) {
-        uint32_t byte = parameters[i] > 0 ? (uint32_t)(255 * fminf(parameters[i], 1) + 0.5F) : 0;
-        w->emitters[i / EMITTER_PARAMETERS][lane] |= byte << 8 * (i % EMITTER_PARAMETERS);
+        uint32_t level =
+            parameters[i] > 0 ? (uint32_t)lrintf(TOP_LEVEL * fminf(parameters[i], 1)) : 0;
+        w->emitters[i / EMITTER_PARAMETERS][lane] |= level
+                                                     << PARAMETER_BITS * (i % EMITTER_PARAMETERS);
     }
 }
 
 LANE_INLINE vf parameter_of(vu emitter, int which) {
-    return vf_from_vi((vi)(emitter >> 8 * which & 255)) * (1.F / 255);
+    return vf_from_vi((vi)(emitter >> PARAMETER_BITS * which & TOP_LEVEL)) * (1.F / TOP_LEVEL);
 }
 
 LANE_INLINE vf between(double low, double high, vf share) {
     return vf_fma(share, vf_of((float)(high - low)), vf_of((float)low));
 }
 
-/* The place is a bearing from the ship's heading, and the aim an angle off the line to the ship. */
+/* The bearing is from the ship's heading, and the aim is off the line to the ship. */
 static void direct(const asteroids_settings *settings, world *w, vmask lanes, rock *r) {
     vi choice = vi_from_vf(vdice_uniform(&w->dice, lanes) * EMITTERS);
     vu emitter = w->emitters[0];
     for (int i = 1; i < EMITTERS; i++)
         emitter = vu_select(vi_equal(choice, vi_of(i)), w->emitters[i], emitter);
-    vf place = between(-EVO_PI, EVO_PI, parameter_of(emitter, PLACE)) +
+    vf place = between(-EVO_PI, EVO_PI, parameter_of(emitter, BEARING)) +
                between(-SCATTER, SCATTER, vdice_uniform(&w->dice, lanes));
     vf aim = between(-EVO_PI, EVO_PI, parameter_of(emitter, AIM)) +
              between(-SCATTER, SCATTER, vdice_uniform(&w->dice, lanes));
-    vf distance = between(SAFE_DISTANCE, FARTHEST - 1, vdice_uniform(&w->dice, lanes));
+    vf distance = between(SAFE_DISTANCE, FARTHEST - 1, parameter_of(emitter, DISTANCE));
     vf spent = vf_max(parameter_of(emitter, SPEED) + parameter_of(emitter, SIZE), vf_of(1));
 
     vf s, c;
