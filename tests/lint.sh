@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 build=$1
 
 files() {
-    find .ci bench examples include jobs python src tests -type f \( "$@" \) -print0
+    find .ci bench docs examples include jobs python src tests -type f \( "$@" \) -print0
 }
 
 files -name '*.[ch]' | xargs -0 clang-format --dry-run -Werror
