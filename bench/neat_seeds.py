@@ -7,7 +7,7 @@ import os
 import statistics
 import sys
 
-from dqn_runs import train
+from runs import train
 
 SEEDS = {
     "xor-neat.json": 100,

@@ -1,4 +1,4 @@
-"""Runs a DQN configuration for the scripts beside this one."""
+"""Runs a configuration for the scripts beside this one."""
 
 import json
 import subprocess
