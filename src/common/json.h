@@ -54,4 +54,6 @@ static inline const char *evo_json_get_text(const cJSON *object, const char *key
 }
 
 /* The bad-input error "place is VALUE, but must be ALLOWED". `value` may be NULL, for "missing". */
-evo_status evo_json_refuse(const cJSON *value, const char *place, const char *allowed);
+#define evo_json_refuse(value, place, allowed)                                                     \
+    (evo_json_explain(value, place, allowed), EVO_BAD_INPUT)
+void evo_json_explain(const cJSON *value, const char *place, const char *allowed);

@@ -108,13 +108,10 @@ evo_status evo_json_load(const char *path, size_t limit, cJSON **json) {
     return EVO_OK;
 }
 
-evo_status evo_json_refuse(const cJSON *value, const char *place, const char *allowed) {
-    EVO_AUTO(evo_bytes) found = {0};
-    if (!value)
-        EVO_TRY(evo_bytes_print(&found, "missing"));
-    else if (cJSON_IsNumber(value) && !isfinite(value->valuedouble))
-        EVO_TRY(evo_bytes_print(&found, "too large"));
-    else
-        EVO_TRY(evo_json_print(value, false, &found));
-    return evo_fail(EVO_BAD_INPUT, "%s is %.80s, but must be %s", place, found.data, allowed);
+void evo_json_explain(const cJSON *value, const char *place, const char *allowed) {
+    EVO_AUTO(evo_bytes) text = {0};
+    const char *found = !value ? "missing" : "too large";
+    bool printable = value && !(cJSON_IsNumber(value) && !isfinite(value->valuedouble));
+    if (printable && evo_json_print(value, false, &text) == EVO_OK) found = text.data;
+    evo_set_error("%s is %.80s, but must be %s", place, found, allowed);
 }

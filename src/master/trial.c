@@ -187,7 +187,7 @@ evo_status evo_trial_examine(const evo_trial *trial, const evo_config *config,
     if (!model->shape.exam_episodes || config->method->traced) return EVO_OK;
     evo_episodes exam = evo_episodes_of(0, EVO_EXAM, 0, model->shape.exam_episodes);
     EVO_AUTO(evo_round) round = {0};
-    uint32_t examined[MOST_EXAMINED];
+    uint32_t examined[MOST_EXAMINED] = {0};
     for (size_t place = 0; place < trial->ranking.finite && round.count < MOST_EXAMINED; place++) {
         uint32_t i = examined[round.count] = trial->ranking.order[place];
         if (trial->wins[i] == trial->played[i])

@@ -131,7 +131,7 @@ evo_status evo_report_replays(const char *folder, size_t most, size_t shapes, cJ
     uint32_t episode = typical_episode(cJSON_GetObjectItem(run, "result"));
     EVO_TRY(evo_json_add_array(run, "films", &films));
     if (count == 0) return add_film(&source, episode, shapes, films);
-    most = EVO_MIN(most, count);
+    most = EVO_MAX(EVO_MIN(most, count), 1);
     for (const char *line = lines.data, *end; (end = strchr(line, '\n')); line = end + 1, n++) {
         if (n != (most == 1 ? count - 1 : filmed * (count - 1) / (most - 1))) continue;
         EVO_TRY_IN(file.text, evo_source_take_line(&source, (evo_span){line, end - line}));

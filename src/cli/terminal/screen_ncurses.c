@@ -35,7 +35,7 @@ static void choose_colours(void) {
                                            COLOR_YELLOW, -1,          COLOR_BLUE};
     start_color();
     use_default_colors();
-    for (short role = 0; role < EVO_ROLES; role++) init_pair((short)(role + 1), BASIC[role], -1);
+    for (int role = 0; role < EVO_ROLES; role++) init_pair((short)(role + 1), BASIC[role], -1);
 }
 
 evo_status evo_screen_open(evo_screen *screen) {

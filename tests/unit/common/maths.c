@@ -29,7 +29,8 @@ Test(maths, edges_are_libms) {
 Test(maths, lanes_agree_with_libm_and_each_other) {
     evo_random random = {2};
     for (int i = 0; i < 5000; i++) {
-        float x = (float)((evo_uniform(&random) - 0.5) * (i % 2 ? 160 : 16)), first[4], found[4];
+        float x = (float)((evo_uniform(&random) - 0.5) * (i % 2 ? 160 : 16)), first[4] = {0},
+              found[4];
         for (int n = 0; evo_isa_available(n); n++) {
             assert_ok(evo_isa_force(evo_isa_available(n)->name));
             EVO_ISA_PICK(probe)->functions(x, n ? found : first);
