@@ -40,7 +40,6 @@ def squared_error(network: Network, target: Network, steps: jax.Array) -> jax.Ar
     return jnp.mean(jnp.square(jnp.sum(predict(network, before) * chosen, axis=1) - wanted))
 
 
-@jax.jit
 def learn(learner: Learner, memory: jax.Array, batches: jax.Array) -> Learner:
     """The updates between two copies to the target network."""
     target = learner[0]
@@ -67,11 +66,12 @@ def jax_rate(width: int) -> float:
     batches = jax.random.randint(keys[2], (TARGET_EVERY, BATCH), 0, MEMORY)
     network = new_network(width)
     zeros = [jnp.zeros_like(array) for array in network]
-    learner = learn((network, zeros, zeros, jnp.ones(())), memory, batches)
+    compiled = jax.jit(learn)
+    learner = compiled((network, zeros, zeros, jnp.ones(())), memory, batches)
     learner[-1].block_until_ready()
     updates, began = 0, time.process_time()
     while (seconds := time.process_time() - began) < 1.5:
-        learner = learn(learner, memory, batches)
+        learner = compiled(learner, memory, batches)
         learner[-1].block_until_ready()
         updates += TARGET_EVERY
     return updates / seconds

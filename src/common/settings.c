@@ -37,6 +37,27 @@ void evo_settings_default(const evo_setting *table, void *values) {
     }
 }
 
+static bool same_value(evo_setting_type type, const void *a, const void *b) {
+    switch (type) {
+    case EVO_SETTING_INT:
+    case EVO_SETTING_CHOICE: return memcmp(a, b, sizeof(int)) == 0;
+    case EVO_SETTING_LONG:
+    case EVO_SETTING_REAL: return memcmp(a, b, sizeof(int64_t)) == 0;
+    case EVO_SETTING_BOOL: return memcmp(a, b, sizeof(bool)) == 0;
+    case EVO_SETTING_LIST: return memcmp(a, b, sizeof(evo_int_list)) == 0;
+    default: return type == EVO_SETTING_PATH || strcmp(a, b) == 0;
+    }
+}
+
+const char *evo_settings_first_difference(const evo_setting *table, const void *a, const void *b) {
+    evo_setting setting;
+    for (int n = 0; evo_setting_at(table, n, &setting); n++)
+        if (!same_value(setting.type, (const char *)a + setting.offset,
+                        (const char *)b + setting.offset))
+            return setting.name;
+    return NULL;
+}
+
 static evo_status list_names(const char *const *names, evo_bytes *text) {
     for (int i = 0; names[i]; i++) EVO_TRY(evo_bytes_print(text, "%s%s", i ? ", " : "", names[i]));
     return evo_bytes_append(text, "", 0);

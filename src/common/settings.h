@@ -65,6 +65,8 @@ typedef struct evo_setting {
 bool evo_setting_at(const evo_setting *table, int n, evo_setting *setting);
 
 void evo_settings_default(const evo_setting *table, void *values);
+/* The name of the first setting that differs, paths aside; NULL if none does. */
+const char *evo_settings_first_difference(const evo_setting *table, const void *a, const void *b);
 
 /* Sets the fields that `object` names (NULL names none), and refuses any other key but those in
  * `other_keys` (then NULL; may be NULL). Errors call a key "section.key". */

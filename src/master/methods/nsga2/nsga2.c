@@ -61,17 +61,10 @@ static nsga2_settings settings_in_use(const nsga2_settings *given) {
 
 static evo_status refuse_unused(const nsga2_settings *settings) {
     nsga2_settings in_use = settings_in_use(settings);
-    EVO_AUTO(evo_json) given = NULL, used = NULL;
-    EVO_TRY(evo_json_new_object(&given));
-    EVO_TRY(evo_json_new_object(&used));
-    EVO_TRY(evo_settings_write(SETTINGS, settings, false, given));
-    EVO_TRY(evo_settings_write(SETTINGS, &in_use, false, used));
-    const cJSON *item;
-    cJSON_ArrayForEach (item, given)
-        if (!cJSON_Compare(item, cJSON_GetObjectItem(used, item->string), true))
-            return evo_fail(EVO_BAD_INPUT, "method.%s needs \"genome\": \"%s\"", item->string,
-                            GENOMES[settings->genome == NEAT ? LAYERS : NEAT]);
-    return EVO_OK;
+    const char *unused = evo_settings_first_difference(SETTINGS, settings, &in_use);
+    if (!unused) return EVO_OK;
+    return evo_fail(EVO_BAD_INPUT, "method.%s needs \"genome\": \"%s\"", unused,
+                    GENOMES[settings->genome == NEAT ? LAYERS : NEAT]);
 }
 
 static evo_status prepare(void *values, const evo_game_shape *shape) {
