@@ -5,8 +5,7 @@
 #include <string.h>
 
 static _Thread_local char last_error[EVO_ERROR_SIZE];
-static evo_notice_handler *notice_handler;
-static void *notice_context;
+static evo_listener listener;
 
 const char *evo_last_error(void) { return last_error; }
 
@@ -20,8 +19,13 @@ void evo_set_error(const char *format, ...) {
 }
 
 void evo_set_notice_handler(evo_notice_handler *handler, void *context) {
-    notice_handler = handler;
-    notice_context = context;
+    listener = (evo_listener){handler, context};
+}
+
+evo_listener evo_swap_listener(evo_listener next) {
+    evo_listener before = listener;
+    listener = next;
+    return before;
 }
 
 void evo_notice(const char *format, ...) {
@@ -30,5 +34,5 @@ void evo_notice(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (notice_handler) notice_handler(notice_context, message);
+    if (listener.handler) listener.handler(listener.context, message);
 }

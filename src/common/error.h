@@ -26,3 +26,11 @@ EVO_PRINTF(1) void evo_set_error(const char *format, ...);
     } while (0)
 
 EVO_PRINTF(1) void evo_notice(const char *format, ...);
+
+typedef struct evo_listener {
+    evo_notice_handler *handler;
+    void *context;
+} evo_listener;
+
+/* Sets who gets the notices, and returns who did. */
+evo_listener evo_swap_listener(evo_listener next);

@@ -6,14 +6,6 @@ void evo_plain_adopt(evo_model *model, const evo_plain_rules *rules, size_t stat
     model->state_size = (state_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT * model->lanes;
 }
 
-static size_t lane_size(const evo_model *model) {
-    return model->state_size >> __builtin_ctz(model->lanes);
-}
-
-void *evo_plain_state(const evo_batch *batch, int lane) {
-    return (char *)batch->state + lane * lane_size(batch->model);
-}
-
 void evo_plain_reset(evo_batch *batch, int lane, const evo_episode *episode) {
     const evo_model *model = batch->model;
     if (batch->status == EVO_OK)
@@ -49,5 +41,5 @@ void evo_plain_outcome(const evo_batch *batch, int lane, evo_outcome *outcome) {
 
 void evo_plain_copy(evo_batch *to, unsigned lanes, const evo_batch *from, int lane) {
     EVO_EACH_LANE (target, lanes)
-        memmove(evo_plain_state(to, target), evo_plain_state(from, lane), lane_size(from->model));
+        memmove(evo_plain_state(to, target), evo_plain_state(from, lane), evo_plain_size(from->model));
 }

@@ -16,8 +16,14 @@ typedef struct evo_plain_rules {
 
 /* For a game's `open`. `state_size` is one episode's; states are copied as bytes. */
 void evo_plain_adopt(evo_model *model, const evo_plain_rules *rules, size_t state_size);
+/* The room that one lane's struct has. */
+static inline size_t evo_plain_size(const evo_model *model) {
+    return model->state_size >> __builtin_ctz(model->lanes);
+}
 /* One lane's struct, for the game's own `draw`, `reseed` and the like. */
-void *evo_plain_state(const evo_batch *batch, int lane);
+static inline void *evo_plain_state(const evo_batch *batch, int lane) {
+    return (char *)batch->state + lane * evo_plain_size(batch->model);
+}
 
 void evo_plain_reset(evo_batch *batch, int lane, const evo_episode *episode);
 void evo_plain_observe(evo_batch *batch);

@@ -107,10 +107,10 @@ static evo_status serve_until_released(server *self) {
 
 evo_status evo_serve(void) {
     EVO_AUTO(server) self = {0};
-    evo_set_notice_handler(forward_notice, &self);
+    evo_listener before = evo_swap_listener((evo_listener){forward_notice, &self});
     evo_status status = serve_until_released(&self);
     close_game(&self);
-    evo_set_notice_handler(NULL, NULL);
+    evo_swap_listener(before);
     EVO_TRY(status);
     evo_cluster_released();
     return evo_fail((evo_status)self.letter.header.value, "%s", "");

@@ -73,13 +73,13 @@ static bool tame(float *observation, int inputs) {
     return true;
 }
 
-static inline evo_status take_turn(const evo_model *model, course *played, const evo_turn *turn) {
-    if (turn->error) return take_error(model, played, turn->error);
+/* Returns whether the episode can go on. */
+static inline bool take_numbers(const evo_model *model, course *played, float reward) {
     bool sighted = tame(played->observation, model->shape.inputs);
-    if (sighted && isfinite(turn->reward)) return EVO_OK;
+    if (sighted && isfinite(reward)) return true;
     blame_number(model, played, sighted ? "a reward that is not finite" : "an input that is NaN");
     break_off(model, played);
-    return EVO_OK;
+    return false;
 }
 
 static evo_status guest_reset(const evo_model *model, void *state, const evo_episode *episode) {
@@ -90,12 +90,19 @@ static evo_status guest_reset(const evo_model *model, void *state, const evo_epi
     memset(played->observation, 0, model->shape.inputs * sizeof(float));
     evo_turn turn = {.observation = played->observation};
     VISIT(guest, guest->table->reset(&guest->setup, state_of(guest, played), seed, &turn));
-    return take_turn(model, played, &turn);
+    if (turn.error) return take_error(model, played, turn.error);
+    take_numbers(model, played, 0);
+    return EVO_OK;
 }
 
-static void guest_observe(const evo_model *model, void *state, float *observation, int stride) {
-    const course *played = state;
-    for (int i = 0; i < model->shape.inputs; i++) observation[i * stride] = played->observation[i];
+static void guest_observe(evo_batch *batch) {
+    const evo_model *model = batch->model;
+    size_t inputs = model->shape.inputs, lanes = model->lanes;
+    EVO_EACH_LANE (lane, batch->live) {
+        const course *played = evo_plain_state(batch, lane);
+        float *input = batch->observation + lane;
+        for (size_t i = 0; i < inputs; i++, input += lanes) *input = played->observation[i];
+    }
 }
 
 static evo_status end_episode(const evo_model *model, course *played, const evo_turn *turn) {
@@ -109,21 +116,45 @@ static evo_status end_episode(const evo_model *model, course *played, const evo_
     return guest->judge ? guest->judge(guest, played->seed, NULL, &played->flags) : EVO_OK;
 }
 
-static evo_status guest_step(const evo_model *model, void *state, const float *action,
-                             float *reward, bool *over) {
+/* Nothing here waits for a step's results, so the processor overlaps one lane's with the next's. */
+static evo_status call_steps(const evo_batch *batch, evo_turn *turns) {
+    const evo_model *model = batch->model;
     const evo_guest *guest = model->data;
-    course *played = state;
-    evo_turn turn = {.observation = played->observation};
-    if (!(played->flags & EVO_BROKEN)) {
-        VISIT(guest, guest->table->step(&guest->setup, state_of(guest, played), action, &turn));
+    float controls[EVO_MAX_CONTROLS];
+    EVO_EACH_LANE (lane, batch->live) {
+        course *played = evo_plain_state(batch, lane);
+        const float *action = batch->action + lane;
+        if (model->shape.controls > 1) {
+            for (int i = 0; i < model->shape.controls; i++) controls[i] = action[i * model->lanes];
+            action = controls;
+        }
+        turns[lane] = (evo_turn){.observation = played->observation};
+        if (played->flags & EVO_BROKEN) continue; /* by its reset */
         played->steps++;
-        EVO_TRY(take_turn(model, played, &turn));
+        guest->table->step(&guest->setup, state_of(guest, played), action, &turns[lane]);
+        if (turns[lane].error) EVO_TRY(take_error(model, played, turns[lane].error));
     }
-    bool broken = played->flags & EVO_BROKEN;
-    *reward = broken ? 0 : turn.reward;
-    played->rewards += *reward;
-    *over = broken || turn.terminated || turn.truncated || played->steps >= guest->setup.max_steps;
-    return *over && !broken ? end_episode(model, played, &turn) : EVO_OK;
+    return EVO_OK;
+}
+
+static unsigned guest_step(evo_batch *batch) {
+    const evo_model *model = batch->model;
+    const evo_guest *guest = model->data;
+    evo_turn turns[EVO_MAX_LANES];
+    VISIT(guest, batch->status = call_steps(batch, turns));
+    if (batch->status != EVO_OK) return batch->live;
+    unsigned ended = 0;
+    EVO_EACH_LANE (lane, batch->live) {
+        course *played = evo_plain_state(batch, lane);
+        const evo_turn *turn = &turns[lane];
+        bool whole = !(played->flags & EVO_BROKEN) && take_numbers(model, played, turn->reward);
+        played->rewards += batch->reward[lane] = whole ? turn->reward : 0;
+        if (whole && !turn->terminated && !turn->truncated && played->steps < guest->setup.max_steps)
+            continue;
+        ended |= 1U << lane;
+        if (whole && batch->status == EVO_OK) batch->status = end_episode(model, played, turn);
+    }
+    return ended;
 }
 
 static void guest_outcome(const evo_model *model, const void *state, evo_outcome *outcome) {
@@ -173,10 +204,12 @@ static int guest_action_for_keys(const evo_batch *batch, int lane, unsigned keys
 
 /* The model gets a table of its own, with just the entries that the user's table can back. */
 static void adopt(evo_model *model, evo_guest *guest) {
-    static const evo_plain_rules RULES = {guest_reset, guest_observe, guest_step, guest_outcome};
+    static const evo_plain_rules RULES = {.reset = guest_reset, .outcome = guest_outcome};
     const evo_plugin *table = guest->table;
     evo_game *game = &guest->game;
     *game = *model->game;
+    game->observe = guest_observe;
+    game->step = guest_step;
     game->copy = table->copyable ? evo_plain_copy : NULL;
     game->release = table->release ? guest_release : NULL;
     game->reseed = table->reseed ? guest_reseed : NULL;
