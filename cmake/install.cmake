@@ -9,8 +9,9 @@ set_target_properties(evocade evocade_library PROPERTIES INSTALL_RPATH_USE_LINK_
 install(TARGETS evocade)
 install(TARGETS evocade_library EXPORT evocade INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/evocade TYPE INCLUDE)
-install(DIRECTORY configs examples jobs DESTINATION ${data} USE_SOURCE_PERMISSIONS)
-install(DIRECTORY docs/ TYPE DOC)
+install(DIRECTORY configs examples jobs DESTINATION ${data} USE_SOURCE_PERMISSIONS
+        REGEX "/(runs|__pycache__)$" EXCLUDE)
+install(DIRECTORY docs/ TYPE DOC REGEX "\\.(py|sh)$|__pycache__" EXCLUDE)
 install(FILES LICENSE TYPE DOC)
 
 # The job scripts find the installed program by this link.

@@ -3,11 +3,10 @@ find_library(CRITERION_LIBRARY criterion REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.c)
 file(GLOB_RECURSE lane_sources CONFIGURE_DEPENDS unit/*_lanes.c)
 list(REMOVE_ITEM sources ${lane_sources})
-file(GLOB_RECURSE api_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/api/*.c)
 
-add_executable(unit_tests ${sources} ${api_sources})
+add_executable(unit_tests ${sources})
 target_include_directories(unit_tests PRIVATE unit)
-target_link_libraries(unit_tests PRIVATE evocade_engine ${CRITERION_LIBRARY})
+target_link_libraries(unit_tests PRIVATE evocade_api evocade_engine ${CRITERION_LIBRARY})
 evocade_add_lanes(unit_tests ${lane_sources})
 
 add_executable(golden golden/golden.c)

@@ -11,10 +11,10 @@ static void must(evo_status status) {
 }
 
 /* The agent plays, or with NULL the planner. */
-static double play_cartpole(evo_agent *agent) {
+static double play(const char *game, evo_agent *agent) {
     evo_env *env;
     evo_turn turn;
-    must(evo_env_open("cartpole", NULL, &env));
+    must(evo_env_open(game, NULL, &env));
     must(evo_env_reset(env, 7, &turn));
     while (!turn.terminated && !turn.truncated) {
         float action;
@@ -61,9 +61,10 @@ int main(void) {
 
     evo_agent *champion;
     must(evo_agent_load("tour-run", &champion));
-    printf("the champion of %d rank(s): %g\n", ranks, play_cartpole(champion));
+    printf("the champion of %d rank(s): %g\n", ranks, play("cartpole", champion));
     evo_agent_close(champion);
-    printf("the planner: %g\n", play_cartpole(NULL));
+    printf("the planner in Galaga: %g\n",
+           play("{\"name\": \"galaga\", \"max_steps\": 1000}", NULL));
     find_the_valley();
     return 0;
 }

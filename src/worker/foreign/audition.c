@@ -34,7 +34,7 @@ static evo_status take_in(attempt *self) {
 
 static evo_status begin(attempt *self, const evo_model *model, evo_episode episode) {
     self->episode = episode;
-    self->random = (evo_random){episode.key};
+    self->random = evo_stream(episode.key, EVO_ACTING, 0, 0);
     self->hash = 0;
     EVO_TRY(evo_match_start(&self->match, model, (evo_span){0}, episode));
     return take_in(self);

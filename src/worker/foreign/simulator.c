@@ -27,9 +27,12 @@ typedef struct simulator {
     evo_description description;
     float *numbers; /* of the latest answer: reward, end, inputs, objectives */
 
-    uint64_t troubled_seed, lost_seed;
-    int attempts;      /* that have failed, at the troubled seed */
-    uint64_t failures; /* a bit for each of the latest episodes */
+    uint64_t troubled_seed;
+    int attempts;                            /* that have failed, at the troubled seed */
+    uint64_t failures;                       /* a bit for each of the latest episodes */
+    uint64_t lost_seeds[EVO_FAILURE_WINDOW]; /* a ring of the latest that failed for good */
+    size_t losses;
+    evo_random probes;
 } simulator;
 
 /* The protocol. */
@@ -123,7 +126,7 @@ static double table_score(const evo_setup *setup, const void *state, float *obje
 /* Failures. */
 
 /* Whether the program gets through an idle episode of some other seed. */
-static bool is_sound(simulator *self, uint64_t seed) {
+static bool is_sound(simulator *self) {
     const evo_layout *layout = &self->table.layout;
     float action[EVO_MAX_CONTROLS] = {(float)layout->idle_action};
     for (int i = 0; i < layout->controls; i++)
@@ -132,7 +135,7 @@ static bool is_sound(simulator *self, uint64_t seed) {
     if (EVO_NEW(observation, layout->inputs) != EVO_OK) return false;
     for (int attempt = 0; attempt <= self->settings->retries; attempt++) {
         evo_turn turn = {.observation = observation};
-        evo_status status = reset(self, evo_subkey(seed, attempt) & INT32_MAX, observation);
+        evo_status status = reset(self, evo_bits(&self->probes) & INT32_MAX, observation);
         for (int n = 0; n < self->guest.setup.max_steps && status == EVO_OK && !turn.terminated &&
                         !turn.truncated;
              n++)
@@ -142,13 +145,19 @@ static bool is_sound(simulator *self, uint64_t seed) {
     return false;
 }
 
+static bool was_lost(const simulator *self, uint64_t seed) {
+    for (size_t i = 0; i < EVO_MIN(self->losses, EVO_COUNT(self->lost_seeds)); i++)
+        if (self->lost_seeds[i] == seed) return true;
+    return false;
+}
+
 /* A generation's candidates all play the same seeds, so one bad seed fails many episodes in a row.
  * Those count once, as long as other seeds work. */
 static evo_status give_up(simulator *self, uint64_t seed, const char *fault) {
-    bool counts = seed != self->lost_seed || !is_sound(self, seed);
+    bool known = was_lost(self, seed), counts = !known || !is_sound(self);
     if (evo_stop_signal) return evo_fail(EVO_STOPPED, "stopped early by a signal");
-    self->lost_seed = seed;
-    if (counts) self->failures = self->failures << 1 | 1;
+    if (!known) self->lost_seeds[self->losses++ % EVO_COUNT(self->lost_seeds)] = seed;
+    self->failures = self->failures << 1 | counts;
     int failures = __builtin_popcountll(self->failures);
     if (failures >= self->settings->max_failures)
         return evo_fail(EVO_FAILED,
@@ -157,7 +166,7 @@ static evo_status give_up(simulator *self, uint64_t seed, const char *fault) {
                         failures, EVO_FAILURE_WINDOW, seed, self->table.name, fault);
     evo_set_error("the episode with seed %" PRIu64 " failed %d times, and scores worst: %s %s",
                   seed, self->settings->retries + 1, self->table.name, fault);
-    evo_notice("%s", evo_last_error());
+    if (!known) evo_notice("%s", evo_last_error());
     return EVO_OK;
 }
 
@@ -180,7 +189,7 @@ static evo_status judge(evo_guest *guest, uint64_t seed, const char *error, uint
     *flags |= EVO_AGAIN;
     evo_set_error("the episode with seed %" PRIu64 " starts again: %s %s", seed, self->table.name,
                   fault);
-    if (self->attempts == 1) evo_notice("%s", evo_last_error());
+    if (self->attempts == 1 && !was_lost(self, seed)) evo_notice("%s", evo_last_error());
     return EVO_OK;
 }
 
@@ -232,6 +241,7 @@ static evo_status meet(evo_model *model, simulator *self) {
     evo_status status = start(self);
     for (int n = 0; n < settings->retries && status == EVO_FAILED && !self->child.timed_out; n++)
         status = start(self);
+    if (status == EVO_STOPPED) return evo_fail(EVO_FAILED, "a signal came while it was starting");
     if (status != EVO_OK)
         return evo_fail(EVO_BAD_INPUT, "it did not describe its game: it %s", evo_last_error());
     EVO_TRY_IN("its first line", read_greeting(self));
@@ -244,7 +254,6 @@ evo_status evo_simulator_open(evo_model *model) {
     EVO_TRY(EVO_NEW(self, 1));
     model->data = self;
     self->settings = model->settings;
-    self->lost_seed = UINT64_MAX;
     EVO_TRY(read_command(self, model->settings));
     self->table = (evo_plugin){.name = self->arguments[0],
                                .state_size = sizeof(double),

@@ -1,0 +1,116 @@
+#include "check.h"
+#include "store/scratch.h"
+
+#include <evocade/evocade.h>
+
+#include <math.h>
+
+enum { DIMENSIONS = 4, MOST = 4096 };
+
+static const double LOW[DIMENSIONS] = {-2, -2, -2, -2}, HIGH[DIMENSIONS] = {2, 2, 2, 0.25};
+static const evo_goal POINTS = {
+    .seed = 3, .dimensions = DIMENSIONS, .low = LOW, .high = HIGH, .layout.objectives = 2};
+static const evo_goal NETWORKS = {.seed = 3,
+                                  .layout = {.inputs = 2, .controls = 1, .objectives = 2}};
+
+/* The best point within the bounds is worth -1/16. */
+static double worth_of_point(const evo_evolver *evolver, size_t i) {
+    const double *point = evo_evolver_point(evolver, i);
+    double sum = 0;
+    for (int n = 0; n < DIMENSIONS; n++) {
+        cr_assert(point[n] >= LOW[n] && point[n] <= HIGH[n]);
+        sum -= (point[n] - 0.5) * (point[n] - 0.5);
+    }
+    return sum;
+}
+
+/* Less the squared error on exclusive or; no network without a hidden node gets above -8/3. */
+static double worth_of_network(const evo_evolver *evolver, size_t i) {
+    evo_agent *agent;
+    assert_ok(evo_evolver_agent(evolver, i, &agent));
+    double sum = 0;
+    for (int n = 0; n < 4; n++) {
+        float inputs[] = {n & 1, n >> 1}, due = inputs[0] == inputs[1] ? -1 : 1, output;
+        evo_agent_act(agent, inputs, &output);
+        sum -= (output - due) * (output - due);
+    }
+    evo_agent_close(agent);
+    return sum;
+}
+
+/* Returns the last generation's best. nsga2's second objective agrees with its first. */
+static double evolve(evo_evolver *evolver, const char *method, int generations) {
+    static double fitness[2 * MOST];
+    size_t count, again, stride = strcmp(method, "nsga2") == 0 ? 2 : 1;
+    double best = NAN;
+    while (generations--) {
+        assert_ok(evo_evolver_ask(evolver, &count));
+        assert_ok(evo_evolver_ask(evolver, &again));
+        cr_assert(count == again && count <= MOST);
+        best = -INFINITY;
+        for (size_t i = 0; i < count; i++) {
+            double worth =
+                (evo_evolver_point(evolver, i) ? worth_of_point : worth_of_network)(evolver, i);
+            fitness[i * stride] = fitness[i * stride + stride - 1] = worth;
+            best = fmax(best, worth);
+        }
+        assert_ok(evo_evolver_tell(evolver, fitness));
+    }
+    return best;
+}
+
+static double evolve_through_a_file(const char *method, const evo_goal *goal) {
+    evo_evolver *first, *second;
+    assert_ok(evo_evolver_open(method, goal, &first));
+    assert_ok(evo_evolver_open(method, goal, &second));
+    evolve(first, method, 60);
+    assert_ok(evo_evolver_save(first, "evolver.h5"));
+    assert_ok(evo_evolver_load(second, "evolver.h5"));
+    double best = evolve(first, method, 5);
+    cr_assert_eq(evolve(second, method, 5), best, "%s", method);
+    evo_evolver_close(first);
+    evo_evolver_close(second);
+    return best;
+}
+
+static const char *const METHODS[] = {"ga", "cmaes", "es", "nsga2", "neat"};
+
+Test(evolver, every_method_finds_a_bounded_optimum_and_goes_on_from_a_file, .init = enter_scratch,
+     .fini = leave_scratch) {
+    for (int n = 0; n < 4; n++) {
+        double best = evolve_through_a_file(METHODS[n], &POINTS);
+        cr_expect(best > -0.1 && best <= -0.0625, "%s: %g", METHODS[n], best);
+    }
+}
+
+Test(evolver, every_method_evolves_exclusive_or_and_goes_on_from_a_file, .init = enter_scratch,
+     .fini = leave_scratch) {
+    for (int n = 0; n < 5; n++) {
+        double best = evolve_through_a_file(METHODS[n], &NETWORKS);
+        cr_expect_gt(best, -2.5, "%s: %g", METHODS[n], best);
+    }
+}
+
+Test(evolver, refuses_misuse, .init = enter_scratch, .fini = leave_scratch) {
+    evo_evolver *evolver, *other;
+    evo_agent *agent;
+    assert_refused(evo_evolver_open("neat", &POINTS, &evolver), "method for points");
+    assert_refused(evo_evolver_open("dqn", &NETWORKS, &evolver), "needs a game");
+    assert_refused(evo_evolver_open("ga", &(evo_goal){0}, &evolver), "0 inputs");
+    assert_refused(evo_evolver_open("nsga2", &(evo_goal){.dimensions = 2}, &evolver), "objectives");
+    assert_refused(
+        evo_evolver_open("ga", &(evo_goal){.dimensions = 4, .low = HIGH, .high = LOW}, &evolver),
+        "rise");
+    assert_refused(evo_evolver_open("{\"name\": \"ga\", \"populaton\": 5}", &POINTS, &evolver),
+                   "did you mean");
+    cr_assert_null(evolver);
+
+    assert_ok(evo_evolver_open("neat", &NETWORKS, &evolver));
+    assert_refused(evo_evolver_tell(evolver, LOW), "follow an ask");
+    assert_refused(evo_evolver_agent(evolver, 0, &agent), "no candidate");
+    assert_ok(evo_evolver_save(evolver, "neat.h5"));
+    assert_ok(evo_evolver_open("ga", &NETWORKS, &other));
+    assert_refused(evo_evolver_load(other, "neat.h5"), "other settings");
+    evo_evolver_close(evolver);
+    evo_evolver_close(other);
+}
