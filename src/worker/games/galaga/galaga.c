@@ -157,8 +157,8 @@ static void galaga_copy(evo_batch *to, unsigned lanes, const evo_batch *from, in
                  sizeof(galaga_formation) / sizeof(vi));
 }
 
-/* The hits that the shots in flight will make on this wave. Each is tried where it will be level
- * with a row, which misjudges only a shot that grazes. */
+/* The hits that the shots in flight will make. Each in turn is tried where it will be level with a
+ * row, which misjudges only shots that graze or that race for one enemy. */
 static void galaga_prospects(const evo_batch *batch, float *value) {
     const galaga_settings *settings = batch->model->settings;
     const galaga_state *state = batch->state;
@@ -176,6 +176,7 @@ static void galaga_prospects(const evo_batch *batch, float *value) {
             shot.y = vf_select(hit, vf_of(-GONE), shot.y);
             hits += count_where(hit);
         }
+        enemies = vu_select(any_bits(enemies), enemies, vu_of(FULL_FORMATION));
     }
     vf_store(value, vf_load(value) + HIT_REWARD * vf_from_vi(hits));
 }
