@@ -2,8 +2,9 @@
  * its weights. Small networks of several agents get a copy of their weights in each lane. Copies of
  * large ones would leave the cache, so an agent with few lanes is played a lane at a time. */
 #include "worker/players/decide.h"
+#include "worker/players/layer_kernels.h"
 
-enum { MOST_COPIED = 1024, BLOCK = 8 /* sums in flight */ };
+enum { MOST_COPIED = 1024 };
 
 typedef struct layers_player {
     evo_batch *batch;
@@ -11,6 +12,7 @@ typedef struct layers_player {
     uint32_t widths[EVO_MAX_LAYERS + 2]; /* the inputs and outputs too */
     vf *copies;                          /* NULL for a large network */
     vf *values[2], *outputs;
+    size_t stride; /* of a lane's vectors in `values`, when lanes are played apart */
     const float *weights[LANES];
     uint64_t serial[LANES];
     unsigned company[LANES]; /* the lanes that have the same agent */
@@ -55,8 +57,9 @@ static evo_status adopt_layout(layers_player *player, const evo_network *network
     }
     if (network->header.weights <= MOST_COPIED)
         EVO_TRY(EVO_NEW(player->copies, network->header.weights));
-    EVO_TRY(EVO_NEW(player->values[0], widest));
-    EVO_TRY(EVO_NEW(player->values[1], widest));
+    player->stride = (widest + LANES - 1) / LANES;
+    EVO_TRY(EVO_NEW(player->values[0], player->stride * LANES));
+    EVO_TRY(EVO_NEW(player->values[1], player->stride * LANES));
     EVO_TRY(EVO_NEW(player->outputs, network->header.outputs));
     player->header = network->header;
     return EVO_OK;
@@ -96,85 +99,11 @@ static void update_copies(layers_player *player) {
     }
 }
 
-typedef struct layer {
-    size_t inputs, outputs;
-    evo_activation activation;
-} layer;
-
 static layer layer_at(const layers_player *player, uint32_t n) {
     const evo_network_header *header = &player->header;
     return (layer){player->widths[n], player->widths[n + 1],
                    n < header->hidden ? header->activation : header->output_activation};
 }
-
-LANE_INLINE vf weight_at(const void *weights, size_t index, bool shared) {
-    if (shared) return vf_of(((const float *)weights)[index]);
-    return ((const vf *)weights)[index];
-}
-
-/* The switch stands outside the loop, so that the sums stay in registers. */
-LANE_INLINE void activate_all(evo_activation activation, const vf *sum, vf *out, int count) {
-#define CASE(name)                                                                                 \
-    case name:                                                                                     \
-        _Pragma("GCC unroll 8") for (int j = 0; j < count; j++) out[j] =                           \
-            vf_activate(name, sum[j]);                                                             \
-        break;
-    switch (activation) {
-        CASE(EVO_TANH)
-        CASE(EVO_RELU)
-        CASE(EVO_SIGMOID)
-        CASE(EVO_SOFTSIGN)
-        CASE(EVO_LINEAR)
-    }
-#undef CASE
-}
-
-/* `count` nodes of all lanes, whose biases start at weight `first`. */
-LANE_INLINE void across_lanes(layer at, const void *weights, size_t first, bool shared,
-                              const vf *in, vf *out, int count) {
-    vf sum[BLOCK];
-#pragma GCC unroll 8
-    for (int j = 0; j < count; j++) sum[j] = weight_at(weights, first + j, shared);
-    for (size_t i = 0; i < at.inputs; i++) {
-        first += at.outputs;
-#pragma GCC unroll 8
-        for (int j = 0; j < count; j++)
-            sum[j] = vf_fma(weight_at(weights, first + j, shared), in[i], sum[j]);
-    }
-    activate_all(at.activation, sum, out, count);
-}
-
-/* `count` vectors of one lane's nodes. The last holds only `last` of them. */
-LANE_INLINE void across_nodes(layer at, const float *weights, const float *in, vf *out, int count,
-                              int last) {
-    vf sum[BLOCK];
-#pragma GCC unroll 8
-    for (int j = 0; j < count; j++)
-        sum[j] = vf_load_first(weights + j * LANES, j + 1 < count ? LANES : last);
-    for (size_t i = 0; i < at.inputs; i++) {
-        weights += at.outputs;
-#pragma GCC unroll 8
-        for (int j = 0; j < count; j++) {
-            vf weight = j + 1 < count ? vf_load(weights + j * LANES)
-                                      : vf_load_first(weights + j * LANES, last);
-            sum[j] = vf_fma(weight, vf_of(in[i]), sum[j]);
-        }
-    }
-    activate_all(at.activation, sum, out, count);
-}
-
-/* Calls KERNEL(n) with a constant n, so that its sums stay in registers. */
-#define WITH_CONSTANT(count, KERNEL)                                                               \
-    switch (count) {                                                                               \
-    case 1: KERNEL(1); break;                                                                      \
-    case 2: KERNEL(2); break;                                                                      \
-    case 3: KERNEL(3); break;                                                                      \
-    case 4: KERNEL(4); break;                                                                      \
-    case 5: KERNEL(5); break;                                                                      \
-    case 6: KERNEL(6); break;                                                                      \
-    case 7: KERNEL(7); break;                                                                      \
-    default: KERNEL(BLOCK);                                                                        \
-    }
 
 LANE_INLINE const vf *think_in_all_lanes(const layers_player *player, const void *weights,
                                          bool shared) {
@@ -192,24 +121,56 @@ LANE_INLINE const vf *think_in_all_lanes(const layers_player *player, const void
     return in;
 }
 
-static void think_in_one_lane(const layers_player *player, int lane) {
-    const float *weights = player->weights[lane];
-    float *in = (float *)player->values[1];
-    for (uint32_t i = 0; i < player->header.inputs; i++)
-        in[i] = player->batch->observation[i * LANES + lane];
-    for (uint32_t n = 0; n <= player->header.hidden; n++) {
-        layer at = layer_at(player, n);
-        vf *out = player->values[n & 1];
-        size_t vectors = (at.outputs + LANES - 1) / LANES;
+/* What layer `n` gives in one lane; -1 is the inputs. */
+static vf *values_of(const layers_player *player, int n, unsigned lane) {
+    return player->values[n & 1] + lane * player->stride;
+}
+
+static void play_wide_layer(const layers_player *player, int n, size_t first, unsigned lanes) {
+    layer at = layer_at(player, n);
+    size_t vectors = (at.outputs + LANES - 1) / LANES;
+    EVO_EACH_LANE (lane, lanes) {
+        const float *weights = player->weights[lane] + first,
+                    *in = (float *)values_of(player, n - 1, lane);
+        vf *out = values_of(player, n, lane);
 #define KERNEL(count)                                                                              \
     across_nodes(at, weights + j * LANES, in, out + j, count,                                      \
                  (int)(at.outputs - (j + (count)-1) * LANES))
         for (size_t j = 0; j < vectors; j += BLOCK) WITH_CONSTANT(vectors - j, KERNEL)
 #undef KERNEL
-        weights += (1 + at.inputs) * at.outputs;
-        in = (float *)out;
     }
-    for (uint32_t j = 0; j < player->header.outputs; j++) player->outputs[j][lane] = in[j];
+}
+
+static void play_narrow_layer(const layers_player *player, int n, size_t first, unsigned lanes) {
+    while (lanes) {
+        const float *weights[ABREAST], *in[ABREAST];
+        unsigned chosen[ABREAST];
+        vf out[ABREAST] = {0};
+        for (int j = 0; j < ABREAST; j++, lanes &= lanes - 1) {
+            chosen[j] = lanes ? (unsigned)__builtin_ctz(lanes) : chosen[0];
+            weights[j] = player->weights[chosen[j]] + first;
+            in[j] = (float *)values_of(player, n - 1, chosen[j]);
+        }
+        across_few_nodes(layer_at(player, n), weights, in, out);
+        for (int j = 0; j < ABREAST; j++) *values_of(player, n, chosen[j]) = out[j];
+    }
+}
+
+static void think_apart(const layers_player *player, unsigned lanes) {
+    int last = (int)player->header.hidden;
+    EVO_EACH_LANE (lane, lanes)
+        for (uint32_t i = 0; i < player->header.inputs; i++)
+            ((float *)values_of(player, -1, lane))[i] =
+                player->batch->observation[i * LANES + lane];
+    size_t first = 0;
+    for (int n = 0; n <= last; n++) {
+        layer at = layer_at(player, n);
+        (at.outputs > LANES ? play_wide_layer : play_narrow_layer)(player, n, first, lanes);
+        first += (1 + at.inputs) * at.outputs;
+    }
+    EVO_EACH_LANE (lane, lanes)
+        for (uint32_t j = 0; j < player->header.outputs; j++)
+            player->outputs[j][lane] = ((float *)values_of(player, last, lane))[j];
 }
 
 static const vf *think_as_one(const layers_player *player, int lane) {
@@ -217,16 +178,18 @@ static const vf *think_as_one(const layers_player *player, int lane) {
 }
 
 static const vf *think_by_agent(const layers_player *player) {
+    unsigned apart = 0;
     for (unsigned left = player->batch->live, company; left; left &= ~company) {
         company = left & player->company[__builtin_ctz(left)];
         if (2 * __builtin_popcount(company) < LANES) {
-            EVO_EACH_LANE (lane, company) think_in_one_lane(player, lane);
+            apart |= company;
             continue;
         }
         const vf *outputs = think_as_one(player, __builtin_ctz(company));
         for (uint32_t j = 0; j < player->header.outputs; j++)
             player->outputs[j] = vf_select(vmask_of_bits(company), outputs[j], player->outputs[j]);
     }
+    if (apart) think_apart(player, apart);
     return player->outputs;
 }
 
