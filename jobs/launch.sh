@@ -3,8 +3,9 @@
 # that signal, while they answer SIGINT and SIGTERM by killing the ranks.
 
 readonly STOPPED=75 BAD_INPUT=2
-stop_requested=
-trap 'stop_requested=1' USR1 TERM INT HUP
+stop_requested='' impatient=''
+trap 'stop_requested=1' USR1 TERM HUP
+trap 'impatient=$stop_requested stop_requested=1' INT # a second Ctrl-C does not wait
 
 say() { printf 'evocade: %s\n' "$*" >&2; }
 die() {
@@ -47,7 +48,7 @@ launch() {
         if [[ $asked_at ]] && ((SECONDS > asked_at + 60)); then
             say "the run has not stopped in a minute; ending it"
             end_launcher "$launcher"
-        elif ! "$check"; then
+        elif [[ $impatient ]] || ! "$check"; then
             end_launcher "$launcher"
         fi
         nap

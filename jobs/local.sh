@@ -3,9 +3,6 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build=${EVOCADE_BUILD:-$root/build}
-program=$build/evocade
-program=${program/#"$PWD"\//./} # it suggests commands by this name
 
 if [[ ${1-} == --help || ${1-} == -h ]]; then
     cat <<'USAGE'
@@ -21,16 +18,26 @@ USAGE
 fi
 if [[ ${1--} == -* ]]; then set -- "$root/configs/asteroids-neat.json" "$@"; fi
 
-# shellcheck source=jobs/packages.sh
-source "$root/jobs/packages.sh"
-install_packages "${BUILD_PACKAGES[@]}"
+build() {
+    local log
+    # shellcheck source=jobs/packages.sh
+    source "$root/jobs/packages.sh"
+    install_packages "${BUILD_PACKAGES[@]}"
+    echo "Building in $1" >&2
+    if ! log=$(exec 2>&1 && cmake -S "$root" -B "$1" &&
+        cmake --build "$1" --target evocade --parallel "$(getconf _NPROCESSORS_ONLN)"); then
+        echo "$log" >&2
+        exit 1
+    fi
+}
 
-echo "Building $program" >&2
-if ! log=$(exec 2>&1 && cmake -S "$root" -B "$build" &&
-    cmake --build "$build" --target evocade --parallel "$(getconf _NPROCESSORS_ONLN)"); then
-    echo "$log" >&2
-    exit 1
+if [[ -x $root/jobs/evocade ]]; then # an installed script has a link to its program
+    program=$(realpath "$root/jobs/evocade")
+else
+    build "${EVOCADE_BUILD:-$root/build}"
+    program=${EVOCADE_BUILD:-$root/build}/evocade
 fi
+program=${program/#"$PWD"\//./} # it suggests commands by this name
 
 # One machine needs no ssh and no search for fast networks, and a container's user is often root.
 export OMPI_MCA_plm=isolated OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader

@@ -10,7 +10,8 @@ source "${EVOCADE_SITE:-$EVOCADE_JOBS/site.sh}" || die $BAD_INPUT "the site file
 set -eu
 
 [[ -x $EVOCADE_PROGRAM ]] ||
-    die $BAD_INPUT "there is no program at $EVOCADE_PROGRAM: build it, or edit $EVOCADE_JOBS/site.sh"
+    die $BAD_INPUT "there is no program at $EVOCADE_PROGRAM: build it, or set EVOCADE_PROGRAM in" \
+        "$EVOCADE_JOBS/site.sh, or in a copy of that file that EVOCADE_SITE names"
 again=$(quoted "$EVOCADE_JOBS/${script:?}" "$@")
 
 # check_settings CONFIG OPTIONS...: a slip should cost a second, and not a wait in the queue.
@@ -20,7 +21,7 @@ check_settings() {
         if [[ $1 == --set ]]; then arguments+=(--set "${2-}"); fi
         if [[ $1 == --set=* ]]; then arguments+=("$1"); fi
     done
-    "$EVOCADE_PROGRAM" check "${arguments[@]}" >/dev/null
+    "$EVOCADE_PROGRAM" check --no-trial "${arguments[@]}" >/dev/null
 }
 
 # submit SBATCH_OPTIONS... SCRIPT ARGUMENTS...
