@@ -53,7 +53,7 @@ static evo_status refuse_separate_ranks(void) {
     int length;
     EVO_TRY(evo_mpi(MPI_Get_library_version(library, &length)));
     return evo_fail(EVO_BAD_INPUT,
-                    "the launcher started %ld processes, but MPI left each on its own. Use the "
+                    "the launcher started %ld processes, but gave MPI no way to join them. Use the "
                     "mpirun of the MPI that Evocade was built with (%.*s), or `srun --mpi=pmix`",
                     announced_size(), (int)strcspn(library, ",\n"), library);
 }
@@ -74,6 +74,9 @@ static evo_status start_mpi(void) {
     int started;
     EVO_TRY(evo_mpi(MPI_Initialized(&started)));
     cluster.borrowed = started;
+#ifdef OPEN_MPI /* under a plain srun, 4.1 aborts with advice to rebuild SLURM */
+    if (!started && !getenv("PMIX_RANK") && !getenv("PMI_RANK")) return refuse_separate_ranks();
+#endif
     int threading; /* less will do: the checkpoint writer, our only other thread, never calls MPI */
     return started ? EVO_OK : evo_mpi(MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading));
 }

@@ -44,9 +44,13 @@ def assert_goes_on_unharmed(evocade, out):
     assert outcome(out) == uninterrupted(evocade, evocade.config(small_run(last)))
 
 
-@pytest.mark.parametrize("variable", ["SLURM_STEP_NUM_TASKS", "PMI_SIZE"])
-def test_separate_rank_0s_are_refused(evocade, tmp_path, variable):
-    env = {variable: "4", "OMPI_MCA_ess_singleton_isolated": "1"}
+@pytest.mark.parametrize(
+    "launch",
+    [{"SLURM_STEP_NUM_TASKS": "4"}, {"PMI_SIZE": "4", "PMI_RANK": "0"}],
+    ids=["a plain srun", "the mpirun of another MPI"],
+)
+def test_separate_rank_0s_are_refused(evocade, tmp_path, launch):
+    env = launch | {"OMPI_MCA_ess_singleton_isolated": "1"}
     error = evocade("run", evocade.config(small_run(5)), "--out=run", status=2, env=env).stderr
     assert "started 4 processes" in error and "srun --mpi=pmix" in error
     assert not (tmp_path / "run").exists()
