@@ -4,6 +4,9 @@ option(EVOCADE_FETCH_CJSON "Download cJSON and build it in, where it is not inst
 find_package(MPI 3.0 REQUIRED COMPONENTS C)
 find_package(HDF5 1.10.7 REQUIRED COMPONENTS C) # the first that can turn file locking off
 find_package(Threads REQUIRED)
+if(CMAKE_C_COMPILER MATCHES "smpicc$")
+  include(${CMAKE_CURRENT_LIST_DIR}/simgrid.cmake)
+endif()
 
 if(EVOCADE_FETCH_CJSON)
   include(FetchContent)

@@ -71,7 +71,7 @@ static evo_status obey(server *self, evo_letter *letter) {
 }
 
 static evo_status play_a_moment(server *self) {
-    EVO_TRY(evo_station_advance(self->station));
+    EVO_TRY(evo_station_advance_far(self->station));
     for (bool finished;;) {
         EVO_TRY(evo_station_collect(self->station, &self->report, &finished));
         if (!finished) return EVO_OK;

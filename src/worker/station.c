@@ -16,14 +16,17 @@ typedef struct order {
 } order;
 
 struct evo_station {
+    const evo_model *model;
     evo_rollout *rollout;
     order *orders;
     size_t newest_episodes;
+    bool newest_is_quick;
     evo_effort effort;
 };
 
 evo_status evo_station_create(const evo_model *model, bool sum_rewards, evo_station **station) {
     EVO_TRY(EVO_NEW(*station, 1));
+    (*station)->model = model;
     return evo_rollout_create(model, sum_rewards, &(*station)->rollout);
 }
 
@@ -85,6 +88,7 @@ evo_status evo_station_add(evo_station *station, evo_header header, const evo_pi
         held->backing = *backing;
         *backing = spare;
     }
+    station->newest_is_quick = evo_rollout_width(station->model, pieces->items[0].agent) > 1;
     held->header = header;
     held->count = held->unfinished = pieces->count;
     for (size_t i = 0, episode = 0; i < pieces->count; i++) {
@@ -104,14 +108,23 @@ evo_status evo_station_add(evo_station *station, evo_header header, const evo_pi
     return EVO_OK;
 }
 
-evo_status evo_station_advance(evo_station *station) {
+static bool is_well_supplied(const evo_station *station) {
+    return station->newest_is_quick &&
+           evo_rollout_waiting(station->rollout) > station->newest_episodes / 2;
+}
+
+static evo_status advance(evo_station *station, int most_moments) {
     double start = evo_seconds();
-    EVO_TRY(evo_rollout_advance(station->rollout));
+    do EVO_TRY(evo_rollout_advance(station->rollout));
+    while (--most_moments && is_well_supplied(station));
     double stretch = evo_seconds() - start;
     station->effort.playing += stretch;
     station->effort.longest_stretch = EVO_MAX(station->effort.longest_stretch, stretch);
     return EVO_OK;
 }
+
+evo_status evo_station_advance(evo_station *station) { return advance(station, 1); }
+evo_status evo_station_advance_far(evo_station *station) { return advance(station, 16); }
 
 static evo_status write_report(evo_station *station, const order *held, evo_bytes *report) {
     EVO_TRY(evo_write_header(report, held->header));

@@ -17,6 +17,8 @@ evo_status evo_station_add(evo_station *station, evo_header header, const evo_pi
                            evo_bytes *backing);
 /* Plays for a moment. After a failure, abandon the rest. */
 evo_status evo_station_advance(evo_station *station);
+/* The same for up to a millisecond, as long as quick episodes are in good supply. */
+evo_status evo_station_advance_far(evo_station *station);
 /* Writes a finished order's report over `report`, if there is one. */
 evo_status evo_station_collect(evo_station *station, evo_bytes *report, bool *finished);
 void evo_station_abandon(evo_station *station);

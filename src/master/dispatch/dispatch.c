@@ -122,11 +122,11 @@ static evo_status lend_late_chunks(evo_dispatch *self) {
     if (self->backlog.episodes || self->now < self->late_check_at) return EVO_OK;
     self->late_check_at = self->now + CHECK_SECONDS;
     int rank = self->crew.size - 1;
-    for (uint32_t ticket = 0; evo_ledger_find_late(&self->ledger, self->paces, self->now, &ticket); ticket++) {
+    for (uint32_t ticket = 0; evo_ledger_find_late(&self->ledger, self->paces, self->now, &ticket);
+         ticket++) {
         while (rank >= 0 && !is_idle(&self->crew.members[rank])) rank--;
         if (rank < 0) break;
         const evo_loan *loan = &self->ledger.loans[ticket];
-        if (loan->at_home) continue; /* the round cannot outrun rank 0 anyway */
         if (rank > 0 || home_may_play(self, &self->paces[loan->chunk.kind], loan->chunk.episodes))
             EVO_TRY(lend(self, ticket, rank));
     }
@@ -202,7 +202,9 @@ static evo_status play_round(evo_dispatch *self, evo_dispatch_hooks hooks) {
         EVO_TRY(offer(self, 0));
         EVO_TRY(lend_late_chunks(self));
         if (evo_station_busy(self->crew.home)) {
-            EVO_TRY(evo_station_advance(self->crew.home));
+            evo_station *home = self->crew.home;
+            EVO_TRY(self->crew.size > 1 ? evo_station_advance(home)
+                                        : evo_station_advance_far(home));
             active_at = self->now;
         } else {
             evo_post_pause(self->now - EVO_MAX(active_at, self->heard_at));

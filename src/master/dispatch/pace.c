@@ -6,7 +6,8 @@
 evo_status evo_pace_init(evo_pace *pace, const evo_model *model, evo_span agent) {
     const evo_player *player;
     EVO_TRY(evo_player_find(agent, &player));
-    *pace = (evo_pace){.width = evo_rollout_width(model, agent), .slow = model->slow || player->slow};
+    *pace =
+        (evo_pace){.width = evo_rollout_width(model, agent), .slow = model->slow || player->slow};
     return EVO_OK;
 }
 
@@ -25,15 +26,15 @@ double evo_pace_seconds(const evo_pace *pace, uint64_t episodes) {
 uint32_t evo_pace_chunk(const evo_pace *pace, uint64_t left, int players, double speed) {
     /* A rank holds two chunks, and they may cost more than most, so each is a third of a fair
      * share. The longest is short enough to play again if its rank hangs. */
-    const double PARTS_OF_A_SHARE = 3, LONGEST_SECONDS = 0.25, TRIAL_BATCHES = 4;
+    const double PARTS_OF_A_SHARE = 3, LONGEST_SECONDS = 0.25;
     double episodes = (double)left / (PARTS_OF_A_SHARE * players);
     double each = evo_pace_seconds(pace, 1);
     if (each > 0) {
         double longest = EVO_MAX(LONGEST_SECONDS, 8 * pace->longest_stretch);
         episodes = speed * EVO_MIN(episodes, longest / each);
         episodes = EVO_MAX(episodes, EVO_SHORTEST_CHUNK_SECONDS / each);
-    } else {
-        episodes = pace->slow ? 1 : EVO_MIN(episodes, TRIAL_BATCHES * pace->width);
+    } else if (pace->slow) {
+        episodes = 1;
     }
     return (uint32_t)EVO_MIN(EVO_MAX(episodes, pace->width), EVO_MAX_ORDER_EPISODES);
 }
