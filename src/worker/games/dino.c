@@ -14,9 +14,7 @@ enum { DEFAULT, HARD };
 enum { DUCK, JUMP, RUN };
 
 /* The last is the hard rules' own: it is too tall to jump. */
-static const struct {
-    float bottom, top;
-} BIRDS[] = {{5, 25}, {35, 55}, {65, 85}, {25, 125}};
+static const struct { float bottom, top; } BIRDS[] = {{5, 25}, {35, 55}, {65, 85}, {25, 125}};
 
 typedef struct dino_settings {
     int rules, max_steps, min_gap, max_gap, last_min_gap, last_max_gap;
@@ -57,8 +55,9 @@ typedef struct dino_state {
 
 static evo_status check_gaps(const dino_settings *rules, const char *prefix, int least, int most) {
     if (least > most)
-        return evo_fail(EVO_BAD_INPUT, "game.%smin_gap is %d, but must be at most game.%smax_gap, %d",
-                        prefix, least, prefix, most);
+        return evo_fail(EVO_BAD_INPUT,
+                        "game.%smin_gap is %d, but must be at most game.%smax_gap, %d", prefix,
+                        least, prefix, most);
     if (least * rules->speed < LEAST_SPACING)
         return evo_fail(EVO_BAD_INPUT,
                         "game.%smin_gap times game.speed is %g, but obstacles must be at least %d "
@@ -68,9 +67,10 @@ static evo_status check_gaps(const dino_settings *rules, const char *prefix, int
 }
 
 static evo_status dino_open(evo_model *model) {
-    static const char *const INPUTS[] = {"obstacle distance", "obstacle top", "obstacle width",
-                                         "speed",             "height",       "climb"};
-    static const char *const ACTIONS[] = {"run", "jump"}, *const HARD_ACTIONS[] = {"duck", "jump", "run"};
+    static const char *const INPUTS[] = {
+        "obstacle distance", "obstacle top", "obstacle width", "speed", "height", "climb"};
+    static const char *const ACTIONS[] = {"run", "jump"}, *const HARD_ACTIONS[] = {"duck", "jump",
+                                                                                   "run"};
     const dino_settings *rules = model->settings;
     bool hard = rules->rules == HARD;
     EVO_TRY(check_gaps(rules, "", rules->min_gap, rules->max_gap));

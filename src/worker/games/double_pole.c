@@ -46,7 +46,7 @@ typedef struct poles_state {
 } poles_state;
 
 static evo_status poles_open(evo_model *model) {
-    static const char *const INPUTS[] = {"position",        "velocity",         "long pole angle",
+    static const char *const INPUTS[] = {"position",       "velocity",         "long pole angle",
                                          "long pole rate", "short pole angle", "short pole rate"};
     static const char *const BLIND_INPUTS[] = {"position", "long pole angle", "short pole angle"};
     poles_settings *rules = model->settings;

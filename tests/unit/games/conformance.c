@@ -42,7 +42,8 @@ static void check_every_variant(void (*check)(void)) {
                   "'width': 5, 'height': 4, 'observation': 'space', 'loop_penalty': 1");
 }
 
-/* One episode as it is played: a hash of all that the game showed, and the source of its actions. */
+/* One episode as it is played: a hash of all that the game showed, and the source of its actions.
+ */
 typedef struct playing {
     uint64_t hash;
     evo_random random;
@@ -124,8 +125,7 @@ static unsigned advance(table *t) {
     cabinet *c = &t->cabinet;
     unsigned live = c->batch.live;
     note_sights(t);
-    EVO_EACH_LANE (lane, live)
-        choose(&c->batch, lane, &t->lanes[lane]);
+    EVO_EACH_LANE (lane, live) choose(&c->batch, lane, &t->lanes[lane]);
     step_lanes(c);
     EVO_EACH_LANE (lane, live) {
         note(&t->lanes[lane], c->batch.reward[lane]);
@@ -203,8 +203,7 @@ static void check_copy(int episode, bool blind) {
     for (int i = 0; i < other_alone.steps * 3 / 4; i++) advance(&to);
     unsigned chosen = 0xb2d5 & to.cabinet.batch.live;
     game->copy(&to.cabinet.batch, chosen, &from.cabinet.batch, source);
-    EVO_EACH_LANE (lane, chosen)
-        to.lanes[lane] = from.lanes[source];
+    EVO_EACH_LANE (lane, chosen) to.lanes[lane] = from.lanes[source];
 
     finish(&from);
     finish(&to);

@@ -20,7 +20,8 @@ typedef struct dino {
 } dino;
 
 static bool overlap(box a, box b) {
-    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
+           b.y < a.y + a.height;
 }
 
 static int speed_ups(const dino *d) { return d->frames / 500; }
@@ -112,7 +113,8 @@ Test(dino, follows_the_reference) {
 }
 
 Test(dino, follows_the_reference_under_hard_rules) {
-    compare("'rules': 'hard'", &(dino){true, 10000, {60, 100}, {45, 70}, 5, 0.5, .bird_share = 0.3});
+    compare("'rules': 'hard'",
+            &(dino){true, 10000, {60, 100}, {45, 70}, 5, 0.5, .bird_share = 0.3});
 }
 
 Test(dino, follows_the_reference_with_obstacles_as_close_as_they_may_be) {
@@ -135,7 +137,8 @@ Test(dino, reseeding_hides_when_the_next_obstacle_comes) {
         require(frames <= 100, "a gap of %d", frames);
         arrivals[frames]++;
     }
-    for (int gap = 71; gap <= 100; gap++) cr_assert(arrivals[gap] > 20 && arrivals[gap] < 150, "%d", gap);
+    for (int gap = 71; gap <= 100; gap++)
+        cr_assert(arrivals[gap] > 20 && arrivals[gap] < 150, "%d", gap);
 }
 
 Test(dino, gaps_that_cannot_be_are_refused) {

@@ -46,8 +46,9 @@ static void compare_cartpole(const char *settings, cartpole rules) {
 
 Test(cartpole, follows_the_reference) {
     compare_cartpole("", (cartpole){9.8, 1, 0.1, 0.5, 10});
-    compare_cartpole("'gravity': 7, 'cart_mass': 2, 'pole_mass': 0.5, 'half_length': 0.4, 'force': 15",
-                     (cartpole){7, 2, 0.5, 0.4, 15});
+    compare_cartpole(
+        "'gravity': 7, 'cart_mass': 2, 'pole_mass': 0.5, 'half_length': 0.4, 'force': 15",
+        (cartpole){7, 2, 0.5, 0.4, 15});
 }
 
 static const double SCALES[] = {4.8, 2, 0.52, 2, 0.52, 2};
@@ -80,7 +81,8 @@ static bool poles_step(double *s, double force) {
             for (int i = 0; i < 6; i++) at[i] = s[i] + (stage < 3 ? 0.005 : 0.01) * k[stage - 1][i];
             poles_rates(at, force, k[stage]);
         }
-        for (int i = 0; i < 6; i++) s[i] += 0.01 / 6 * (k[0][i] + 2 * k[1][i] + 2 * k[2][i] + k[3][i]);
+        for (int i = 0; i < 6; i++)
+            s[i] += 0.01 / 6 * (k[0][i] + 2 * k[1][i] + 2 * k[2][i] + k[3][i]);
     }
     return fabs(s[0]) > 2.4 || fmax(fabs(s[2]), fabs(s[4])) > acos(-1) / 5;
 }
@@ -161,7 +163,8 @@ Test(double_pole, without_velocities_the_score_is_gruaus) {
 }
 
 Test(double_pole, without_velocities_the_exam_is_a_long_balance_and_200_of_625_starts) {
-    const double FRACTIONS[] = {0.05, 0.25, 0.5, 0.75, 0.95}, REACH[] = {2.16, 1.35, 0.0628, 0.1501};
+    const double FRACTIONS[] = {0.05, 0.25, 0.5, 0.75, 0.95},
+                 REACH[] = {2.16, 1.35, 0.0628, 0.1501};
     EVO_AUTO(cabinet) blind = {0}, sighted = {0};
     assert_ok(cabinet_open(&blind, "double-pole", "'velocities': false, 'solved_steps': 2000"));
     assert_ok(cabinet_open(&sighted, "double-pole", ""));

@@ -80,7 +80,8 @@ static double move_snake(snake *s, int move, bool *dead) {
         if (++s->length < cells(s)) place_food(s);
     } else {
         int before = distance(from, s->food), after = distance(to, s->food);
-        reward += (after < before) - (after > before) - 0.1 - s->loop_penalty * s->visited[to.y][to.x];
+        reward +=
+            (after < before) - (after > before) - 0.1 - s->loop_penalty * s->visited[to.y][to.x];
         s->visited[to.y][to.x] = true;
         s->hunger++;
     }
@@ -92,7 +93,8 @@ static int reach(snake *s, cell from) {
     if (deadly(s, from) || s->reached[from.y][from.x]) return 0;
     s->reached[from.y][from.x] = true;
     int count = 1;
-    for (int direction = 0; direction < 4; direction++) count += reach(s, beside(s, from, direction));
+    for (int direction = 0; direction < 4; direction++)
+        count += reach(s, beside(s, from, direction));
     return count;
 }
 
@@ -190,7 +192,7 @@ Test(snake, follows_the_reference_to_every_ending) {
 
 /* The sizes are on both sides of each change in how rows are packed into bitboards. */
 Test(snake, follows_the_reference_on_boards_of_every_shape) {
-    const cell SIZES[] = {{3, 3},  {10, 10}, {16, 8}, {16, 9}, {3, 128}, {13, 21},
+    const cell SIZES[] = {{3, 3},   {10, 10}, {16, 8}, {16, 9}, {3, 128}, {13, 21},
                           {40, 30}, {63, 5},  {64, 4}, {65, 3}, {128, 3}};
     for (size_t i = 0; i < EVO_COUNT(SIZES); i++)
         for (int walls = 0; walls < 2; walls++) {

@@ -53,7 +53,8 @@ static inline void flip_cell(band *set, unsigned cell) {
 
 static inline int count_cells(const board *b, const band *set) {
     int count = 0;
-    for (int i = 0; i < 2 * b->bands; i++) count += __builtin_popcountll(((const half_band *)set)[i]);
+    for (int i = 0; i < 2 * b->bands; i++)
+        count += __builtin_popcountll(((const half_band *)set)[i]);
     return count;
 }
 
@@ -121,9 +122,11 @@ static inline band flood_band(const board *b, band open, band reached) {
     for (band before = 0; before != reached;) {
         before = reached;
         reached |= (before << 1 & from_left) | (before >> 1 & from_right);
-        if (b->rows_per_band > 1) reached |= (shift_up(before, row) | shift_down(before, row)) & open;
+        if (b->rows_per_band > 1)
+            reached |= (shift_up(before, row) | shift_down(before, row)) & open;
         if (b->wraps)
-            reached |= ((before & b->first_column) << across | (before & b->last_column) >> across) & open;
+            reached |=
+                ((before & b->first_column) << across | (before & b->last_column) >> across) & open;
     }
     return reached;
 }

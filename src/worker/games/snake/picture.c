@@ -44,8 +44,7 @@ static void draw_body(const board *b, snake *s, evo_scene *scene) {
 }
 
 /* A ray for each move, over the free cells that the snake senses there. */
-static void draw_sensors(const snake_settings *rules, const board *b, snake *s,
-                         evo_scene *scene) {
+static void draw_sensors(const snake_settings *rules, const board *b, snake *s, evo_scene *scene) {
     float x = centre(b->places[s->head].x), y = centre(b->places[s->head].y);
     int runs[DIRECTIONS];
     measure_runs(b, s, runs);

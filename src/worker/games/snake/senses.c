@@ -6,9 +6,9 @@
     move ": danger", move ": nears food", move ": 1 / free run", move ": share reachable",         \
         move ": reaches tail", move ": reaches food"
 
-static const char *const BASIC_INPUTS[] = {
-    "danger straight", "danger right", "danger left", HEADINGS,
-    "food left",       "food right",   "food above",  "food below"};
+static const char *const BASIC_INPUTS[] = {"danger straight", "danger right", "danger left",
+                                           HEADINGS,          "food left",    "food right",
+                                           "food above",      "food below"};
 static const char *const SPACE_INPUTS[] = {
     OF_MOVE("straight"), OF_MOVE("right"), OF_MOVE("left"), "length", "hunger", HEADINGS,
     "odd column",        "odd row"};

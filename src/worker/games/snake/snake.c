@@ -15,8 +15,9 @@ static const evo_setting SETTINGS[] = {
                "basic is 11 flags for danger, direction and food; space also tells what each move "
                "can reach, which filling the board takes"),
     EVO_INT(snake_settings, max_steps, 0, 0, 1e9, "steps that cut an episode short; 0 for no cap"),
-    EVO_INT(snake_settings, patience, 2, 1, 1000,
-            "an episode is cut short after this many steps without food for each cell of the board"),
+    EVO_INT(
+        snake_settings, patience, 2, 1, 1000,
+        "an episode is cut short after this many steps without food for each cell of the board"),
     REWARD(food_reward, 10, "the reward for eating"),
     REWARD(death_reward, -10, "the reward for dying"),
     REWARD(nearer_reward, 1, "the reward for a step toward the food"),

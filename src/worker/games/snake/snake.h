@@ -21,7 +21,7 @@ typedef struct snake {
     int hunger; /* steps since the last food */
     int64_t steps;
     int64_t after_whole; /* the step after the last at which `open` was seen to be in one piece */
-    unsigned flags; /* the outcome's */
+    unsigned flags;      /* the outcome's */
     /* The cells that the head may enter: all but the body's, and the tail's too, for the tail will
      * have left. The arrays below follow it. */
     band open[];
