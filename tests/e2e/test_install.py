@@ -1,10 +1,11 @@
 """The installed product, used from outside the checkout."""
 
+import json
 import os
 import subprocess
 
 import pytest
-from harness import BUILD, ROOT, Evocade, sets
+from harness import BUILD, ENVIRONMENT, ROOT, Evocade, sets
 
 BRIEF = sets({"stop.generations": 3, "evaluation.test_episodes": 50})
 
@@ -33,6 +34,12 @@ def assert_trains_asteroids(prefix, folder):
 
 def test_the_installed_program_trains_asteroids(prefix, tmp_path):
     assert_trains_asteroids(prefix, tmp_path)
+
+
+def test_the_installed_job_script_trains_without_the_sources(prefix, tmp_path):
+    script = prefix / "share/evocade/jobs/local.sh"
+    shell(script, "--out", "run", *BRIEF, cwd=tmp_path, env=ENVIRONMENT | {"EVOCADE_RANKS": "2"})
+    assert json.loads((tmp_path / "run/result.json").read_text())["ranks"] == 2
 
 
 def test_the_deb_names_its_dependencies_and_trains_asteroids(tmp_path):

@@ -25,9 +25,9 @@ static struct {
 };
 
 static void blame_running_plugin(const char *deed) {
-    const char *const words[] = {"evocade: the plugin ", evo_running_plugin, " ", deed,
-                                 "\nevocade: a run's checkpoints are safe; mend the plugin, and "
-                                 "resume with --accept-changed-game\n"};
+    static const char ADVICE[] = "\nevocade: a run's checkpoints are safe; mend the plugin, and "
+                                 "resume with --accept-changed-game\n";
+    const char *const words[] = {"evocade: the plugin ", evo_running_plugin, " ", deed, ADVICE};
     if (!words[1]) return;
     for (size_t i = 0; i < EVO_COUNT(words); i++)
         if (write(STDERR_FILENO, words[i], strlen(words[i])) < 0) break;
