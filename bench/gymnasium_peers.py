@@ -1,0 +1,179 @@
+"""Training on Gymnasium, beside neat-python (pip install . box2d pygame-ce neat-python).
+
+Usage: python3 bench/gymnasium_peers.py lander | pendulum [SEED...]    as in examples/python
+       python3 bench/gymnasium_peers.py neat | neat-python [SEED...]   NEAT on LunarLander-v3
+       python3 bench/gymnasium_peers.py share                          the environment's own time
+
+Times are CPU seconds of training and validation. A plain Gymnasium loop then judges each champion
+on 100 fresh episodes. Both NEATs have the same population, episodes, validation, goal and limit.
+"""
+
+import configparser
+import random
+import runpy
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import neat
+from neat_peers import GENOME
+
+import evocade
+
+Env = gymnasium.Env[Any, Any]
+Policy = Callable[[Any], Any]
+
+EXAMPLES = Path(__file__).resolve().parents[1] / "examples/python"
+LANDER, POPULATION, VALIDATION_EPISODES, GOAL, LIMIT = "LunarLander-v3", 100, 10, 240, 120
+NEAT: dict[str, Any] = {
+    "method": {"name": "neat", "population": POPULATION},
+    "evaluation": {"validation_candidates": 1, "validation_episodes": VALIDATION_EPISODES},
+    "stop": {"score": GOAL},
+}
+
+
+class Timed(gymnasium.Wrapper[Any, Any, Any, Any]):
+    """Its own cost counts against the trainer."""
+
+    seconds = 0.0
+
+    def reset(self, **options: Any) -> Any:
+        start = time.perf_counter()
+        result = self.env.reset(**options)
+        self.seconds += time.perf_counter() - start
+        return result
+
+    def step(self, action: Any) -> Any:
+        start = time.perf_counter()
+        result = self.env.step(action)
+        self.seconds += time.perf_counter() - start
+        return result
+
+
+def play(env: Env, policy: Policy, seed: int) -> float:
+    observation, _ = env.reset(seed=seed)
+    score, over = 0.0, False
+    while not over:
+        observation, reward, terminated, truncated, _ = env.step(policy(observation))
+        score, over = score + float(reward), terminated or truncated
+    return score
+
+
+def train(config: dict[str, Any], env: Env, seed: int) -> tuple[Policy, int, float]:
+    """The exported champion, the generations and the seconds."""
+    start, seconds, generations = time.process_time(), 0.0, 0
+
+    def note(at: evocade.Progress) -> bool:
+        nonlocal seconds, generations
+        seconds, generations = time.process_time() - start, at.generations
+        return seconds > LIMIT
+
+    settings = {"seed": seed, "evaluation.test_episodes": 1}
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            evocade.run(config, lambda: env, out=folder, settings=settings, progress=note)
+        except evocade.Stopped:
+            print("out of time: ", end="")
+        return evocade.load(f"{folder}/champion.json"), generations, seconds
+
+
+def peer_config(env: Any) -> Any:
+    genome = GENOME | {
+        "num_inputs": env.observation_space.shape[0],
+        "num_outputs": env.action_space.n,
+        "num_hidden": 0,
+        "conn_add_prob": 0.2,
+        "conn_delete_prob": 0.1,
+        "node_add_prob": 0.1,
+        "node_delete_prob": 0.05,
+    }
+    ending = {"fitness_criterion": "max", "fitness_threshold": 1e9, "reset_on_extinction": True}
+    sections: dict[str, dict[str, Any]] = {
+        "NEAT": {"pop_size": POPULATION, "no_fitness_termination": True, **ending},
+        "DefaultGenome": genome,
+        "DefaultSpeciesSet": {"compatibility_threshold": 1.5},
+        "DefaultStagnation": {"max_stagnation": 20, "species_elitism": 2},
+        "DefaultReproduction": {"elitism": 1, "survival_threshold": 0.25},
+    }
+    parser = configparser.ConfigParser()
+    parser.read_dict(sections)
+    with tempfile.NamedTemporaryFile("w") as file:
+        parser.write(file)
+        file.flush()
+        parts = neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation
+        return neat.Config(neat.DefaultGenome, *parts, file.name)
+
+
+def policy_of(genome: Any, config: Any) -> Policy:
+    network = neat.nn.FeedForwardNetwork.create(genome, config)
+
+    def policy(observation: Any) -> int:
+        outputs: list[float] = network.activate(observation.tolist())
+        return outputs.index(max(outputs))
+
+    return policy
+
+
+def train_peer(env: Env, seed: int, generations: int = 10**6) -> tuple[Policy, int, float]:
+    start = time.process_time()
+    population = neat.Population(peer_config(env), seed=seed)
+    validation = [random.getrandbits(31) for _ in range(VALIDATION_EPISODES)]
+    challengers: list[tuple[float, int, Policy]] = []
+
+    def judge(genomes: list[tuple[int, Any]], config: Any) -> None:
+        episode = random.getrandbits(31)
+        for _, genome in genomes:
+            genome.fitness = play(env, policy_of(genome, config), episode)
+        best = policy_of(max((genome for _, genome in genomes), key=lambda g: g.fitness), config)
+        score = statistics.mean(play(env, best, episode) for episode in validation)
+        challengers.append((score, len(challengers), best))
+
+    for _ in range(generations):
+        population.run(judge, 1)
+        if challengers[-1][0] >= GOAL:
+            break
+        if time.process_time() - start > LIMIT:
+            print("out of time: ", end="")
+            break
+    return max(challengers)[2], len(challengers), time.process_time() - start
+
+
+def solve(part: str, seed: int) -> None:
+    script = {"lander": "lunar_lander.py", "pendulum": "pendulum.py"}.get(part)
+    case = runpy.run_path(str(EXAMPLES / script)) if script else {"ENV": LANDER, "CONFIG": NEAT}
+    env = gymnasium.make(case["ENV"])
+    policy, generations, seconds = (
+        train_peer(env, seed) if part == "neat-python" else train(case["CONFIG"], env, seed)
+    )
+    env = gymnasium.make(case["ENV"])
+    mean = statistics.mean(play(env, policy, 2**40 + episode) for episode in range(100))
+    print(f"{part}, seed {seed}: {seconds:.1f} s, {generations} generations, judged {mean:.1f}")
+
+
+def share() -> None:
+    short = NEAT | {"stop": {"generations": 8}}
+    cases: list[tuple[str, str, Callable[[Env], object]]] = [
+        ("Evocade", LANDER, lambda env: train(short, env, 1)),
+        ("neat-python", LANDER, lambda env: train_peer(env, 1, generations=8)),
+        ("Evocade", "Pendulum-v1", lambda env: train(short, env, 1)),
+    ]
+    for trainer, name, work in cases:
+        env, start = Timed(gymnasium.make(name)), time.perf_counter()
+        work(env)
+        print(f"{trainer} on {name}: {env.seconds / (time.perf_counter() - start):.1%}")
+
+
+if __name__ == "__main__":
+    match sys.argv[1:]:
+        case ["share"]:
+            share()
+        case ["lander" | "pendulum" | "neat" | "neat-python" as part, *seeds]:
+            for seed in seeds or ["1"]:
+                solve(part, int(seed))
+        case _:
+            sys.exit(__doc__)

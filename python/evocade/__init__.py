@@ -1,0 +1,27 @@
+"""Neuroevolution for Gymnasium environments, on one core or over MPI.
+
+Importing this also registers Evocade's games, as "evocade/Asteroids-v0" and so on.
+"""
+
+from ._agent import Agent, load
+from ._evolver import Evolver
+from ._games import GameEnv, register_games
+from ._library import BadInput, Error, library
+from ._training import Progress, Stopped, rank, resume, run
+
+__all__ = [
+    "Agent",
+    "BadInput",
+    "Error",
+    "Evolver",
+    "GameEnv",
+    "Progress",
+    "Stopped",
+    "load",
+    "rank",
+    "resume",
+    "run",
+]
+__version__: str = library.evo_version().decode()
+
+register_games()

@@ -1,0 +1,95 @@
+"""Evocade's games as Gymnasium environments."""
+
+import ctypes as c
+import itertools
+import weakref
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Box, Discrete
+
+from . import _library as lib
+from ._library import Floats, library
+from ._spaces import Motions
+
+
+class GameEnv(gymnasium.Env[Floats, Any]):
+    """A game with the settings that `evocade list GAME` shows.
+
+    The reward is the game's shaped one. `info` has its "score" so far, and whether it is "won".
+    """
+
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 30}
+
+    def __init__(self, game: str, render_mode: str | None = None, **settings: Any) -> None:
+        if render_mode not in (None, "rgb_array"):
+            raise lib.BadInput(f'render_mode is {render_mode!r}, but must be "rgb_array" or None')
+        self.render_mode = render_mode
+        self._handle, self._turn = c.c_void_p(), lib.Turn()
+        section = lib.to_json({"name": game, **settings}).encode()
+        lib.check(library.evo_env_open(section, None, c.byref(self._handle)))
+        weakref.finalize(self, library.evo_env_close, self._handle)
+        if pace := library.evo_env_frames_per_second(self._handle):
+            self.metadata = self.metadata | {"render_fps": pace}
+        # Only a game that has begun can show whether it draws.
+        lib.check(library.evo_env_reset(self._handle, c.c_uint64(), c.byref(self._turn)))
+        if library.evo_env_draw(self._handle, c.byref(lib.Scene())) != lib.OK:
+            if render_mode:
+                raise lib.failure(lib.BAD_INPUT)
+            self.metadata = self.metadata | {"render_modes": []}
+
+        layout = library.evo_env_layout(self._handle).contents
+        self._inputs = layout.inputs
+        self.observation_space = Box(-lib.MAX_VALUE, lib.MAX_VALUE, (layout.inputs,))
+        if layout.actions:
+            self.action_space = Discrete(layout.actions)
+        else:
+            bounds = [(control.low, control.high) for control in layout.ranges[: layout.controls]]
+            self.action_space = Box(*np.array(bounds, np.float32).T)
+        self._motions = Motions([""] * layout.actions, [""] * layout.controls)
+        self._action = np.zeros(self._motions.size, np.float32)
+        self._action_address = c.c_void_p(self._action.ctypes.data)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Floats, dict[str, Any]]:
+        super().reset(seed=seed)
+        key = c.c_uint64(int(self.np_random.integers(2**63)))
+        lib.check(library.evo_env_reset(self._handle, key, c.byref(self._turn)))
+        return self._observation(), self._info()
+
+    def step(self, action: Any) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
+        turn = self._turn
+        lib.fill(self._action, action, "the action")
+        lib.check(library.evo_env_step(self._handle, self._action_address, c.byref(turn)))
+        return self._observation(), turn.reward, turn.terminated, turn.truncated, self._info()
+
+    def plan(self) -> Any:
+        """The planner's next action. Ask once before each step."""
+        lib.check(library.evo_env_plan(self._handle, self._action_address))
+        return self._motions.read(self._action)
+
+    def render(self) -> Any:
+        """It needs the pillow package."""
+        if self.render_mode is None:
+            return None
+        from ._picture import paint
+
+        scene = lib.Scene()
+        lib.check(library.evo_env_draw(self._handle, c.byref(scene)))
+        return paint(scene)
+
+    def _observation(self) -> Floats:
+        return lib.floats_at(self._turn.observation, self._inputs).copy()
+
+    def _info(self) -> dict[str, Any]:
+        return {"score": library.evo_env_score(self._handle, None), "won": self._turn.won}
+
+
+def register_games() -> None:
+    """double-pole becomes evocade/DoublePole-v0."""
+    for name in itertools.takewhile(bool, map(library.evo_env_name, itertools.count())):
+        game = name.decode()
+        title = game.title().replace("-", "")
+        gymnasium.register(f"evocade/{title}-v0", "evocade:GameEnv", kwargs={"game": game})

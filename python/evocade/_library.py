@@ -1,0 +1,233 @@
+"""libevocade through ctypes. The structures mirror those of include/evocade/."""
+
+import ctypes as c
+import json
+import logging
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+StrPath = str | os.PathLike[str]
+
+OK, FAILED, BAD_INPUT, STOPPED = 0, 1, 2, 75
+PLUGIN_ABI = 1
+MAX_VALUE = 1e9  # of an input or a control
+MAX_SHAPES = 4096
+
+logger = logging.getLogger("evocade")
+
+
+class Error(Exception):
+    """A call failed. If an environment was the cause, the message holds its traceback."""
+
+
+class BadInput(Error, ValueError):
+    """A configuration, file, space or argument was refused."""
+
+
+def _fields(**types: Any) -> list[tuple[str, Any]]:
+    return list(types.items())
+
+
+Texts = c.POINTER(c.c_char_p)
+
+
+class Range(c.Structure):
+    _fields_ = _fields(name=c.c_char_p, low=c.c_float, high=c.c_float)
+
+
+class Layout(c.Structure):
+    _fields_ = _fields(
+        inputs=c.c_int,
+        input_names=Texts,
+        actions=c.c_int,
+        action_names=Texts,
+        idle_action=c.c_int,
+        controls=c.c_int,
+        ranges=c.POINTER(Range),
+        objectives=c.c_int,
+        objective_names=Texts,
+        can_win=c.c_bool,
+    )
+
+
+class Turn(c.Structure):
+    _fields_ = _fields(
+        observation=c.c_void_p,
+        reward=c.c_float,
+        terminated=c.c_bool,
+        truncated=c.c_bool,
+        won=c.c_bool,
+        error=c.c_char_p,
+    )
+
+
+class Parameter(c.Structure):
+    _fields_ = _fields(
+        name=c.c_char_p, usual=c.c_double, min=c.c_double, max=c.c_double, usual_text=c.c_char_p
+    )
+
+
+class Value(c.Structure):
+    _fields_ = _fields(number=c.c_double, text=c.c_char_p)
+
+
+class Setup(c.Structure):
+    _fields_ = _fields(
+        settings=c.POINTER(Value),
+        data=c.c_void_p,
+        layout=Layout,
+        state_size=c.c_size_t,
+        max_steps=c.c_int,
+    )
+
+
+# Plain addresses reach a callback faster than typed pointers do.
+Reset = c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_uint64, c.c_void_p)
+Step = c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p)
+Open = c.CFUNCTYPE(c.c_void_p, c.c_void_p)
+
+
+class Plugin(c.Structure):
+    _fields_ = _fields(
+        abi=c.c_int,
+        name=c.c_char_p,
+        layout=Layout,
+        state_size=c.c_size_t,
+        max_steps=c.c_int,
+        reset=Reset,
+        step=Step,
+        parameters=c.POINTER(Parameter),
+        open=Open,
+        close=c.c_void_p,
+        release=c.c_void_p,
+        score=c.c_void_p,
+        draw=c.c_void_p,
+        action_for_keys=c.c_void_p,
+        reseed=c.c_void_p,
+        frames_per_second=c.c_int,
+        deterministic=c.c_bool,
+        slow=c.c_bool,
+        copyable=c.c_bool,
+    )
+
+
+class Standing(c.Structure):
+    _fields_ = _fields(
+        folder=c.c_char_p,
+        generations=c.c_uint64,
+        evaluations=c.c_uint64,
+        steps=c.c_uint64,
+        seconds=c.c_double,
+        best=c.c_double,
+        validation=c.c_double,
+        done=c.c_double,
+    )
+
+
+OnProgress = c.CFUNCTYPE(c.c_bool, c.c_void_p, c.POINTER(Standing))
+
+
+class TrainOptions(c.Structure):
+    _fields_ = _fields(
+        out=c.c_char_p,
+        overrides=Texts,
+        game=c.POINTER(Plugin),
+        on_progress=OnProgress,
+        context=c.c_void_p,
+        time_limit=c.c_double,
+        resume=c.c_bool,
+        catch_signals=c.c_bool,
+        accept_changed_game=c.c_bool,
+    )
+
+
+class Shape(c.Structure):
+    _fields_ = _fields(
+        figure=c.c_int, role=c.c_int, x=c.c_float, y=c.c_float, a=c.c_float, b=c.c_float
+    )
+
+
+class Scene(c.Structure):
+    _fields_ = _fields(width=c.c_float, height=c.c_float, count=c.c_int, shapes=Shape * MAX_SHAPES)
+
+
+class Goal(c.Structure):
+    _fields_ = _fields(
+        seed=c.c_uint64,
+        dimensions=c.c_size_t,
+        low=c.c_void_p,
+        high=c.c_void_p,
+        start=c.c_void_p,
+        layout=Layout,
+        noisy=c.c_bool,
+    )
+
+
+# Calls pass ctypes objects, so only results other than an int need declaring.
+library = c.CDLL(os.environ.get("EVOCADE_LIBRARY", str(Path(__file__).with_name("libevocade.so"))))
+library.evo_version.restype = c.c_char_p
+library.evo_last_error.restype = c.c_char_p
+library.evo_env_name.restype = c.c_char_p
+library.evo_env_layout.restype = c.POINTER(Layout)
+library.evo_env_score.restype = c.c_double
+library.evo_evolver_point.restype = c.POINTER(c.c_double)
+
+_log_notice = c.CFUNCTYPE(None, c.c_void_p, c.c_char_p)(
+    lambda _, message: logger.warning("evocade: %s", message.decode(errors="replace"))
+)
+
+
+def log_notices() -> None:
+    library.evo_set_notice_handler(_log_notice, None)
+
+
+def failure(status: int) -> Error:
+    message = library.evo_last_error().decode(errors="replace")
+    return BadInput(message) if status == BAD_INPUT else Error(message)
+
+
+def check(status: int) -> None:
+    if status != OK:
+        raise failure(status)
+
+
+def take_text(text: c.c_char_p) -> str:
+    """Copies a text that the library handed over, and frees it."""
+    copy = os.fsdecode(text.value or b"")
+    library.evo_free(text)
+    return copy
+
+
+def texts(words: list[str]) -> c.Array[c.c_char_p]:
+    """With a NULL at the end."""
+    return (c.c_char_p * (len(words) + 1))(*map(os.fsencode, words))
+
+
+def to_json(value: object) -> str:
+    """Takes paths and NumPy's values too."""
+
+    def plain(item: Any) -> object:
+        return item.tolist() if isinstance(item, np.ndarray | np.generic) else os.fspath(item)
+
+    try:
+        return json.dumps(value, default=plain, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise BadInput(f"the settings are not JSON: {error}") from None
+
+
+def floats_at(address: int, count: int) -> Floats:
+    """A view of the library's memory."""
+    return np.frombuffer((c.c_float * count).from_address(address), np.float32)
+
+
+def fill(target: Floats, values: Any, what: str) -> None:
+    """Copies values of any shape, without NumPy's broadcasting."""
+    array = np.asarray(values)
+    if array.size != target.size:
+        raise BadInput(f"{what} has {array.size} numbers, but must have {target.size}")
+    target[:] = array.ravel()

@@ -1,0 +1,157 @@
+"""An agent as an ONNX model, from a batch of observations to a batch of actions."""
+
+import json
+import os
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+
+from ._library import MAX_VALUE, StrPath, library
+from ._spaces import Motions, Senses
+
+OPSET, IR_VERSION = 13, 7  # old enough for most runtimes
+DEAD_ZONE = 0.25  # of a control with three levels
+FLOAT, INT = onnx.TensorProto.FLOAT, onnx.TensorProto.INT64
+
+Json = dict[str, Any]
+
+
+def _ints(values: Any) -> Any:
+    return np.array(values, np.int64)
+
+
+class _Graph:
+    """Tensors go by name. Any other operand becomes a constant, of floats unless it is _ints."""
+
+    def __init__(self) -> None:
+        self.proto = onnx.GraphProto(name="evocade")
+
+    def __call__(self, operator: str, *operands: Any, name: str = "", **attributes: Any) -> str:
+        inputs = [x if isinstance(x, str) else self._constant(x) for x in operands]
+        name = name or f"{operator}_{len(self.proto.node)}"
+        self.proto.node.append(helper.make_node(operator, inputs, [name], **attributes))
+        return name
+
+    def _constant(self, value: Any) -> str:
+        name = f"constant_{len(self.proto.initializer)}"
+        array = value if getattr(value, "dtype", None) == np.int64 else np.array(value, np.float32)
+        self.proto.initializer.append(numpy_helper.from_array(array, name))
+        return name
+
+    def take(self, name: str, kind: int, shape: tuple[int, ...], meaning: str) -> str:
+        port = helper.make_tensor_value_info(name, kind, ["batch", *shape], meaning)
+        self.proto.input.append(port)
+        return name
+
+    def give(self, tensor: str, name: str, kind: int, shape: tuple[int, ...], meaning: str) -> None:
+        self("Identity", tensor, name=name)
+        port = helper.make_tensor_value_info(name, kind, ["batch", *shape], meaning)
+        self.proto.output.append(port)
+
+
+def _sense(graph: _Graph, senses: Senses, count: int) -> str:
+    if senses.start is not None:
+        chosen = graph.take("observation", INT, (), "the Discrete observation")
+        column = graph("Reshape", chosen, _ints([-1, 1]))
+        return graph("Cast", graph("Equal", column, _ints(range(count)) + senses.start), to=FLOAT)
+    x = graph.take("observation", FLOAT, senses.shape, "as the game gives it; see `inputs`")
+    x = graph("Reshape", x, _ints([-1, count]))
+    if senses.scaled:
+        x = graph("Mul", graph("Sub", x, senses.centre), senses.gain)
+    return graph("Clip", graph("Where", graph("IsNaN", x), 0, x), -MAX_VALUE, MAX_VALUE)
+
+
+def _layer(graph: _Graph, x: str, rows: Any, activation: str) -> str:
+    """`rows` are the biases, and then the weights of each input."""
+    sums = graph("Gemm", x, rows[1:], rows[0])
+    if activation in ("relu", "linear"):
+        return graph("Clip", sums, 0 if activation == "relu" else -MAX_VALUE, MAX_VALUE)
+    return graph(activation.capitalize(), sums)
+
+
+def _think_in_layers(graph: _Graph, x: str, network: Json) -> str:
+    for rows in network["layers"][:-1]:
+        x = _layer(graph, x, rows, network["activation"])
+    return _layer(graph, x, network["layers"][-1], network["output_activation"])
+
+
+def _think_in_graph(graph: _Graph, x: str, network: Json) -> str:
+    """Nodes of one depth make a layer, whose values join the columns of `x`."""
+    first = 1 + network["inputs"]
+    nodes = range(first, first + network["hidden"] + network["outputs"])
+    outputs = nodes[network["hidden"] :]
+    # A source is a node's number, or minus that for its value in the previous step.
+    links: dict[int, dict[int, float]] = {node: {} for node in nodes}
+    for source, target, weight in network["links"]:
+        links[target][source if source < target else -source] = weight
+    known = list(range(1, first))
+    if network["recurrent"]:
+        state = graph.take("state", FLOAT, (len(nodes),), "zeros, or the last step's next_state")
+        x = graph("Concat", x, state, axis=1)
+        known += [-node for node in nodes]
+
+    def columns(sources: Any) -> str:
+        places = {source: place for place, source in enumerate(known)}
+        return graph("Gather", x, _ints([places[source] for source in sources]), axis=1)
+
+    depths: dict[int, int] = {}
+    layers = defaultdict(list)
+    for node in nodes:
+        depths[node] = 1 + max((depths.get(source, 0) for source in links[node]), default=0)
+        activation = network["output_activation" if node in outputs else "activation"]
+        layers[depths[node], activation].append(node)
+    for (_, activation), layer in sorted(layers.items()):
+        sources = sorted({source for node in layer for source in links[node]} - {0}) or [1]
+        rows = [[links[node].get(source, 0) for node in layer] for source in [0, *sources]]
+        x = graph("Concat", x, _layer(graph, columns(sources), rows, activation), axis=1)
+        known += layer
+    if network["recurrent"]:
+        graph.give(columns(nodes), "next_state", FLOAT, (len(nodes),), "the next step's state")
+    return columns(outputs)
+
+
+def _index_of_levels(graph: _Graph, outputs: str, levels: list[int]) -> str:
+    digits = graph("Cast", graph("Greater", outputs, 0), to=FLOAT)
+    zones = [DEAD_ZONE if count == 3 else -1 for count in levels]
+    digits = graph("Where", graph("Greater", graph("Abs", outputs), zones), digits, 2)
+    places = np.cumprod([1.0, *levels[:-1]])
+    index = graph("ReduceSum", graph("Mul", digits, places), _ints([1]), keepdims=0)
+    return graph("Cast", index, to=INT)
+
+
+def _decide(graph: _Graph, outputs: str, meanings: list[Any], motions: Motions) -> str:
+    if motions.start is None:
+        low, high = (np.array([m[key] for m in meanings], np.float32) for key in ("low", "high"))
+        stretched = graph("Add", graph("Mul", outputs, (high - low) / 2), (high + low) / 2)
+        clamped = graph("Min", graph("Max", stretched, low), high)
+        return graph("Reshape", clamped, _ints([-1, *motions.shape]))
+    if isinstance(meanings[0], str):
+        index = graph("ArgMax", outputs, axis=1, keepdims=0)
+    else:
+        index = _index_of_levels(graph, outputs, [meaning["levels"] for meaning in meanings])
+    return graph("Add", index, _ints(motions.start))
+
+
+def save(agent: Json, senses: Senses, motions: Motions, path: StrPath) -> None:
+    graph, network = _Graph(), agent["network"]
+    think = _think_in_layers if network["kind"] == "layers" else _think_in_graph
+    outputs = think(graph, _sense(graph, senses, network["inputs"]), network)
+    graph.give(outputs, "outputs", FLOAT, (network["outputs"],), agent["decision"])
+    action = _decide(graph, outputs, agent["outputs"], motions)
+    kind = FLOAT if motions.start is None else INT
+    graph.give(action, "action", kind, motions.shape, "as the game takes it")
+    graph.proto.output.reverse()  # the action comes first
+
+    model = helper.make_model(
+        graph.proto,
+        opset_imports=[helper.make_opsetid("", OPSET)],
+        ir_version=IR_VERSION,
+        producer_name="evocade",
+        producer_version=library.evo_version().decode(),
+    )
+    keys = ("game", "inputs", "outputs", "actions", "decision")
+    helper.set_model_props(model, {key: json.dumps(agent[key]) for key in keys if key in agent})
+    onnx.save(model, os.fspath(path))
