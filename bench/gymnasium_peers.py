@@ -145,7 +145,9 @@ def train_peer(env: Env, seed: int, generations: int = 10**6) -> tuple[Policy, i
 
 def solve(part: str, seed: int) -> None:
     script = {"lander": "lunar_lander.py", "pendulum": "pendulum.py"}.get(part)
-    case = runpy.run_path(str(EXAMPLES / script)) if script else {"ENV": LANDER, "CONFIG": NEAT}
+    case: dict[str, Any] = {"ENV": LANDER, "CONFIG": NEAT}
+    if script:
+        case = runpy.run_path(str(EXAMPLES / script))
     env = gymnasium.make(case["ENV"])
     policy, generations, seconds = (
         train_peer(env, seed) if part == "neat-python" else train(case["CONFIG"], env, seed)

@@ -81,7 +81,7 @@ class GameEnv(gymnasium.Env[Floats, Any]):
         return paint(scene)
 
     def _observation(self) -> Floats:
-        return lib.floats_at(self._turn.observation, self._inputs).copy()
+        return np.array((c.c_float * self._inputs).from_address(self._turn.observation))
 
     def _info(self) -> dict[str, Any]:
         return {"score": library.evo_env_score(self._handle, None), "won": self._turn.won}

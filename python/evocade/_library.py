@@ -222,7 +222,7 @@ def to_json(value: object) -> str:
 
 def floats_at(address: int, count: int) -> Floats:
     """A view of the library's memory."""
-    return np.frombuffer((c.c_float * count).from_address(address), np.float32)
+    return np.ctypeslib.as_array(c.cast(address, c.POINTER(c.c_float)), (count,))
 
 
 def fill(target: Floats, values: Any, what: str) -> None:
