@@ -9,6 +9,7 @@ if [[ ${1-} == --help || ${1-} == -h ]]; then
 usage: jobs/local.sh [CONFIG] [OPTIONS OF evocade run]
 
 Installs missing packages, builds, and trains CONFIG (default configs/asteroids-neat.json).
+CONFIG may be a Python script that calls evocade.run, once pip has installed Evocade.
 Ctrl-C stops at a whole checkpoint, and shows the command that goes on.
 
   EVOCADE_RANKS=N    train on N ranks (default: one for each physical core)
@@ -33,6 +34,8 @@ build() {
 
 if [[ -x $root/jobs/evocade ]]; then # an installed script has a link to its program
     program=$(realpath "$root/jobs/evocade")
+elif [[ $1 == *.py ]]; then # only the program that pip installs takes a script
+    program=$(command -v evocade) || { echo "A Python script needs: pip install $root" >&2 && exit 2; }
 else
     build "${EVOCADE_BUILD:-$root/build}"
     program=${EVOCADE_BUILD:-$root/build}/evocade
@@ -62,7 +65,7 @@ if [[ ! $out && $(readlink runs/latest || true) != "$latest_before" ]]; then
     set -- "$@" --out "$out"
 fi
 if ((status == 0)); then
-    if "$program" report --help &>/dev/null; then "$program" report "$out" >&2; fi
+    if [[ $out ]]; then "$program" report "$out" >&2; fi # a script may have named its own folder
 elif ((status > STOPPED)); then
     say "the launch ended with status $status"
 fi

@@ -10,9 +10,9 @@ import evocade
 
 ENV = "LunarLander-v3"
 CONFIG = {
-    "method": {"name": "cmaes", "hidden": [], "population": 32},
-    "evaluation": {"episodes": 3, "rounds": 2, "validation_candidates": 1},
-    "stop": {"score": 260, "generations": 300},
+    "method": {"name": "cmaes", "hidden": [], "population": 48, "covariance": "separable"},
+    "evaluation": {"episodes": 2, "validation_candidates": 1, "validation_episodes": 16},
+    "stop": {"score": 240, "generations": 300},
 }
 
 if __name__ == "__main__":

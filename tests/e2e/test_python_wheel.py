@@ -11,7 +11,9 @@ import venv
 
 import pytest
 from harness import ROOT, Evocade, sets
+from processes import needs_root
 from survival import newest_generation, running, wait_until
+from test_slurm import TRAIN, cluster, slurm  # noqa: F401
 
 BRIEF = {"stop.generations": 3, "evaluation.test_episodes": 50}
 CLEAN = {"PYTHONPATH": "", "OMP_NUM_THREADS": "1"}
@@ -96,5 +98,24 @@ def test_the_local_job_script_stops_and_resumes_a_script(prefixes, tmp_path):
     last = newest_generation(out) + 1
     installed = Evocade(tmp_path, prefixes["wheel"] / "share/evocade/jobs/local.sh")
     installed(*job, f"stop.generations={last}", env=variables)
+    result = json.loads((out / "result.json").read_text())
+    assert (result["generations"], result["ranks"]) == (last, 2)
+
+
+@needs_root
+def test_a_slurm_job_is_requeued_and_finishes_a_script(prefixes, slurm, tmp_path):  # noqa: F811
+    script, out = tmp_path / "train.py", tmp_path / "run"
+    script.write_text(SCRIPT.replace("out=", "settings={'stop.generations': 1000000}, out="))
+    path = f"{prefixes['wheel'] / 'bin'}:{os.environ['PATH']}"
+    variables = CLEAN | {"PATH": path, "EVOCADE_PROGRAM": "", "EVOCADE_SBATCH": "--ntasks=2"}
+    job = slurm.submit(TRAIN, script, out, env=variables)
+    wait_until(lambda: newest_generation(out) > 1)
+    slurm("scancel", "--batch", "--signal=USR1", job)
+    slurm.wait_until_pending(job)
+
+    last = newest_generation(out) + 1
+    script.write_text(script.read_text().replace("1000000", str(last)))
+    slurm.restart_at_once(job, restarts=1)
+    slurm.wait_until_empty()
     result = json.loads((out / "result.json").read_text())
     assert (result["generations"], result["ranks"]) == (last, 2)
