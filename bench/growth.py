@@ -121,15 +121,12 @@ def time_commands(program: str) -> None:
 
 
 def main(program: str, word: str = "") -> None:
-    print(
-        "| what grows | size: time a step (and, for weights, for each 100 of them), memory |\n| --- | --- |"
-    )
+    print("| what grows | size: time a step (for each 100 weights, if those grow), memory |")
+    print("| --- | --- |")
     for name, (sizes, make) in ROWS.items():
         if word in name:
-            print(
-                f"| {name} | {'; '.join(cell(program, name, size, make(size)) for size in sizes)} |",
-                flush=True,
-            )
+            cells = [cell(program, name, size, make(size)) for size in sizes]
+            print(f"| {name} | {'; '.join(cells)} |", flush=True)
     if word in "commands":
         time_commands(program)
 

@@ -98,7 +98,6 @@ static evo_status lead(start from, const char *text, evo_train_options options, 
         .resume = options.resume,
         .accept_changed_game = options.accept_changed_game,
         .time_limit = options.time_limit,
-        .stop_signal = &evo_stop_signal,
         .on_progress = options.on_progress ? pass_on_progress : NULL,
         .context = &options,
     };

@@ -12,7 +12,6 @@ evo_status evo_read_training_options(const evo_arguments *arguments, evo_progres
         .out = evo_option_text(arguments, "out"),
         .resume = evo_option_text(arguments, "resume"),
         .accept_changed_game = evo_option_text(arguments, "accept-changed-game"),
-        .stop_signal = &evo_stop_signal,
         .on_progress = evo_progress_show,
         .context = view,
     };

@@ -1,10 +1,18 @@
 #include "common/signals.h"
 
+#include "common/clock.h"
 #include "common/memory.h"
 
 #include <errno.h>
 
 volatile sig_atomic_t evo_stop_signal;
+double evo_stop_deadline;
+
+evo_status evo_check_stop(void) {
+    if (evo_stop_signal) return evo_fail(EVO_STOPPED, "stopped early by a signal");
+    if (!evo_stop_deadline || evo_seconds() < evo_stop_deadline) return EVO_OK;
+    return evo_fail(EVO_STOPPED, "stopped early by the time limit");
+}
 
 static const int SIGNALS[] = {SIGINT, SIGTERM, SIGUSR1};
 static struct sigaction before[EVO_COUNT(SIGNALS)];

@@ -1,4 +1,4 @@
-/* Signals that ask a run to stop at its last whole generation. */
+/* What asks a run to stop at its last whole generation: a signal, or the time limit. */
 #pragma once
 
 #include "common/error.h"
@@ -6,6 +6,11 @@
 #include <signal.h>
 
 extern volatile sig_atomic_t evo_stop_signal;
+/* On evo_seconds' clock; 0 for none. */
+extern double evo_stop_deadline;
+
+/* EVO_STOPPED once either has come. */
+evo_status evo_check_stop(void);
 
 /* Call this before MPI starts: an early SIGUSR1 kills a rank that has no handler. */
 evo_status evo_catch_stop_signals(void);

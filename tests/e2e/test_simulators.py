@@ -87,6 +87,14 @@ def test_a_signal_ends_the_wait_for_a_hung_simulator(evocade, simulator):
     assert (process.returncode, summary["stop_reason"]) == (75, "signal")
 
 
+def test_the_time_limit_ends_the_wait_for_a_hung_simulator(evocade, simulator):
+    config = configure(evocade, simulator, "hang=1")
+    summary = evocade.json(
+        "run", config, "--time-limit", 1, "--set", "evaluation.timeout=1e6", status=75
+    )
+    assert summary["stop_reason"] == "time-limit"
+
+
 def test_a_child_sees_none_of_the_launchers_variables(evocade, simulator):
     script = f"env > env-$EVOCADE_RANK; exec {simulator}"
     evocade("run", configure(evocade, "sh", "-c", script), ranks=2, env={"LICENCE": "mine"})

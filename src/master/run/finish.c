@@ -20,9 +20,9 @@ static evo_status describe(const evo_training *run, cJSON *summary) {
 
 static evo_status describe_invocation(const evo_training *run, evo_status status, cJSON *summary) {
     cJSON *seconds;
-    const char *reason = status == EVO_OK   ? run->stop_reason
-                         : run->out_of_time ? "time-limit"
-                                            : "signal";
+    const char *reason = status == EVO_OK                        ? run->stop_reason
+                         : evo_stop_signal || !evo_stop_deadline ? "signal"
+                                                                 : "time-limit";
     EVO_TRY(evo_json_add_text(summary, "stop_reason", reason));
     EVO_TRY(evo_json_add_number(summary, "validation", run->champion.validation));
     EVO_TRY(evo_json_add_number(summary, "ranks", evo_cluster_size()));

@@ -14,12 +14,8 @@
     } while (0)
 
 static evo_status check_interruption(void *context) {
-    evo_training *run = context;
-    const volatile sig_atomic_t *signal = run->options->stop_signal;
-    bool signalled = signal && *signal;
-    if (!signalled && !(run->deadline && evo_seconds() >= run->deadline)) return EVO_OK;
-    run->out_of_time = !signalled;
-    return evo_fail(EVO_STOPPED, "stopped early by %s", signalled ? "a signal" : "the time limit");
+    (void)context;
+    return evo_check_stop();
 }
 
 evo_dispatch_hooks evo_training_hooks(evo_training *run) {
@@ -114,7 +110,7 @@ static evo_status play_generations(evo_training *run) {
     double origin = evo_seconds() - run->tally.seconds;
     report_progress(run);
     while (!(run->stop_reason = evo_training_stop_reason(run))) {
-        EVO_TRY(check_interruption(run));
+        EVO_TRY(evo_check_stop());
         EVO_TRY(play_generation(run));
         run->tally.seconds = evo_seconds() - origin;
         EVO_TRY(record_generation(run));

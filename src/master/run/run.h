@@ -1,9 +1,8 @@
 /* Training, from a configuration or a checkpoint to a result. Only rank 0 calls this. */
 #pragma once
 
+#include "common/signals.h"
 #include "master/snapshot.h"
-
-#include <signal.h>
 
 typedef struct evo_progress {
     const evo_config *config;
@@ -18,9 +17,9 @@ typedef struct evo_progress {
 typedef struct evo_run_options {
     const char *out; /* the run's folder; NULL makes a new one under runs/ */
     bool resume;     /* for evo_run: go on with the run that `out` holds, if it holds one */
-    bool accept_changed_game;                 /* go on although the game's code has changed */
-    double time_limit;                        /* in seconds; 0 for none */
-    const volatile sig_atomic_t *stop_signal; /* the run stops once this is not 0; may be NULL */
+    bool accept_changed_game; /* go on although the game's code has changed */
+    double time_limit;        /* in seconds; 0 for none */
+
     /* Called at the start, and after each generation; may be NULL. */
     void (*on_progress)(void *context, const evo_progress *progress);
     void *context;

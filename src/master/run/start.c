@@ -9,10 +9,8 @@
 #include <libgen.h>
 
 static evo_training begin(const evo_config *config, const evo_run_options *options) {
-    return (evo_training){.config = config,
-                          .options = options,
-                          .deadline =
-                              options->time_limit ? evo_seconds() + options->time_limit : 0};
+    evo_stop_deadline = options->time_limit ? evo_seconds() + options->time_limit : 0;
+    return (evo_training){.config = config, .options = options};
 }
 
 /* Takes a folder that holds no run. */

@@ -46,6 +46,7 @@ evo_status evo_training_prepare(evo_training *run, const evo_state *saved) {
 }
 
 void evo_training_free(evo_training *run) {
+    evo_stop_deadline = 0;
     evo_folder_close(run->folder);
     evo_dispatch_destroy(run->dispatch);
     if (run->method) run->config->method->destroy(run->method);

@@ -23,9 +23,7 @@ typedef struct evo_training {
     cJSON *changes;               /* of settings, made on resumes */
     uint64_t saved;               /* the generation of the newest checkpoint */
     const char *stop_reason;
-    bool out_of_time, told_of_failures;
 
-    double deadline; /* on evo_seconds' clock */
     struct {
         double total, breed, evaluate, checkpoint;
     } seconds;

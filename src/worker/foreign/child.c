@@ -137,7 +137,7 @@ static int end(evo_child *child, double patience) {
 }
 
 static evo_status report(evo_child *child, const char *fault) {
-    if (evo_stop_signal) return evo_fail(EVO_STOPPED, "stopped early by a signal");
+    EVO_TRY(evo_check_stop());
     char *words = child->last_words;
     for (size_t n = strlen(words); n && strchr(" \r\n", words[n - 1]); n--) words[n - 1] = '\0';
     return evo_fail(EVO_FAILED, "%s%s%s", fault, *words ? ". It said: " : "", words);
@@ -206,7 +206,7 @@ evo_status evo_child_hear(evo_child *child, double deadline, char **line) {
         if (heard->size > LONGEST_LINE)
             return evo_child_dismiss(child, "wrote a line of over 4 MiB");
         child->timed_out = evo_seconds() > deadline;
-        if (child->timed_out || evo_stop_signal)
+        if (child->timed_out || evo_check_stop() != EVO_OK)
             return evo_child_dismiss(child, "gave no answer within evaluation.timeout");
         EVO_TRY(hear_more(child, deadline));
     }

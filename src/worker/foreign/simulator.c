@@ -155,7 +155,7 @@ static bool was_lost(const simulator *self, uint64_t seed) {
  * Those count once, as long as other seeds work. */
 static evo_status give_up(simulator *self, uint64_t seed, const char *fault) {
     bool known = was_lost(self, seed), counts = !known || !is_sound(self);
-    if (evo_stop_signal) return evo_fail(EVO_STOPPED, "stopped early by a signal");
+    EVO_TRY(evo_check_stop());
     if (!known) self->lost_seeds[self->losses++ % EVO_COUNT(self->lost_seeds)] = seed;
     self->failures = self->failures << 1 | counts;
     int failures = __builtin_popcountll(self->failures);
@@ -177,7 +177,7 @@ static evo_status judge(evo_guest *guest, uint64_t seed, const char *error, uint
         self->failures <<= 1;
         return EVO_OK;
     }
-    if (evo_stop_signal) return evo_fail(EVO_STOPPED, "stopped early by a signal");
+    EVO_TRY(evo_check_stop());
     char fault[EVO_ERROR_SIZE / 2];
     snprintf(fault, sizeof fault, "%s", error);
     if (seed != self->troubled_seed) self->attempts = 0;
