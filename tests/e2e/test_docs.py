@@ -1,0 +1,36 @@
+"""The manual keeps up with the program."""
+
+import re
+import subprocess
+import sys
+
+from harness import PROGRAM, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def test_the_settings_page_is_current():
+    script = ROOT / "docs/make_settings.py"
+    made = subprocess.check_output([sys.executable, script, PROGRAM], text=True)
+    assert made == (ROOT / "docs/settings.md").read_text(), f"run {script}"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_and_named_file_exists():
+    missing = []
+    for page in PAGES:
+        text = page.read_text()
+        for link in re.findall(r'(?:\]\(|src=")([^)":]+)[)"]', text):
+            path, _, anchor = link.partition("#")
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                missing.append((page.name, link))
+        named = re.findall(
+            r"(?<![\w/])(?:bench|configs|examples|jobs|src|tests)/[\w/-]+\.\w+", text
+        )
+        missing += [(page.name, n) for n in named if "NAME" not in n and not (ROOT / n).exists()]
+    assert not missing
