@@ -158,10 +158,10 @@ def solve(part: str, seed: int) -> None:
 
 
 def share() -> None:
-    short = NEAT | {"stop": {"generations": 8}}
+    short = NEAT | {"stop": {"generations": 15}}
     cases: list[tuple[str, str, Callable[[Env], object]]] = [
         ("Evocade", LANDER, lambda env: train(short, env, 1)),
-        ("neat-python", LANDER, lambda env: train_peer(env, 1, generations=8)),
+        ("neat-python", LANDER, lambda env: train_peer(env, 1, generations=15)),
         ("Evocade", "Pendulum-v1", lambda env: train(short, env, 1)),
     ]
     for trainer, name, work in cases:
