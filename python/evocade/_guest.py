@@ -44,20 +44,19 @@ class Guest:
         self._seed = 0
         self._warned = False
         self._turn_at = functools.cache(lib.Turn.from_address)
+        self.table = lib.Plugin(
+            abi=lib.PLUGIN_ABI,
+            name=name.encode(),
+            reset=lib.Reset(self._reset),
+            parameters=(lib.Parameter * 2)(lib.Parameter(b"scale", usual=1, min=0, max=1)),
+            open=lib.Open(self._open),
+            slow=True,  # one episode at a time, so one environment is enough
+        )
         try:
             self._adapt(scale=True)
         except lib.BadInput:
             self.env.close()
             raise
-        self.table = lib.Plugin(
-            abi=lib.PLUGIN_ABI,
-            name=name.encode(),
-            reset=lib.Reset(self._reset),
-            step=lib.Step(self._step),
-            parameters=(lib.Parameter * 2)(lib.Parameter(b"scale", usual=1, min=0, max=1)),
-            open=lib.Open(self._open),
-            slow=True,  # one episode at a time, so one environment is enough
-        )
 
     def close(self) -> None:
         self.env.close()
@@ -74,6 +73,7 @@ class Guest:
         # The library uses only a few addresses, and a view costs more than all the rest of a step.
         self._inputs_at = functools.cache(lambda at: lib.floats_at(at, layout.inputs))
         self._action_at = functools.cache(lambda at: lib.floats_at(at, self._motions.size))
+        self.table.step = lib.Step(self._stepper())
 
     def _open(self, address: int) -> None:
         setup = lib.Setup.from_address(address)
@@ -90,18 +90,29 @@ class Guest:
         except BaseException as exception:
             self._blame(turn, exception)
 
-    def _step(self, _setup: int, _state: int, action: int, address: int) -> None:
-        turn = self._turn_at(address)
-        try:
-            motion = self._motions.read(self._action_at(action))
-            observation, turn.reward, terminated, truncated, _ = self.env.step(motion)
-            inputs = self._inputs_at(turn.observation)
-            self._senses.write(observation, inputs)
-            if terminated or truncated:
-                turn.terminated, turn.truncated = terminated, truncated
-                self._warn_of_large(inputs)
-        except BaseException as exception:
-            self._blame(turn, exception)
+    def _stepper(self) -> Callable[[int, int, int, int], None]:
+        """The inner loop, so all that it needs is looked up beforehand."""
+        turn_at, inputs_at, action_at = self._turn_at, self._inputs_at, self._action_at
+        play, read, write = self.env.step, self._motions.read, self._senses.write
+        as_it_is = self._senses.start is None and not self._senses.scaled
+        array, plain_shape = np.ndarray, (len(self._names),) if as_it_is else None
+
+        def step(_setup: int, _state: int, action: int, address: int) -> None:
+            turn = turn_at(address)
+            try:
+                observation, turn.reward, terminated, truncated, _ = play(read(action_at(action)))
+                inputs = inputs_at(turn.observation)
+                if type(observation) is array and observation.shape == plain_shape:
+                    inputs[...] = observation
+                else:
+                    write(observation, inputs)
+                if terminated or truncated:
+                    turn.terminated, turn.truncated = terminated, truncated
+                    self._warn_of_large(inputs)
+            except BaseException as exception:
+                self._blame(turn, exception)
+
+        return step
 
     def _warn_of_large(self, inputs: lib.Floats) -> None:
         largest = int(np.abs(inputs).argmax())

@@ -6,7 +6,7 @@ environment to read them back.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -115,10 +115,7 @@ class Senses:
 
     def write(self, observation: Any, inputs: Floats) -> None:
         if self.start is None:
-            if type(observation) is np.ndarray and observation.shape == inputs.shape:
-                inputs[...] = observation  # the usual case, and the fastest way
-            else:
-                fill(inputs, observation, "the observation")
+            fill(inputs, observation, "the observation")
             if self.scaled:
                 inputs -= self.centre
                 inputs *= self.gain
@@ -138,8 +135,11 @@ class Motions:
         self.start = (_start_of("action = ", actions) or 0) if actions else None  # None for a Box
         self.shape = () if actions else _shape_of("action", controls)
         self.size = 1 if actions else len(controls)
+        self.read: Callable[[Floats], Any] = (
+            np.ndarray.copy if len(self.shape) == 1 else self._convert
+        )
 
-    def read(self, action: Floats) -> Any:
+    def _convert(self, action: Floats) -> Any:
         if self.start is None:
-            return action.copy() if len(self.shape) == 1 else action.reshape(self.shape).copy()
+            return action.reshape(self.shape).copy()
         return int(action.item()) + self.start
