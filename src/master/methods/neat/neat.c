@@ -16,7 +16,7 @@ static const evo_setting DISTANCE_SETTINGS[] = {
 
 static const evo_setting SETTINGS[] = {
     EVO_INT(neat_settings, population, 150, 2, EVO_MAX_POPULATION, "genomes in a generation"),
-    EVO_INT(neat_settings, species, 8, 0, NEAT_MAX_SPECIES / 2,
+    EVO_INT(neat_settings, species, 8, 0, NEAT_MAX_SPECIES / 2.0,
             "how many species the threshold steers toward; 0 keeps it fixed"),
     EVO_REAL(neat_settings, threshold, 0.6, 0, 1e9,
              "the distance within which a genome joins a species, at the start"),
