@@ -6,6 +6,8 @@
 #include <mpi.h>
 #include <sched.h>
 
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows MPI_Wait, but not MPI_Test */
+
 /* A message on its way in or out. */
 typedef struct parcel {
     MPI_Request request;
@@ -42,7 +44,8 @@ static evo_status is_through(parcel *item, int *through) {
 }
 
 evo_status evo_post_send(int to, evo_tag tag, evo_bytes *message) {
-    if (message->size > INT_MAX) return evo_fail(EVO_FAILED, "a message between ranks is over 2 GB");
+    if (message->size > INT_MAX)
+        return evo_fail(EVO_FAILED, "a message between ranks is over 2 GB");
     parcel *item;
     int through;
     EVO_TRY(add_parcel(&outgoing, to, tag, message, &item));
@@ -105,7 +108,8 @@ evo_status evo_post_receive(evo_letter *letter, bool *arrived) {
         if (is_first_from_its_rank(i)) EVO_TRY(is_through(item, &through));
         if (!through) continue;
         evo_letter_free(letter);
-        *letter = (evo_letter){item->rank, item->tag, {0}, evo_bytes_span(&item->bytes), item->bytes};
+        *letter =
+            (evo_letter){item->rank, item->tag, {0}, evo_bytes_span(&item->bytes), item->bytes};
         memmove(item, item + 1, (--incoming.count - i) * sizeof *item);
         *arrived = true;
         return evo_read_part(&letter->body, &letter->header, sizeof letter->header);
@@ -122,6 +126,8 @@ evo_status evo_post_flush(double seconds) {
     }
     return EVO_OK;
 }
+
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 void evo_post_pause(double idle_seconds) {
     /* Even the shortest sleep takes 50 microseconds, which is too long between quick rounds. */

@@ -15,6 +15,7 @@ enum {
     FEW_RANKS = 32,          /* with more, rank 0 does best to only hand out work */
     ORDER_BYTES = 60 * 1000, /* MPI sends up to 64 KB over TCP without waiting for the receiver */
     LONE_CHUNK_EPISODES = 1024,
+    MESSAGES_A_CHUNK = 2, /* from its worker */
 };
 
 /* A rank's recent chunks: how long a usual rank would have taken, and how long it took. */
@@ -32,6 +33,7 @@ struct evo_dispatch {
     evo_pieces pieces;
     const char *heartbeat; /* a file to keep fresh, or NULL */
     double heartbeat_at;
+    double message_seconds; /* that rank 0 has lately needed to hear and answer a worker */
 
     /* Of the round in play. */
     evo_backlog backlog;
@@ -103,7 +105,8 @@ static evo_status offer(evo_dispatch *self, int rank) {
     uint64_t left = backlog->episodes_by_kind[kind];
     uint32_t episodes = LONE_CHUNK_EPISODES;
     if (self->crew.size > 1 && !self->kept_home) {
-        episodes = evo_pace_chunk(pace, left, self->crew.size, speed_of(&self->records[rank]));
+        episodes = evo_pace_chunk(pace, left, self->crew.size, speed_of(&self->records[rank]),
+                                  MESSAGES_A_CHUNK * self->message_seconds);
         /* The last long episodes go to whoever is free first. */
         if (pace->slow && member->held && left < 2 * (uint64_t)self->crew.size) return EVO_OK;
     }
@@ -149,16 +152,26 @@ static evo_status take_results(evo_dispatch *self, const evo_news *news) {
     return EVO_OK;
 }
 
+static void time_message(evo_dispatch *self, double seconds) {
+    const double WEIGHT = 1.0 / 64, LONGEST = 100e-6; /* beyond which rank 0 had lost its core */
+    self->message_seconds += WEIGHT * (EVO_MIN(seconds, LONGEST) - self->message_seconds);
+}
+
+/* Returns now and then even if the news never ends, so that the hooks have their turn. */
 static evo_status hear_everyone(evo_dispatch *self) {
-    for (evo_news news;;) {
+    for (int heard = 0; heard < MESSAGES_A_CHUNK * self->crew.size; heard++) {
+        evo_news news;
+        double before = self->now;
         EVO_TRY(evo_crew_listen(&self->crew, &news));
         if (news.kind == EVO_NO_NEWS) return EVO_OK;
         self->now = evo_seconds();
         if (news.kind == EVO_NEWS_OF_RESULTS) EVO_TRY(take_results(self, &news));
         if (news.rank == 0) continue;
         self->heard_at = self->now;
+        time_message(self, self->now - before);
         EVO_TRY(offer(self, news.rank));
     }
+    return EVO_OK;
 }
 
 /* The round. */

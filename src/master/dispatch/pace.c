@@ -23,7 +23,8 @@ double evo_pace_seconds(const evo_pace *pace, uint64_t episodes) {
     return evo_pace_known(pace) ? (double)episodes * pace->seconds / pace->episodes : 0;
 }
 
-uint32_t evo_pace_chunk(const evo_pace *pace, uint64_t left, int players, double speed) {
+uint32_t evo_pace_chunk(const evo_pace *pace, uint64_t left, int players, double speed,
+                        double service) {
     /* A rank holds two chunks, and they may cost more than most, so each is a third of a fair
      * share. The longest is short enough to play again if its rank hangs. */
     const double PARTS_OF_A_SHARE = 3, LONGEST_SECONDS = 0.25;
@@ -32,7 +33,9 @@ uint32_t evo_pace_chunk(const evo_pace *pace, uint64_t left, int players, double
     if (each > 0) {
         double longest = EVO_MAX(LONGEST_SECONDS, 8 * pace->longest_stretch);
         episodes = speed * EVO_MIN(episodes, longest / each);
-        episodes = EVO_MAX(episodes, EVO_SHORTEST_CHUNK_SECONDS / each);
+        /* Any shorter, and the ranks would ask for chunks faster than rank 0 can answer. */
+        double shortest = EVO_MAX(service * players / 2, EVO_SHORTEST_CHUNK_SECONDS);
+        episodes = EVO_MAX(episodes, shortest / each);
     } else if (pace->slow) {
         episodes = 1;
     }

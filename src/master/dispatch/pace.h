@@ -11,9 +11,8 @@
 typedef struct evo_pace {
     int width; /* episodes that a rank plays at once; 0 until the kind is met */
     bool slow;
-    /* Recent rounds weigh most. */
+    bool stale; /* the figures below are from earlier rounds, and will count for half */
     double seconds, episodes, longest_stretch;
-    bool stale;
 } evo_pace;
 
 evo_status evo_pace_init(evo_pace *pace, const evo_model *model, evo_span agent);
@@ -24,7 +23,9 @@ static inline bool evo_pace_known(const evo_pace *pace) { return pace->episodes 
 /* On one rank; 0 if the pace is not known. */
 double evo_pace_seconds(const evo_pace *pace, uint64_t episodes);
 
-/* Episodes for one of `players` ranks, when `left` are left. `speed` is 1 for a usual rank. */
-uint32_t evo_pace_chunk(const evo_pace *pace, uint64_t left, int players, double speed);
+/* Episodes for one of `players` ranks, when `left` are left. `speed` is 1 for a usual rank, and
+ * `service` is the seconds that rank 0 spends on the messages of one chunk. */
+uint32_t evo_pace_chunk(const evo_pace *pace, uint64_t left, int players, double speed,
+                        double service);
 /* How long to wait for this many episodes before another rank is given them too. */
 double evo_pace_patience(const evo_pace *pace, uint64_t episodes);

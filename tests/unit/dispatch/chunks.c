@@ -51,7 +51,8 @@ static void answer(const evo_round *round, evo_chunk chunk, evo_bytes *results) 
             outcomes[n].score = score_of(piece->agent, piece->opponent, keys[n]);
             traces[n] = (evo_bytes){(char *)&keys[n], trace_of(&keys[n]).size, 0};
         }
-        assert_ok(evo_write_result(results, piece->detail, piece->episodes.count, outcomes, traces));
+        assert_ok(
+            evo_write_result(results, piece->detail, piece->episodes.count, outcomes, traces));
     }
     free(pieces.items);
 }
@@ -162,7 +163,7 @@ Test(dispatch, the_first_report_settles_a_late_chunk_and_later_ones_are_compared
     evo_round_free(&round); /* the other copies come back in a later round */
     assert_ok(evo_ledger_settle(&ledger, ticket, 1, said, &round, &loan));
     cr_assert_eq(ledger.mismatches, 0);
-    results.data[0] ^= 1;
+    said.size -= sizeof(double);
     assert_ok(evo_ledger_settle(&ledger, ticket, 3, said, &round, &loan));
     cr_assert_eq(ledger.mismatches, 1);
     cr_assert_neq(evo_ledger_settle(&ledger, ticket, 3, said, &round, &loan), EVO_OK);
