@@ -23,6 +23,7 @@ typedef struct evo_training {
     cJSON *changes;               /* of settings, made on resumes */
     uint64_t saved;               /* the generation of the newest checkpoint */
     const char *stop_reason;
+    bool told_of_failures;
 
     struct {
         double total, breed, evaluate, checkpoint;
