@@ -3,7 +3,7 @@
 It times one whole generation, breeding included, straight after a resume.
 The real program plays every episode on one core of this machine. SimGrid charges each rank for the
 processor time that it used, and models the network. Needs libsimgrid-dev. At full size, each rank
-count takes about a minute.
+count takes a minute or two.
 """
 
 import argparse
