@@ -1,8 +1,9 @@
 """Training on Gymnasium, beside neat-python (pip install . box2d pygame-ce neat-python).
 
-Usage: python3 bench/gymnasium_peers.py lander | pendulum [SEED...]    as in examples/python
-       python3 bench/gymnasium_peers.py neat | neat-python [SEED...]   NEAT on LunarLander-v3
-       python3 bench/gymnasium_peers.py share                          the environment's own time
+Usage: python3 bench/gymnasium_peers.py PART, where PART is
+    lander | pendulum [SEED...]             as in examples/python
+    neat | neat-python | cmaes [SEED...]    on LunarLander-v3
+    share                                   the environment's time
 
 Times are CPU seconds of training and validation. A plain Gymnasium loop then judges each champion
 on 100 fresh episodes. Both NEATs have the same population, episodes, validation, goal and limit.
@@ -33,6 +34,11 @@ LANDER, POPULATION, VALIDATION_EPISODES, GOAL, LIMIT = "LunarLander-v3", 100, 10
 NEAT: dict[str, Any] = {
     "method": {"name": "neat", "population": POPULATION},
     "evaluation": {"validation_candidates": 1, "validation_episodes": VALIDATION_EPISODES},
+    "stop": {"score": GOAL},
+}
+CMAES = {
+    "method": {"name": "cmaes", "hidden": [], "population": 48, "covariance": "separable"},
+    "evaluation": {"episodes": 2, "validation_candidates": 1, "validation_episodes": 16},
     "stop": {"score": GOAL},
 }
 
@@ -145,7 +151,7 @@ def train_peer(env: Env, seed: int, generations: int = 10**6) -> tuple[Policy, i
 
 def solve(part: str, seed: int) -> None:
     script = {"lander": "lunar_lander.py", "pendulum": "pendulum.py"}.get(part)
-    case: dict[str, Any] = {"ENV": LANDER, "CONFIG": NEAT}
+    case: dict[str, Any] = {"ENV": LANDER, "CONFIG": CMAES if part == "cmaes" else NEAT}
     if script:
         case = runpy.run_path(str(EXAMPLES / script))
     env = gymnasium.make(case["ENV"])
@@ -174,7 +180,7 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["share"]:
             share()
-        case ["lander" | "pendulum" | "neat" | "neat-python" as part, *seeds]:
+        case ["lander" | "pendulum" | "neat" | "neat-python" | "cmaes" as part, *seeds]:
             for seed in seeds or ["1"]:
                 solve(part, int(seed))
         case _:

@@ -1,4 +1,4 @@
-"""Lands Gymnasium's LunarLander-v3 with a linear policy. It needs gymnasium[box2d].
+"""Lands Gymnasium's LunarLander-v3 with deep Q-learning. It needs gymnasium[box2d].
 
 Start it with `python`, `mpirun -np 8 python`, `evocade run` or a job script. Started again, it goes
 on where it stopped.
@@ -10,9 +10,21 @@ import evocade
 
 ENV = "LunarLander-v3"
 CONFIG = {
-    "method": {"name": "cmaes", "hidden": [], "population": 48, "covariance": "separable"},
-    "evaluation": {"episodes": 2, "validation_candidates": 1, "validation_episodes": 16},
-    "stop": {"score": 240, "generations": 300},
+    "method": {
+        "name": "dqn",
+        "hidden": [64, 64],
+        "double": True,
+        "dueling": True,
+        "n_step": 3,
+        "gamma": 0.99,
+        "batch": 64,
+        "updates_per_generation": 4000,
+        "target_every": 250,
+        "epsilon_steps": 20000,
+        "epsilon_end": 0.03,
+    },
+    "evaluation": {"episodes": 12, "validation_episodes": 12},
+    "stop": {"score": 250, "generations": 300},
 }
 
 if __name__ == "__main__":
