@@ -27,6 +27,8 @@ typedef struct evo_player {
 
     /* The rest is optional. */
 
+    /* As `act` on each of two players, where that is faster than one after the other. */
+    void (*act_in_pair)(void *self, void *other);
     /* Whether the agent can share the batch with the live lanes' agents. If not, it waits. */
     bool (*fits)(const void *self, evo_span agent);
     /* After each step, appends to the trace of each live lane's episode. `ended` is the step's. */

@@ -179,15 +179,23 @@ static evo_status step(evo_rollout *rollout, table *at) {
     return is_slow(at) ? EVO_OK : refill(rollout, at);
 }
 
+static void choose_actions(evo_rollout *rollout) {
+    table *a = &rollout->tables[0], *b = &rollout->tables[1];
+    if (a->batch.live) rollout->model->game->observe(&a->batch);
+    if (b->batch.live) rollout->model->game->observe(&b->batch);
+    if (a->batch.live && b->batch.live && a->player == b->player && a->player->act_in_pair) {
+        a->player->act_in_pair(a->self, b->self);
+        return;
+    }
+    if (a->batch.live) a->player->act(a->self);
+    if (b->batch.live) b->player->act(b->self);
+}
+
 static evo_status play_burst(evo_rollout *rollout) {
     table *const first = rollout->tables, *const end = first + TABLES;
     for (table *at = first; at < end; at++) EVO_TRY(refill(rollout, at));
     for (int i = 0; i < rollout->burst && is_playing(rollout); i++) {
-        for (table *at = first; at < end; at++) {
-            if (!at->batch.live) continue;
-            rollout->model->game->observe(&at->batch);
-            at->player->act(at->self);
-        }
+        choose_actions(rollout);
         for (table *at = first; at < end; at++) {
             EVO_TRY(at->batch.status);
             if (at->batch.live) EVO_TRY(step(rollout, at));

@@ -172,28 +172,65 @@ static evo_status graph_seat(void *self, int lane, const evo_seating *seating) {
     return EVO_OK;
 }
 
-/* Computes `count` nodes, from link `first` on. Returns the link after their last. */
-LANE_INLINE uint32_t compute(const graph_player *player, uint32_t first, const uint32_t *ends,
-                             uint32_t count, evo_activation activation, vf *values) {
-    const vf *weights = player->links.weights, *const *sources = player->sources;
-    size_t link = first;
-    for (uint32_t node = 0; node < count; node++) {
-        vf sum = vf_of(0);
-        for (size_t end = ends[node]; link < end; link++)
-            sum = vf_fma(weights[link], *sources[link], sum);
-        values[node] = vf_activate(activation, sum);
-    }
-    return (uint32_t)link;
+/* How far one evaluation has come. Kept in locals, which stores to the values cannot touch. */
+typedef struct pass {
+    const vf *weights, *const *sources;
+    const uint32_t *ends;
+    size_t link;
+    vf *values;
+    uint32_t hidden, outputs;
+    evo_activation activation, output_activation;
+} pass;
+
+LANE_INLINE pass start_pass(const graph_player *player) {
+    return (pass){player->links.weights,
+                  player->sources,
+                  player->ends,
+                  0,
+                  player->values,
+                  player->hidden,
+                  player->common.outputs,
+                  player->common.activation,
+                  player->common.output_activation};
+}
+
+LANE_INLINE vf next_sum(pass *p) {
+    vf sum = vf_of(0);
+    for (size_t end = *p->ends++; p->link < end; p->link++)
+        sum = vf_fma(p->weights[p->link], *p->sources[p->link], sum);
+    return sum;
+}
+
+LANE_INLINE void compute_hidden(pass *p, uint32_t node) {
+    if (node < p->hidden) p->values[p->outputs + node] = vf_activate(p->activation, next_sum(p));
+}
+
+LANE_INLINE void compute_output(pass *p, uint32_t node) {
+    if (node < p->outputs) p->values[node] = vf_activate(p->output_activation, next_sum(p));
 }
 
 static void graph_act(void *self) {
     const graph_player *player = self;
-    uint32_t hidden = player->hidden, outputs = player->common.outputs;
-    uint32_t link = compute(player, 0, player->ends, hidden, player->common.activation,
-                            player->values + outputs);
-    compute(player, link, player->ends + hidden, outputs, player->common.output_activation,
-            player->values);
-    decide(player->batch, player->values, (int)outputs);
+    pass p = start_pass(player);
+    for (uint32_t node = 0; node < p.hidden; node++) compute_hidden(&p, node);
+    for (uint32_t node = 0; node < p.outputs; node++) compute_output(&p, node);
+    decide(player->batch, p.values, (int)p.outputs);
+}
+
+/* In a deep graph each node waits for the one before, so the other batch's nodes fill the gaps. */
+static void graph_act_in_pair(void *self, void *other) {
+    const graph_player *first = self, *second = other;
+    pass a = start_pass(first), b = start_pass(second);
+    for (uint32_t node = 0; node < EVO_MAX(a.hidden, b.hidden); node++) {
+        compute_hidden(&a, node);
+        compute_hidden(&b, node);
+    }
+    for (uint32_t node = 0; node < EVO_MAX(a.outputs, b.outputs); node++) {
+        compute_output(&a, node);
+        compute_output(&b, node);
+    }
+    decide(first->batch, a.values, (int)a.outputs);
+    decide(second->batch, b.values, (int)b.outputs);
 }
 
 const evo_player EVO_PER_ISA(evo_player_graph) = {
@@ -202,5 +239,6 @@ const evo_player EVO_PER_ISA(evo_player_graph) = {
     .destroy = graph_destroy,
     .seat = graph_seat,
     .act = graph_act,
+    .act_in_pair = graph_act_in_pair,
     .fits = graph_fits,
 };
