@@ -1,5 +1,7 @@
 #include "worker/planner/trials.h"
 
+#include <math.h>
+
 evo_status evo_trials_init(evo_trials *trials, const evo_model *model,
                            const evo_planner_settings *settings, const evo_plan_form *form) {
     *trials = (evo_trials){.settings = settings, .form = form};
@@ -84,8 +86,11 @@ evo_status evo_trials_run(evo_trials *trials, const double *plans, size_t count,
         for (size_t lane = 0; lane < filled; lane++, plans += size)
             for (size_t i = 0; i < size; i++) trials->actions[i * lanes + lane] = (float)plans[i];
         EVO_TRY(run_lanes(trials, (int)filled, results + first));
-        for (size_t lane = 0; shape->actions && lane < filled; lane++)
-            results[first + lane].waits = trials->actions[lane] == (float)shape->idle_action;
+        for (size_t lane = 0; lane < filled; lane++) {
+            evo_trial *result = &results[first + lane];
+            result->waits = shape->actions && trials->actions[lane] == (float)shape->idle_action;
+            if (!isfinite(result->value)) result->value = -INFINITY;
+        }
     }
     return EVO_OK;
 }

@@ -120,10 +120,9 @@ Test(galaga, follows_the_reference_through_many_waves_under_other_settings) {
 
 Test(galaga, holds_a_slow_bullet_from_every_frame) {
     reference_galaga rules = {1500, 8, 1, 2000, 1, 1, 0.04, 1, 1, .x = 400};
-    compare(
-        "'max_steps': 1500, 'shield': true, 'shield_charges': 1, 'shield_frames': 2000,"
-        " 'bullet_speed': 1, 'fire_chance': 1, 'max_fire_chance': 1, 'aimed_share': 1",
-        rules, 1, 1);
+    compare("'max_steps': 1500, 'shield': true, 'shield_charges': 1, 'shield_frames': 2000,"
+            " 'bullet_speed': 1, 'fire_chance': 1, 'max_fire_chance': 1, 'aimed_share': 1",
+            rules, 1, 1);
 }
 
 Test(galaga, an_idle_ship_scores_as_published) {
@@ -133,8 +132,7 @@ Test(galaga, an_idle_ship_scores_as_published) {
     double score = 0, frames = 0;
     for (int episode = 0; episode < EPISODES; episode++) {
         c.batch.action[0] = (float)c.model.shape.idle_action;
-        for (start(&c, 0, evo_subkey(1, episode)); c.batch.live;)
-            step_lanes(&c);
+        for (start(&c, 0, evo_subkey(1, episode)); c.batch.live;) step_lanes(&c);
         evo_outcome outcome = outcome_of(&c, 0);
         score += outcome.score / EPISODES;
         frames += (outcome.objectives[0] + 1) / EPISODES; /* with the fatal one */
@@ -161,7 +159,7 @@ Test(galaga, prospects_foretell_what_the_shots_in_flight_hit) {
         c.batch.action[0] = (float)c.model.shape.idle_action;
         for (int frame = 0; frame < 90; frame++) {
             step_lanes(&c);
-            earned += 10 * round(c.batch.reward[0] / 10);
+            earned += 10 * roundf(c.batch.reward[0] / 10);
         }
         hits += earned;
         misjudged += fabs(foretold[0] - earned);

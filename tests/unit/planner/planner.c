@@ -133,6 +133,29 @@ Test(planner, regrets_are_the_differences_between_the_actions_rewards) {
         cr_assert_float_eq(regrets[action], action % 3 == 2 ? 0 : 0.01 * (5 + 10 + 15 + 20), 1e-5);
 }
 
+static const evo_game *galaga;
+
+static unsigned step_with_nan_for_staying(evo_batch *batch) {
+    unsigned ended = galaga->step(batch);
+    EVO_EACH_LANE (lane, batch->live)
+        if (batch->action[lane] == 2) batch->reward[lane] = NAN;
+    return ended;
+}
+
+Test(planner, a_reward_that_is_not_finite_ranks_last) {
+    EVO_AUTO(table) t = {0};
+    assert_ok(set_up(&t, "{\"name\": \"galaga\"}", "{\"horizon\": 1, \"generations\": 1}"));
+    static evo_game faulty;
+    faulty = *(galaga = t.model.game);
+    faulty.step = step_with_nan_for_staying;
+    t.model.game = &faulty;
+    begin(&t, 7);
+    evo_plan plan;
+    assert_ok(evo_planner_search(t.planner, &t.batch, 0, &plan));
+    cr_assert(isfinite(plan.value));
+    cr_assert_neq(plan.actions[0], 2);
+}
+
 Test(planner, refuses_what_cannot_work) {
     static const char *const CASES[][2] = {
         {"{\"hold\": 31}", "longer than its horizon"},
@@ -149,28 +172,31 @@ Test(planner, refuses_what_cannot_work) {
     }
 }
 
-Test(planner, plans_stay_valid_under_mutation_and_survive_a_trip_through_signals) {
-    static const evo_game_shape SHAPES[] = {
-        {.actions = 1},
-        {.actions = 5},
-        {.actions = 6, .controls = 2, .control = {{.levels = 3}, {.levels = 2}}},
-        {.controls = 2, .control = {{.low = -10, .high = 10}, {.low = 2, .high = 3}}},
-    };
+/* Signals can only give valid actions, so the trip through them checks the mutation too. */
+static void mutate_and_signal(const evo_game_shape *shape) {
+    enum { MOST_MOVES = 9 };
     evo_random random = evo_stream(6, EVO_ACTING, 0, 0);
-    for (const evo_game_shape *shape = SHAPES; shape < SHAPES + EVO_COUNT(SHAPES); shape++)
-        for (int moves = 1; moves <= 9; moves++) {
-            evo_plan_form form = {shape, moves, evo_shape_action_size(shape), 0.5};
-            EVO_AUTO_FREE double *plan = NULL;
-            double signals[9 * 5], back[9 * 2];
-            assert_ok(EVO_NEW(plan, evo_plan_size(&form)));
-            evo_plan_draw(&form, plan, &random);
-            /* Signals can only give valid actions, so this checks the mutation too. */
-            for (int round = 0; round < 300; round++) {
-                evo_plan_mutate(&form, plan, &random);
-                evo_plan_to_signals(&form, plan, signals);
-                evo_plan_from_signals(&form, signals, back);
-                for (size_t i = 0; i < evo_plan_size(&form); i++)
-                    if (fabs(back[i] - plan[i]) > 1e-12) cr_assert_fail("%g, %g", plan[i], back[i]);
-            }
+    for (int moves = 1; moves <= MOST_MOVES; moves++) {
+        evo_plan_form form = {shape, moves, evo_shape_action_size(shape), 0.5};
+        EVO_AUTO_FREE double *plan = NULL;
+        double signals[MOST_MOVES * 5], back[MOST_MOVES * 2];
+        assert_ok(EVO_NEW(plan, evo_plan_size(&form)));
+        evo_plan_draw(&form, plan, &random);
+        for (int round = 0; round < 300; round++) {
+            evo_plan_mutate(&form, plan, &random);
+            evo_plan_to_signals(&form, plan, signals);
+            evo_plan_from_signals(&form, signals, back);
+            for (size_t i = 0; i < evo_plan_size(&form); i++)
+                if (fabs(back[i] - plan[i]) > 1e-12) cr_assert_fail("%g, %g", plan[i], back[i]);
         }
+    }
+}
+
+Test(planner, plans_stay_valid_under_mutation_and_survive_a_trip_through_signals) {
+    mutate_and_signal(&(evo_game_shape){.actions = 1});
+    mutate_and_signal(&(evo_game_shape){.actions = 5});
+    mutate_and_signal(
+        &(evo_game_shape){.actions = 6, .controls = 2, .control = {{.levels = 3}, {.levels = 2}}});
+    mutate_and_signal(&(evo_game_shape){
+        .controls = 2, .control = {{.low = -10, .high = 10}, {.low = 2, .high = 3}}});
 }
