@@ -18,6 +18,7 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 if(EVOCADE_SANITIZE)
   add_compile_options(-fsanitize=${EVOCADE_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${EVOCADE_SANITIZE})
+  add_compile_definitions(EVO_SANITIZED)
 endif()
 
 include(cmake/dependencies.cmake)

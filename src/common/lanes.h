@@ -36,7 +36,11 @@ typedef __m256i x86_integers;
 #endif
 
 #define ALL_LANES ((1U << LANES) - 1)
+#ifdef EVO_SANITIZED /* instrumenting every inlined copy would take minutes */
+#define LANE_INLINE static inline
+#else
 #define LANE_INLINE static inline __attribute__((always_inline))
+#endif
 
 typedef float vf __attribute__((vector_size(4 * LANES), may_alias));
 typedef int32_t vi __attribute__((vector_size(4 * LANES), may_alias));
