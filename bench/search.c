@@ -81,12 +81,14 @@ static evo_status bench(const char *isa) {
     if (isa) EVO_TRY(evo_isa_force(isa));
     EVO_TRY(bench_evaluations(10));
     EVO_TRY(bench_evaluations(20));
-    const evo_optimiser *optimisers[] = {&evo_optimiser_cmaes, &evo_optimiser_ga, &evo_optimiser_es};
+    const evo_optimiser *optimisers[] = {&evo_optimiser_cmaes, &evo_optimiser_ga,
+                                         &evo_optimiser_es};
     const size_t sizes[] = {10, 20, 100, 1000, 10000};
     for (size_t i = 0; i < EVO_COUNT(optimisers); i++)
         for (size_t j = 0; j < EVO_COUNT(sizes); j++) EVO_TRY(bench_speed(optimisers[i], sizes[j]));
     for (int number = 1; number <= 3; number++) EVO_TRY(bench_zdt(number));
-    for (size_t objectives = 2; objectives <= 4; objectives++) EVO_TRY(bench_sort(10000, objectives));
+    for (size_t objectives = 2; objectives <= 4; objectives++)
+        EVO_TRY(bench_sort(10000, objectives));
     return EVO_OK;
 }
 

@@ -17,8 +17,8 @@ typedef struct evo_layout {
     const char *const *input_names;
     int actions; /* up to 1024 */
     const char *const *action_names;
-    int idle_action; /* what the idle baseline does */
-    int controls;    /* up to 64 */
+    int idle_action;         /* what the idle baseline does */
+    int controls;            /* up to 64 */
     const evo_range *ranges; /* [controls]; NULL makes each -1 to 1 */
     int objectives;          /* up to 4, all maximised; for nsga2 */
     const char *const *objective_names;

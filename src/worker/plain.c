@@ -41,5 +41,6 @@ void evo_plain_outcome(const evo_batch *batch, int lane, evo_outcome *outcome) {
 
 void evo_plain_copy(evo_batch *to, unsigned lanes, const evo_batch *from, int lane) {
     EVO_EACH_LANE (target, lanes)
-        memmove(evo_plain_state(to, target), evo_plain_state(from, lane), evo_plain_size(from->model));
+        memmove(evo_plain_state(to, target), evo_plain_state(from, lane),
+                evo_plain_size(from->model));
 }

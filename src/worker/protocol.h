@@ -11,13 +11,13 @@ typedef enum evo_tag {
     EVO_TAG_DROP,     /* forget all orders */
     EVO_TAG_CLOSE,    /* and the game too */
     EVO_TAG_LEAVE,    /* the exit status */
-    EVO_TAG_END, /* all have answered LEAVE, so MPI can end */
+    EVO_TAG_END,      /* all have answered LEAVE, so MPI can end */
     /* From a worker. */
     EVO_TAG_MORE,    /* it has room for one more order */
     EVO_TAG_REPORT,  /* the order's ticket; an evo_effort, and each piece's result */
     EVO_TAG_FAILURE, /* the status; the error's text */
     EVO_TAG_NOTICE,  /* nothing; the text */
-    EVO_TAG_LEAVING,   /* the answer to LEAVE */
+    EVO_TAG_LEAVING, /* the answer to LEAVE */
 } evo_tag;
 
 typedef struct evo_header {

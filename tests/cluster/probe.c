@@ -106,7 +106,8 @@ static evo_status probe(const char *text) {
     double start = evo_seconds();
     for (int i = 0; i < wanted.sessions; i++) {
         evo_dispatch *dispatch;
-        EVO_TRY(evo_dispatch_create(&model, (evo_dispatch_options){.sum_rewards = true}, &dispatch));
+        EVO_TRY(
+            evo_dispatch_create(&model, (evo_dispatch_options){.sum_rewards = true}, &dispatch));
         evo_status status = play_rounds(&model, dispatch, &wanted, &seen);
         evo_dispatch_destroy(dispatch);
         EVO_TRY(status);

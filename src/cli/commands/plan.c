@@ -39,8 +39,10 @@ static evo_status show(const evo_arguments *arguments, const cJSON *answer) {
         bool fatal = ++frame > survived;
         if (!fatal && action->next && action->next->valueint == action->valueint) continue;
         char frames[32];
-        if (first < frame) snprintf(frames, sizeof frames, "%d-%d", first, frame);
-        else snprintf(frames, sizeof frames, "%d", frame);
+        if (first < frame)
+            snprintf(frames, sizeof frames, "%d-%d", first, frame);
+        else
+            snprintf(frames, sizeof frames, "%d", frame);
         printf("%11s  %s\n", frames, cJSON_GetArrayItem(names, action->valueint)->valuestring);
         first = frame + 1;
         if (!fatal) continue;

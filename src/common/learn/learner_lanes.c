@@ -87,8 +87,10 @@ static void grade(evo_learner *learner) {
                learner->layers[learner->depth].deltas);
     for (int first = 0; first < design->batch; first += LANES) {
         head h = head_at(learner, first);
-        if (design->loss == EVO_CROSS_ENTROPY) classify(&h);
-        else regress(&h, design->loss == EVO_HUBER ? 1 : EVO_MAX_GRADIENT);
+        if (design->loss == EVO_CROSS_ENTROPY)
+            classify(&h);
+        else
+            regress(&h, design->loss == EVO_HUBER ? 1 : EVO_MAX_GRADIENT);
         if (design->dueling) duel_backward(&h);
     }
 }
@@ -134,11 +136,10 @@ static void pass_down(const evo_learner *learner, const evo_learner_layer *layer
 static void sum_gradient(const evo_learner *learner, const evo_learner_layer *layer) {
     const evo_learner_layer *below = layer - 1;
     size_t stride = learner->stride, padded_width = evo_round_up_for_lanes(layer->width);
-    transpose((matrix){.height = layer->width,
-                       .width = (int)stride,
-                       .first = layer->deltas,
-                       .stride = stride},
-              learner->deltas_by_sample, padded_width);
+    transpose(
+        (matrix){
+            .height = layer->width, .width = (int)stride, .first = layer->deltas, .stride = stride},
+        learner->deltas_by_sample, padded_width);
     multiply((product){.rows = 1 + below->width,
                        .columns = layer->width,
                        .depth = learner->design.batch,
@@ -161,7 +162,9 @@ static void backward(evo_learner *learner) {
 
 /* Adam */
 
-LANE_INLINE vf zero_if_tiny(vf x) { return vf_select(vf_less(vf_abs(x), vf_of(1e-15F)), vf_of(0), x); }
+LANE_INLINE vf zero_if_tiny(vf x) {
+    return vf_select(vf_less(vf_abs(x), vf_of(1e-15F)), vf_of(0), x);
+}
 
 /* The moments of a dead node's weights decay for ever. They are kept out of the denormals, on
  * which many processors crawl. The clamps also turn an overflow's NaN into a number. */

@@ -21,7 +21,8 @@ void evo_alignment_set(evo_alignment *alignment, const evo_genome *genome) {
     uint32_t serial = alignment->serial += 2;
     alignment->genome = *genome;
     for (const evo_gene *gene = genome->genes, *end = gene + genome->links; gene < end; gene++)
-        alignment->genes[gene->innovation] = (evo_aligned_gene){serial + gene->enabled, gene->link.weight};
+        alignment->genes[gene->innovation] =
+            (evo_aligned_gene){serial + gene->enabled, gene->link.weight};
 }
 
 void evo_alignment_free(evo_alignment *alignment) {

@@ -38,7 +38,8 @@ void evo_breeder_free(evo_breeder *breeder) {
 evo_status evo_breeder_adopt(evo_breeder *breeder, const evo_network_header *header) {
     EVO_TRY(evo_shape_admits(breeder->shape, header));
     if (header->recurrent && !breeder->form.recurrent)
-        return evo_fail(EVO_BAD_INPUT, "the network is recurrent, so method.recurrent must be true");
+        return evo_fail(EVO_BAD_INPUT,
+                        "the network is recurrent, so method.recurrent must be true");
     breeder->form.outputs = header->outputs;
     breeder->form.activation = header->activation;
     breeder->form.output_activation = header->output_activation;

@@ -39,7 +39,8 @@ static inline uint32_t evo_node_id(const evo_genome_form *form, const evo_genome
 
 static inline uint32_t evo_link_order(evo_link link) { return (uint32_t)link.to << 16 | link.from; }
 
-/* A list of genomes is a list of blobs, each the number of hidden nodes, their ids and the genes. */
+/* A list of genomes is a list of blobs, each the number of hidden nodes, their ids and the genes.
+ */
 static inline evo_genome evo_genome_at(const evo_blobs *genomes, size_t index) {
     evo_span blob = evo_blobs_at(genomes, index);
     uint32_t *words = (uint32_t *)blob.data, hidden = words[0];

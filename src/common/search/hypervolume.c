@@ -1,4 +1,5 @@
-/* Cuts the volume into slabs along the last objective, down to an area that grows point by point. */
+/* Cuts the volume into slabs along the last objective, down to an area that grows point by point.
+ */
 #include "common/search/hypervolume.h"
 
 #include "common/memory.h"
@@ -63,7 +64,8 @@ static int by_falling_z(const void *left, const void *right) {
 evo_status evo_hypervolume(const double *points, size_t count, size_t objectives,
                            const double *reference, double *volume) {
     if (objectives < 2 || objectives > 4)
-        return evo_fail(EVO_BAD_INPUT, "a hypervolume takes 2 to 4 objectives, not %zu", objectives);
+        return evo_fail(EVO_BAD_INPUT, "a hypervolume takes 2 to 4 objectives, not %zu",
+                        objectives);
     EVO_AUTO_FREE corner *corners = NULL;
     EVO_TRY(EVO_NEW(corners, 2 * count));
     size_t kept = 0;

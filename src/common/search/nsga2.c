@@ -6,8 +6,9 @@ static const evo_setting VARIATION[] = {
 };
 
 const evo_setting EVO_NSGA2_SETTINGS[] = {
-    EVO_INT(evo_nsga2_settings, population, 100, 4, EVO_MAX_NSGA2_POPULATION,
-            "candidates in a generation; on a game with chance, half are survivors that play again"),
+    EVO_INT(
+        evo_nsga2_settings, population, 100, 4, EVO_MAX_NSGA2_POPULATION,
+        "candidates in a generation; on a game with chance, half are survivors that play again"),
     EVO_INCLUDE(evo_nsga2_settings, variation, VARIATION),
     {0},
 };
@@ -23,7 +24,8 @@ static evo_status prepare(void *values, const evo_problem *problem, size_t *capa
                           double *bytes) {
     evo_nsga2_settings *settings = values;
     if (isnan(settings->variation.mutation_rate))
-        settings->variation.mutation_rate = problem->low ? 1 / (double)EVO_MAX(problem->dimensions, 2) : 0.15;
+        settings->variation.mutation_rate =
+            problem->low ? 1 / (double)EVO_MAX(problem->dimensions, 2) : 0.15;
     *capacity = (size_t)settings->population;
     *bytes = 2 * (double)*capacity * (double)problem->dimensions * sizeof(double);
     return EVO_OK;
@@ -49,7 +51,8 @@ static void restart(evo_search *search, const double *starts, size_t count) {
     nsga2 *self = (nsga2 *)search;
     evo_survival_reset(&self->survival);
     for (size_t i = 0; i < search->count; i++)
-        evo_search_founder(search, starts, count, i, self->genomes + i * search->problem.dimensions);
+        evo_search_founder(search, starts, count, i,
+                           self->genomes + i * search->problem.dimensions);
 }
 
 static void ask(evo_search *search) {
@@ -79,7 +82,8 @@ static void tell(evo_search *search, const double *results) {
     double *kept = self->spare;
     for (size_t i = 0; i < survival->count; i++) {
         size_t origin = survival->origins[i];
-        memcpy(kept + i * n, origin < elders ? self->genomes + origin * n : children + (origin - elders) * n,
+        memcpy(kept + i * n,
+               origin < elders ? self->genomes + origin * n : children + (origin - elders) * n,
                n * sizeof(double));
     }
     self->spare = self->genomes;

@@ -12,10 +12,10 @@ typedef struct evo_pareto {
 
     /* Working space. */
     evo_ranking ranking;
-    double *columns;   /* [objectives][count] */
-    uint32_t *orders;  /* [objectives][count]: the indices by each objective, the best first */
-    uint32_t *grades;  /* [objectives][count]: how many distinct values are better */
-    int32_t *swept;    /* [objectives][count]: fronts and grades, in the order of the sweep */
+    double *columns;  /* [objectives][count] */
+    uint32_t *orders; /* [objectives][count]: the indices by each objective, the best first */
+    uint32_t *grades; /* [objectives][count]: how many distinct values are better */
+    int32_t *swept;   /* [objectives][count]: fronts and grades, in the order of the sweep */
     uint32_t *spare, *tally;
     struct evo_front_walk *walks;
 } evo_pareto;

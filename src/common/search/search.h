@@ -31,7 +31,8 @@ typedef struct evo_problem {
     const double *spread;
     bool noisy; /* a point's fitness differs from one generation to the next */
 
-    /* For ga and nsga2, in place of their own mutation. It leaves genes finite; bounds clamp them. */
+    /* For ga and nsga2, in place of their own mutation. It leaves genes finite; bounds clamp them.
+     */
     void (*mutate)(void *user, double *genes, evo_random *random);
     void *user;
     /* For ga: genomes are bit strings, with a field for each dimension, and points are decoded. */

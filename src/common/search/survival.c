@@ -67,7 +67,8 @@ void evo_survival_update(evo_survival *survival, const double *results) {
     }
 
     for (size_t i = 0; replays && i < pool * objectives; i++)
-        survival->values[i] = survival->means[i] - sqrt(survival->noise[i % objectives] / survival->samples[i / objectives]);
+        survival->values[i] = survival->means[i] - sqrt(survival->noise[i % objectives] /
+                                                        survival->samples[i / objectives]);
     evo_pareto_sort(&survival->pareto, replays ? survival->values : survival->means, pool);
 
     survival->count = evo_survival_room(survival);
@@ -83,7 +84,8 @@ size_t evo_survival_front(evo_survival *survival, const uint32_t **members) {
         if (evo_all_finite(survival->means + i * objectives, objectives))
             trusted = EVO_MAX(trusted, EVO_MIN(survival->samples[i], TRUSTED));
     for (size_t i = 0; i < count * objectives; i++)
-        survival->values[i] = survival->samples[i / objectives] >= trusted ? survival->means[i] : NAN;
+        survival->values[i] =
+            survival->samples[i / objectives] >= trusted ? survival->means[i] : NAN;
 
     evo_pareto *pareto = &survival->pareto;
     evo_pareto_sort(pareto, survival->values, count);
@@ -97,7 +99,8 @@ size_t evo_survival_front(evo_survival *survival, const uint32_t **members) {
 
 evo_status evo_survival_arrays(evo_survival *survival, evo_archive *archive) {
     size_t objectives = survival->objectives;
-    EVO_TRY(evo_archive_count(archive, "survivors", 0, evo_survival_room(survival), &survival->count));
+    EVO_TRY(
+        evo_archive_count(archive, "survivors", 0, evo_survival_room(survival), &survival->count));
     EVO_TRY(evo_archive_array(archive, "objectives", EVO_F64, survival->count, objectives,
                               survival->means));
     EVO_TRY(evo_archive_reals(archive, "samples", survival->count, 1, survival->samples));

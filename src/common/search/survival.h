@@ -46,8 +46,8 @@ static inline uint32_t evo_survival_parent(const evo_survival *survival, evo_ran
 /* Takes the candidates' results[population][objectives]. */
 void evo_survival_update(evo_survival *survival, const double *results);
 
-/* The survivors whose means are distinct and not dominated, by falling first objective; under noise,
- * of those that have played often enough to tell. Valid until the next call or update. */
+/* The survivors whose means are distinct and not dominated, by falling first objective; under
+ * noise, of those that have played often enough to tell. Valid until the next call or update. */
 size_t evo_survival_front(evo_survival *survival, const uint32_t **members);
 
 evo_status evo_survival_arrays(evo_survival *survival, evo_archive *archive);

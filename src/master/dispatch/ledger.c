@@ -23,11 +23,13 @@ void evo_ledger_lend(evo_ledger *ledger, uint32_t ticket, int rank, double now, 
     loan->at_home |= rank == 0;
 }
 
-bool evo_ledger_find_late(const evo_ledger *ledger, const evo_pace paces[EVO_AGENT_KINDS], double now, uint32_t *ticket) {
+bool evo_ledger_find_late(const evo_ledger *ledger, const evo_pace paces[EVO_AGENT_KINDS],
+                          double now, uint32_t *ticket) {
     for (; *ticket < ledger->count; ++*ticket) {
         const evo_loan *loan = &ledger->loans[*ticket];
         if (loan->settled) continue;
-        double patience = evo_pace_patience(&paces[loan->chunk.kind], loan->ahead + loan->chunk.episodes);
+        double patience =
+            evo_pace_patience(&paces[loan->chunk.kind], loan->ahead + loan->chunk.episodes);
         if (now - loan->lent_at > ldexp(patience, loan->copies - 1)) return true;
     }
     return false;

@@ -32,7 +32,8 @@ evo_status evo_ledger_open(evo_ledger *ledger, evo_chunk chunk, uint32_t *ticket
 void evo_ledger_lend(evo_ledger *ledger, uint32_t ticket, int rank, double now, uint32_t ahead);
 /* Advances `ticket` to the next unsettled loan that is late, starting with itself. Patience
  * doubles with each copy, in case the chunk is long and no rank is at fault. */
-bool evo_ledger_find_late(const evo_ledger *ledger, const evo_pace paces[EVO_AGENT_KINDS], double now, uint32_t *ticket);
+bool evo_ledger_find_late(const evo_ledger *ledger, const evo_pace paces[EVO_AGENT_KINDS],
+                          double now, uint32_t *ticket);
 
 /* Takes a rank's results. `loan` is set to the entry as it stood before. */
 evo_status evo_ledger_settle(evo_ledger *ledger, uint32_t ticket, int rank, evo_span results,

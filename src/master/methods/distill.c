@@ -16,7 +16,8 @@ typedef struct distill_settings {
 static const evo_int_list HIDDEN = {2, {64, 64}};
 
 static const evo_setting SETTINGS[] = {
-    EVO_LIST(distill_settings, hidden, &HIDDEN, 1, EVO_MAX_HIDDEN, "the widths of the hidden layers"),
+    EVO_LIST(distill_settings, hidden, &HIDDEN, 1, EVO_MAX_HIDDEN,
+             "the widths of the hidden layers"),
     EVO_CHOICE(distill_settings, activation, EVO_RELU, EVO_ACTIVATIONS, "of the hidden layers"),
     EVO_INT(distill_settings, guided_generations, 1, 0, 1e9,
             "rounds that the planner plays itself; after them the network plays, and the planner "
@@ -60,8 +61,9 @@ static evo_learner_design design_of(const distill_settings *settings, const evo_
 static evo_status distill_prepare(void *values, const evo_game_shape *shape) {
     const distill_settings *settings = values;
     if (!shape->actions)
-        return evo_fail(EVO_BAD_INPUT,
-                        "distill needs a game with discrete actions, and this one's are continuous");
+        return evo_fail(
+            EVO_BAD_INPUT,
+            "distill needs a game with discrete actions, and this one's are continuous");
     EVO_TRY(evo_planner_check(&settings->planner, shape));
     uint64_t most_examples = (UINT64_C(1) << 32) / evo_example_length(shape);
     if ((uint64_t)settings->replay > most_examples)
@@ -106,7 +108,8 @@ static evo_status distill_create(const evo_method_context *context, const evo_st
     distill *self;
     EVO_TRY(EVO_NEW(self, 1));
     *method = self;
-    *self = (distill){.settings = context->settings, .shape = context->shape, .seed = context->seed};
+    *self =
+        (distill){.settings = context->settings, .shape = context->shape, .seed = context->seed};
     evo_learner_design design = design_of(self->settings, self->shape);
     evo_random random = evo_stream(self->seed, EVO_FOUNDING, 0, 0);
     EVO_TRY(evo_learner_init(&self->learner, &design, &random));
@@ -131,7 +134,8 @@ static evo_status distill_nominate(void *method, evo_blobs *nominees) {
 
 static evo_status distill_ask(void *method, uint64_t generation, evo_blobs *candidates) {
     const distill_settings *settings = ((const distill *)method)->settings;
-    evo_pupil_header header = {EVO_AGENT_PUPIL, generation < (uint64_t)settings->guided_generations};
+    evo_pupil_header header = {EVO_AGENT_PUPIL,
+                               generation < (uint64_t)settings->guided_generations};
     EVO_TRY(evo_bytes_append(&candidates->bytes, &header, sizeof header));
     EVO_TRY(evo_planner_write_agent(&settings->planner, &candidates->bytes));
     return distill_nominate(method, candidates);

@@ -149,7 +149,8 @@ static unsigned guest_step(evo_batch *batch) {
         const evo_turn *turn = &turns[lane];
         bool whole = !(played->flags & EVO_BROKEN) && take_numbers(model, played, turn->reward);
         played->rewards += batch->reward[lane] = whole ? turn->reward : 0;
-        if (whole && !turn->terminated && !turn->truncated && played->steps < guest->setup.max_steps)
+        if (whole && !turn->terminated && !turn->truncated &&
+            played->steps < guest->setup.max_steps)
             continue;
         ended |= 1U << lane;
         if (whole && batch->status == EVO_OK) batch->status = end_episode(model, played, turn);

@@ -64,7 +64,8 @@ static evo_status create_search(evo_planner *planner) {
                                     .sigma = 0.3,
                                     .covariance = EVO_COVARIANCE_SEPARABLE,
                                     .active = true};
-        problem = (evo_problem){.dimensions = (size_t)planner->form.moves * evo_shape_outputs(shape)};
+        problem =
+            (evo_problem){.dimensions = (size_t)planner->form.moves * evo_shape_outputs(shape)};
         EVO_TRY(EVO_NEW(planner->signals, problem.dimensions));
         return evo_search_create(&evo_optimiser_cmaes, &cmaes, &problem, &planner->search);
     }
@@ -152,9 +153,12 @@ static void found(evo_planner *planner, bool seeded) {
     size_t size = evo_plan_size(form);
     for (int i = 0; i < planner->settings.population; i++) {
         double *plan = planner->plans + i * size;
-        if (!seeded || i > evo_plan_constants(form)) evo_plan_draw(form, plan, &planner->random);
-        else if (i > 0) evo_plan_hold(form, i - 1, plan);
-        else memcpy(plan, planner->best.plan, size * sizeof *plan);
+        if (!seeded || i > evo_plan_constants(form))
+            evo_plan_draw(form, plan, &planner->random);
+        else if (i > 0)
+            evo_plan_hold(form, i - 1, plan);
+        else
+            memcpy(plan, planner->best.plan, size * sizeof *plan);
     }
 }
 
@@ -202,7 +206,8 @@ static bool is_progress(const evo_planner *planner, const evo_trial *top, const 
             top->value - record->value >= pace * (planner->best.trial.value - top->value));
 }
 
-/* One attempt, from founders until it runs out of patience or of the generations that are `left`. */
+/* One attempt, from founders until it runs out of patience or of the generations that are `left`.
+ */
 static evo_status evolve(evo_planner *planner, bool seeded, int patience, int *left) {
     evo_trial record = HOPELESS;
     size_t top = 0;

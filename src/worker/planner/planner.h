@@ -23,7 +23,9 @@ void evo_planner_destroy(evo_planner *planner);
 
 /* For `EVO_AUTO(evo_planner_pointer) planner = NULL;`. */
 typedef evo_planner *evo_planner_pointer;
-static inline void evo_planner_pointer_free(evo_planner **planner) { evo_planner_destroy(*planner); }
+static inline void evo_planner_pointer_free(evo_planner **planner) {
+    evo_planner_destroy(*planner);
+}
 
 /* Forgets the last plan. All of the planner's chance comes from `key`. */
 void evo_planner_begin(evo_planner *planner, uint64_t key);

@@ -13,7 +13,8 @@ static double control_value(const evo_control *control, double signal) {
 
 static void draw_action(const evo_plan_form *form, double *action, evo_random *random) {
     const evo_game_shape *shape = form->shape;
-    if (shape->actions) *action = evo_below(random, shape->actions);
+    if (shape->actions)
+        *action = evo_below(random, shape->actions);
     else
         for (int i = 0; i < form->width; i++)
             action[i] = control_value(&shape->control[i], 2 * evo_uniform(random) - 1);
@@ -32,7 +33,8 @@ int evo_plan_constants(const evo_plan_form *form) { return EVO_MAX(form->shape->
 
 void evo_plan_hold(const evo_plan_form *form, int constant, double *plan) {
     const evo_game_shape *shape = form->shape;
-    if (shape->actions) *plan = (shape->idle_action + constant) % shape->actions;
+    if (shape->actions)
+        *plan = (shape->idle_action + constant) % shape->actions;
     else
         for (int i = 0; i < form->width; i++) plan[i] = control_value(&shape->control[i], 0);
     prolong(form, plan, (run){0, form->moves});
@@ -112,8 +114,10 @@ void evo_plan_mutate(void *user, double *plan, evo_random *random) {
             break;
         case SWAP:
             end = next_unlike(form, plan, part.first, end);
-            if (end < form->moves) swap(form, plan, part.first, end);
-            else change(form, plan, part, random);
+            if (end < form->moves)
+                swap(form, plan, part.first, end);
+            else
+                change(form, plan, part, random);
             break;
         default: change(form, plan, part, random);
         }
@@ -161,7 +165,8 @@ void evo_plan_to_signals(const evo_plan_form *form, const double *plan, double *
 void evo_plan_from_signals(const evo_plan_form *form, const double *signals, double *plan) {
     const evo_game_shape *shape = form->shape;
     for (int move = 0; move < form->moves; move++, signals += evo_shape_outputs(shape)) {
-        if (shape->actions) *plan++ = signalled_index(shape, signals);
+        if (shape->actions)
+            *plan++ = signalled_index(shape, signals);
         else
             for (int i = 0; i < form->width; i++)
                 *plan++ = control_value(&shape->control[i], signals[i]);

@@ -1,4 +1,5 @@
-/* The pupil: a layered network that plays while the planner rates the actions that it could take. */
+/* The pupil: a layered network that plays while the planner rates the actions that it could take.
+ */
 #pragma once
 
 #include "common/shape.h"

@@ -50,8 +50,8 @@ static evo_status read_list(const cJSON *json, listing list, void *items, int *c
         evo_settings_default(list.table, values);
         EVO_TRY(evo_settings_read(list.table, item, place, NULL, values));
         if (isnan(values[0]) || isnan(values[1]))
-            return evo_fail(EVO_BAD_INPUT, "%s has no %s; it needs a number for both x and y", place,
-                            isnan(values[0]) ? "x" : "y");
+            return evo_fail(EVO_BAD_INPUT, "%s has no %s; it needs a number for both x and y",
+                            place, isnan(values[0]) ? "x" : "y");
     }
     return EVO_OK;
 }
@@ -72,8 +72,10 @@ static evo_status read_search(const cJSON *section, int horizon, evo_planner_set
     if (name && !(cJSON_IsString(name) && strcasecmp(name->valuestring, "planner") == 0))
         return evo_json_refuse(name, "method.name", "\"planner\"");
     if (search->horizon != horizon)
-        return evo_fail(EVO_BAD_INPUT, "method.horizon is %d, but the scenario's is %d; set "
-                                       "\"horizon\" alone", search->horizon, horizon);
+        return evo_fail(EVO_BAD_INPUT,
+                        "method.horizon is %d, but the scenario's is %d; set "
+                        "\"horizon\" alone",
+                        search->horizon, horizon);
     return EVO_OK;
 }
 
@@ -117,8 +119,10 @@ static void replay(evo_batch *batch, evo_solution *solution) {
 static void spare_shots(evo_batch *batch, int horizon, evo_solution *solution) {
     int *actions = solution->actions;
     for (int frame = 0, loaded = 0; frame < horizon; frame++) {
-        if (frame < loaded) actions[frame] %= EVO_GALAGA_FIRE;
-        else if (actions[frame] >= EVO_GALAGA_FIRE) loaded = frame + EVO_GALAGA_RELOAD;
+        if (frame < loaded)
+            actions[frame] %= EVO_GALAGA_FIRE;
+        else if (actions[frame] >= EVO_GALAGA_FIRE)
+            loaded = frame + EVO_GALAGA_RELOAD;
     }
     replay(batch, solution);
     for (int frame = 0; frame < horizon; frame++) {
@@ -126,8 +130,10 @@ static void spare_shots(evo_batch *batch, int horizon, evo_solution *solution) {
         evo_solution without = *solution;
         actions[frame] -= EVO_GALAGA_FIRE;
         replay(batch, &without);
-        if (without.fitness < solution->fitness - 1e-3) actions[frame] += EVO_GALAGA_FIRE;
-        else *solution = without;
+        if (without.fitness < solution->fitness - 1e-3)
+            actions[frame] += EVO_GALAGA_FIRE;
+        else
+            *solution = without;
     }
 }
 

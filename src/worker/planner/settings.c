@@ -6,7 +6,8 @@ const evo_setting EVO_PLANNER_SETTINGS[] = {
     EVO_CHOICE(evo_planner_settings, search, EVO_PLAN_BY_GA, SEARCHES,
                "how plans are found; nsga2 searches over the game's objectives as well as the "
                "reward, and random is there for comparison"),
-    EVO_INT(evo_planner_settings, horizon, 30, 1, EVO_MAX_HORIZON, "frames that a plan looks ahead"),
+    EVO_INT(evo_planner_settings, horizon, 30, 1, EVO_MAX_HORIZON,
+            "frames that a plan looks ahead"),
     EVO_INT(evo_planner_settings, hold, 1, 1, EVO_MAX_HORIZON,
             "frames that each action lasts; the planner searches once for each action"),
     EVO_INT(evo_planner_settings, population, 32, 4, 10000,
@@ -48,8 +49,10 @@ evo_status evo_planner_check(const evo_planner_settings *settings, const evo_gam
         return evo_fail(EVO_BAD_INPUT, "the planner's hold is %d, longer than its horizon of %d",
                         settings->hold, settings->horizon);
     if (settings->parents >= settings->population)
-        return evo_fail(EVO_BAD_INPUT, "the planner's parents are %d, which leaves no room for "
-                        "children in a population of %d", settings->parents, settings->population);
+        return evo_fail(EVO_BAD_INPUT,
+                        "the planner's parents are %d, which leaves no room for "
+                        "children in a population of %d",
+                        settings->parents, settings->population);
     if (settings->search == EVO_PLAN_BY_NSGA2 && shape->objectives < 2)
         return evo_fail(EVO_BAD_INPUT, "the planner's search is nsga2, which needs a game with "
                                        "several objectives; use ga or cmaes");

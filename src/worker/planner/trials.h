@@ -6,7 +6,7 @@
 #include "worker/planner/settings.h"
 
 typedef struct evo_trial {
-    double value; /* the discounted reward, with the prospects or less the penalty for losing */
+    double value;     /* the discounted reward, with the prospects or less the penalty for losing */
     bool lost, waits; /* its first move is to do nothing */
     float objectives[EVO_MAX_OBJECTIVES]; /* where the plan ends; only for nsga2 */
 } evo_trial;

@@ -68,8 +68,10 @@ static void pupil_act(void *self) {
         if (batch->status != EVO_OK) return;
         pupil->advice = (float)plan.actions[0];
     }
-    if (pupil->guided) batch->action[pupil->lane] = pupil->advice;
-    else NETWORK->act(pupil->network);
+    if (pupil->guided)
+        batch->action[pupil->lane] = pupil->advice;
+    else
+        NETWORK->act(pupil->network);
 }
 
 static evo_status pupil_witness(void *self, unsigned ended, evo_bytes *const traces[]) {

@@ -29,7 +29,8 @@ int main(void) {
     options.overrides = (const char *[]){"game.settings.fault=error", NULL};
     print("failed", evo_train_json(config, &options, &summary), &summary);
 
-    options = (evo_train_options){.game = &evocade_plugin, .out = "paused", .on_progress = stop_at_three};
+    options =
+        (evo_train_options){.game = &evocade_plugin, .out = "paused", .on_progress = stop_at_three};
     print("paused", evo_train_json(config, &options, &summary), &summary);
     print("gameless", evo_train_resume("paused", NULL, &summary), &summary);
     options.on_progress = NULL;

@@ -65,18 +65,21 @@ static void compare_with_rollouts(const char *game, const char *method) {
     agents[1] = without_its_game(agents[0]);
     for (uint64_t seed = 0; seed < 4; seed++) {
         evo_outcome expected, found = play(env, agents[seed % 2], seed);
-        evo_task task = {.agent = evo_bytes_span(&source.agent), .episodes = episode_of_seed(seed),
+        evo_task task = {.agent = evo_bytes_span(&source.agent),
+                         .episodes = episode_of_seed(seed),
                          .outcomes = &expected};
         assert_ok(evo_play(&source.config.model, &task));
         cr_assert(found.score == expected.score && found.reward == expected.reward &&
-                  found.steps == expected.steps && found.flags == expected.flags, "%s", out);
+                      found.steps == expected.steps && found.flags == expected.flags,
+                  "%s", out);
     }
     evo_agent_close(agents[0]);
     evo_agent_close(agents[1]);
     evo_env_close(env);
 }
 
-Test(playing, an_agent_in_an_env_plays_as_in_training_even_without_its_game, .init = enter_scratch, .fini = leave_scratch) {
+Test(playing, an_agent_in_an_env_plays_as_in_training_even_without_its_game, .init = enter_scratch,
+     .fini = leave_scratch) {
     cr_assert_not_null(evo_env_name(0));
     for (int n = 0; evo_env_name(n); n++) {
         compare_with_rollouts(evo_env_name(n), "\"name\": \"neat\", \"recurrent\": true");
@@ -117,8 +120,12 @@ static void walk_step(const evo_setup *setup, void *state, const float *action, 
     for (int i = 0; i < 2; i++) turn->reward -= fabsf(turn->observation[i] = at[i] += action[i]);
 }
 
-static const evo_plugin WALK = {.abi = EVO_PLUGIN_ABI, .name = "walk", .layout = {.inputs = 2, .controls = 2},
-                                .state_size = 2 * sizeof(float), .reset = walk_reset, .step = walk_step,
+static const evo_plugin WALK = {.abi = EVO_PLUGIN_ABI,
+                                .name = "walk",
+                                .layout = {.inputs = 2, .controls = 2},
+                                .state_size = 2 * sizeof(float),
+                                .reset = walk_reset,
+                                .step = walk_step,
                                 .copyable = true};
 
 Test(playing, the_planner_steers_a_table_from_a_position_that_the_program_sets) {
@@ -162,9 +169,15 @@ static void release(const evo_setup *setup, void *state) {
     released++;
 }
 
-Test(playing, states_are_released_and_an_endless_game_is_truncated, .init = enter_scratch, .fini = leave_scratch) {
-    const evo_plugin table = {.abi = EVO_PLUGIN_ABI, .name = "hoard", .layout = {.inputs = 1, .actions = 2},
-                              .state_size = sizeof(void *), .reset = hoard, .step = stand, .release = release};
+Test(playing, states_are_released_and_an_endless_game_is_truncated, .init = enter_scratch,
+     .fini = leave_scratch) {
+    const evo_plugin table = {.abi = EVO_PLUGIN_ABI,
+                              .name = "hoard",
+                              .layout = {.inputs = 1, .actions = 2},
+                              .state_size = sizeof(void *),
+                              .reset = hoard,
+                              .step = stand,
+                              .release = release};
     char *summary;
     assert_ok(evo_train_json("{\"game\": {\"max_steps\": 3}, \"method\": {\"name\": \"ga\", "
                              "\"population\": 10}, \"stop\": {\"generations\": 1}}",

@@ -40,7 +40,8 @@ Test(dqn, the_explorer_records_each_step_and_roams_as_often_as_it_is_told) {
                 cr_assert_eq(chain_cell(frame_at(trace, n + 1)->observation), cell);
                 lefts += frame->action == LEFT;
             }
-            cr_assert_eq(frame_at(trace, last)->action, cell < CELLS ? EVO_FRAME_CUT : EVO_FRAME_END);
+            cr_assert_eq(frame_at(trace, last)->action,
+                         cell < CELLS ? EVO_FRAME_CUT : EVO_FRAME_END);
             cuts += cell < CELLS;
         }
     }
@@ -113,8 +114,10 @@ static double target_of(const chain_run *run, uint32_t slot) {
         const evo_frame *frame = evo_replay_at(&dqn->replay, (slot + n) % run->settings.replay);
         if (frame->action == EVO_FRAME_END) return sum;
         if (frame->action == EVO_FRAME_CUT || n == run->settings.n_step) {
-            const float *judge = run->settings.double_q ? dqn->learner.weights : dqn->target_weights;
-            int best = linear_q(judge, frame->observation, 1) > linear_q(judge, frame->observation, 0);
+            const float *judge =
+                run->settings.double_q ? dqn->learner.weights : dqn->target_weights;
+            int best =
+                linear_q(judge, frame->observation, 1) > linear_q(judge, frame->observation, 0);
             return sum + pow(0.95, n) * linear_q(dqn->target_weights, frame->observation, best);
         }
         sum += pow(0.95, n) * frame->reward;
@@ -131,8 +134,8 @@ Test(dqn, targets_follow_n_steps_and_double_picks_with_the_learning_network) {
         for (size_t i = 0; i < run.dqn->learner.weight_count; i++) run.dqn->target_weights[i] *= -1;
         chain_train(&run, 1);
         for (int i = 0; i < run.settings.batch; i++)
-            cr_assert_float_eq(run.dqn->learner.lesson.wanted[i], target_of(&run, run.dqn->slots[i]),
-                               1e-6);
+            cr_assert_float_eq(run.dqn->learner.lesson.wanted[i],
+                               target_of(&run, run.dqn->slots[i]), 1e-6);
     }
 }
 

@@ -2,7 +2,8 @@
 #include "check.h"
 
 #define EVERY_OPTION                                                                               \
-    "\"double\": true, \"dueling\": true, \"prioritized\": true, \"n_step\": 3, \"dropout\": 0.1, " \
+    "\"double\": true, \"dueling\": true, \"prioritized\": true, \"n_step\": 3, \"dropout\": "     \
+    "0.1, "                                                                                        \
     "\"updates_per_generation\": 7, \"target_every\": 5, \"hidden\": [9], \"batch\": 11, "
 
 static uint64_t hash_of(chain_run *run, bool reload) {
@@ -36,7 +37,8 @@ Test(dqn, one_answer_on_any_instruction_set_and_across_resumes) {
 
 Test(dqn, a_saved_memory_keeps_every_bit_and_stores_flags_as_bits) {
     enum { INPUTS = 19, FRAMES = 50 };
-    EVO_AUTO(evo_replay) saved = {INPUTS, .capacity = FRAMES}, loaded = {INPUTS, .capacity = FRAMES};
+    EVO_AUTO(evo_replay) saved = {INPUTS, .capacity = FRAMES},
+                         loaded = {INPUTS, .capacity = FRAMES};
     EVO_AUTO_FREE evo_frame *frame = calloc(1, evo_frame_size(INPUTS));
     evo_random random = {1};
     for (int n = 1; n <= 70; n++) {

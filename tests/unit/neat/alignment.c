@@ -1,18 +1,21 @@
-#include "check.h"
 #include "common/neat/alignment.h"
+#include "check.h"
 
-#define GENE(number, value) {{.weight = (value)}, number, true}
+#define GENE(number, value)                                                                        \
+    { {.weight = (value)}, number, true }
 
 /* They share 1, 2 and 5; 3, 4 and 6 are disjoint; 8 and 9 are excess. */
 static evo_gene genes_a[] = {GENE(5, 1), GENE(1, 2), GENE(6, 7), GENE(2, -1), GENE(3, 7)};
-static evo_gene genes_b[] = {GENE(9, 7), GENE(1, 3), GENE(2, 1), GENE(4, 7), GENE(8, 7), GENE(5, 4)};
+static evo_gene genes_b[] = {GENE(9, 7), GENE(1, 3), GENE(2, 1),
+                             GENE(4, 7), GENE(8, 7), GENE(5, 4)};
 static const evo_genome A = {.links = 5, .genes = genes_a}, B = {.links = 6, .genes = genes_b};
 
 static double distance(const evo_genome *a, const evo_genome *b, evo_distance_factors factors) {
     EVO_AUTO(evo_alignment) alignment = {0};
     assert_ok(evo_alignment_reserve(&alignment, 10));
     evo_alignment_set(&alignment, b);
-    alignment.serial = UINT32_MAX - 1; /* what was aligned before must not show, even as this wraps */
+    alignment.serial =
+        UINT32_MAX - 1; /* what was aligned before must not show, even as this wraps */
     evo_alignment_set(&alignment, a);
     return evo_alignment_distance(&alignment, b, &factors);
 }

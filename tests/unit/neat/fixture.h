@@ -22,7 +22,7 @@ void fixture_free(fixture *f);
 
 /* Mutation rates at which a few generations make tangled genomes. */
 #define RESTLESS                                                                                   \
-    "\"add_node\": 0.6, \"add_link\": 0.9, \"toggle\": 0.3, \"delete_link\": 0.002, "                \
+    "\"add_node\": 0.6, \"add_link\": 0.9, \"toggle\": 0.3, \"delete_link\": 0.002, "              \
     "\"delete_node\": 0.005, \"interspecies\": 0.5, \"max_hidden\": 40"
 
 /* One generation with f->fitness. */

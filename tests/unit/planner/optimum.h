@@ -14,7 +14,8 @@ static inline double reward_at(const evo_scenario *scenario, int frame, double x
         const evo_scenario_bullet *bullet = &scenario->bullets[i];
         bool on_field = true;
         for (int n = 0; n < 2; n++) { /* it flies straight, so the first and last frames tell */
-            double t = n ? frame : 1, bx = bullet->x + t * bullet->vx, by = bullet->y + t * bullet->vy;
+            double t = n ? frame : 1, bx = bullet->x + t * bullet->vx,
+                   by = bullet->y + t * bullet->vy;
             on_field = on_field && bx >= 0 && bx <= 800 && by >= 0 && by <= 600;
         }
         double dx = bullet->x + frame * bullet->vx - x, dy = bullet->y + frame * bullet->vy - 550;
@@ -29,7 +30,8 @@ static inline double exact_optimum(const evo_scenario *scenario) {
     for (int i = 0; i < PLACES; i++) best[i] = 20 + 5 * i == scenario->ship_x ? 0 : -INFINITY;
     for (int frame = 1; frame <= scenario->horizon; frame++) {
         for (int i = 0; i < PLACES; i++) {
-            double before = fmax(best[i], fmax(best[EVO_MAX(i - 1, 0)], best[EVO_MIN(i + 1, PLACES - 1)]));
+            double before =
+                fmax(best[i], fmax(best[EVO_MAX(i - 1, 0)], best[EVO_MIN(i + 1, PLACES - 1)]));
             double reward = isinf(before) ? NAN : reward_at(scenario, frame, 20 + 5 * i);
             next[i] = isnan(reward) ? -INFINITY : before + reward;
         }

@@ -4,8 +4,11 @@
 #include "search/fixture.h"
 
 /* The last two fields lie across and beyond the first word. */
-static const evo_bit_field FIELDS[] = {
-    {"armed", 1, 0, 1}, {"speed", 8, -100, 155}, {"aim", 32, 0, 1}, {"hue", 31, 0, 1}, {"legs", 3, 1, 8}};
+static const evo_bit_field FIELDS[] = {{"armed", 1, 0, 1},
+                                       {"speed", 8, -100, 155},
+                                       {"aim", 32, 0, 1},
+                                       {"hue", 31, 0, 1},
+                                       {"legs", 3, 1, 8}};
 static const evo_bit_layout LAYOUT = {.fields = FIELDS, .count = EVO_COUNT(FIELDS)};
 enum { LENGTH = 75 };
 
@@ -34,7 +37,8 @@ Test(bitstring, crossover_splits_a_field_only_if_allowed) {
             evo_bitstring_cross(&layout, kind / 2, LENGTH, zeros, ones, &random);
             cr_assert((zeros[0] ^ ones[0]) == UINT64_MAX && (zeros[1] ^ ones[1]) == 0x7ff);
             for (size_t i = 0, at = 0; i < layout.count; at += FIELDS[i++].bits)
-                split += evo_bitstring_get(zeros, at, FIELDS[i].bits) && evo_bitstring_get(ones, at, FIELDS[i].bits);
+                split += evo_bitstring_get(zeros, at, FIELDS[i].bits) &&
+                         evo_bitstring_get(ones, at, FIELDS[i].bits);
             last_swapped += evo_bitstring_get(zeros, LENGTH - 1, 1) != 0;
         }
         cr_assert_eq(split == 0, layout.whole_fields);
@@ -54,7 +58,8 @@ Test(bitstring, fields_are_found_by_name_and_bad_ones_are_refused) {
     assert_refused(evo_bit_layout_check(&layout, &number), "in order");
     evo_search *search;
     evo_problem problem = {.dimensions = 5, .layout = &LAYOUT};
-    assert_refused(try_search(&evo_optimiser_ga, "{\"crossover\": \"sbx\"}", problem, &search), "sbx");
+    assert_refused(try_search(&evo_optimiser_ga, "{\"crossover\": \"sbx\"}", problem, &search),
+                   "sbx");
     assert_refused(try_search(&evo_optimiser_es, "{}", problem, &search), "ga can");
 }
 
@@ -75,12 +80,14 @@ Test(bitstring, ga_solves_onemax_by_every_selection_and_resumes_on_the_way) {
     evo_bit_layout layout = {.fields = fields, .count = ONEMAX_FIELDS, .decode = count_ones};
     evo_problem problem = {.dimensions = ONEMAX_FIELDS, .layout = &layout};
     for (size_t n = 0; n < EVO_COUNT(SETTINGS); n++) {
-        EVO_AUTO(owned_search) search = started_search(&evo_optimiser_ga, SETTINGS[n], problem, NULL);
+        EVO_AUTO(owned_search) search =
+            started_search(&evo_optimiser_ga, SETTINGS[n], problem, NULL);
         for (int generation = 0; generation < 200; generation++) {
             const double *points;
             double fitness[100] = {0};
             size_t count = evo_search_ask(search, &points);
-            for (size_t i = 0; i < count * ONEMAX_FIELDS; i++) fitness[i / ONEMAX_FIELDS] += points[i];
+            for (size_t i = 0; i < count * ONEMAX_FIELDS; i++)
+                fitness[i / ONEMAX_FIELDS] += points[i];
             evo_search_tell(search, fitness);
 
             EVO_AUTO(evo_state) state = {0};

@@ -7,7 +7,8 @@
 static const double ONES[20] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
 
 static evo_search *cmaes_in(size_t dimensions, const char *settings) {
-    return started_search(&evo_optimiser_cmaes, settings, (evo_problem){.dimensions = dimensions}, ONES);
+    return started_search(&evo_optimiser_cmaes, settings, (evo_problem){.dimensions = dimensions},
+                          ONES);
 }
 
 /* bench/search_peers.py measures pycma's. */

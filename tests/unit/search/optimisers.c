@@ -12,22 +12,27 @@ static const struct example {
     bool noisy;
 } EXAMPLES[] = {
     {&evo_optimiser_ga, "{\"population\": 41, \"mutation_size\": 0.02}", false},
-    {&evo_optimiser_ga, "{\"selection\": \"roulette\", \"crossover\": \"sbx\", \"mutation\": \"polynomial\"}", false},
+    {&evo_optimiser_ga,
+     "{\"selection\": \"roulette\", \"crossover\": \"sbx\", \"mutation\": \"polynomial\"}", false},
     {&evo_optimiser_cmaes, "{}", false},
     {&evo_optimiser_cmaes, "{\"covariance\": \"separable\"}", true},
     {&evo_optimiser_es, "{\"population\": 30, \"half_life\": 100}", false},
     {&evo_optimiser_nsga2, "{\"population\": 61}", false},
     {&evo_optimiser_nsga2, "{\"population\": 122}", true},
 };
-#define EACH_EXAMPLE(name) for (const struct example *(name) = EXAMPLES; (name) < EXAMPLES + EVO_COUNT(EXAMPLES); (name)++)
+#define EACH_EXAMPLE(name)                                                                         \
+    for (const struct example *(name) = EXAMPLES; (name) < EXAMPLES + EVO_COUNT(EXAMPLES); (name)++)
 
 /* The optimum, all ones, is cut off in the first dimension; the second has no room at all. */
 static const double LOW[N] = {-1, 1, -2, -2, -2, -2, -2, -2, -2, -2, -2};
 static const double HIGH[N] = {0.5, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2};
 
 static evo_search *start(const struct example *example, const double *from) {
-    evo_problem problem = {.dimensions = N, .objectives = example->optimiser->multi_objective ? 3 : 1,
-                           .low = LOW, .high = HIGH, .noisy = example->noisy};
+    evo_problem problem = {.dimensions = N,
+                           .objectives = example->optimiser->multi_objective ? 3 : 1,
+                           .low = LOW,
+                           .high = HIGH,
+                           .noisy = example->noisy};
     return started_search(example->optimiser, example->settings, problem, from);
 }
 
@@ -45,7 +50,8 @@ static uint64_t run(evo_search *search, int generations) {
         const double *points;
         double fitness[3 * MOST];
         size_t count = evo_search_ask(search, &points);
-        for (size_t i = 0; i < count * N; i++) outside += !(points[i] >= LOW[i % N] && points[i] <= HIGH[i % N]);
+        for (size_t i = 0; i < count * N; i++)
+            outside += !(points[i] >= LOW[i % N] && points[i] <= HIGH[i % N]);
         for (size_t i = 0; i < count * objectives; i++) {
             const double *x = points + i / objectives * N;
             fitness[i] = i / objectives % 7 == 6 ? NAN : 0.01 * x[2 + i % objectives] - distance(x);
@@ -134,11 +140,15 @@ Test(optimisers, a_spoilt_array_is_refused_by_name_or_does_no_harm) {
 
 Test(optimisers, refuse_what_cannot_work) {
     evo_search *search;
-    const evo_optimiser *ga = &evo_optimiser_ga, *cmaes = &evo_optimiser_cmaes, *es = &evo_optimiser_es;
+    const evo_optimiser *ga = &evo_optimiser_ga, *cmaes = &evo_optimiser_cmaes,
+                        *es = &evo_optimiser_es;
     const evo_problem small = {.dimensions = N}, huge = {.dimensions = EVO_MAX_DIMENSIONS};
     assert_refused(try_search(ga, "{}", (evo_problem){0}, &search), "0 dimensions");
-    assert_refused(try_search(ga, "{}", (evo_problem){.dimensions = N, .low = LOW}, &search), "both bounds");
-    assert_refused(try_search(ga, "{}", (evo_problem){.dimensions = N, .low = HIGH, .high = LOW}, &search), "in order");
+    assert_refused(try_search(ga, "{}", (evo_problem){.dimensions = N, .low = LOW}, &search),
+                   "both bounds");
+    assert_refused(
+        try_search(ga, "{}", (evo_problem){.dimensions = N, .low = HIGH, .high = LOW}, &search),
+        "in order");
     assert_refused(try_search(ga, "{\"elites\": 1}", small, &search), "no room for children");
     assert_refused(try_search(ga, "{\"population\": 1e6}", huge, &search), "this machine has");
     assert_refused(try_search(es, "{\"population\": 7}", small, &search), "even");

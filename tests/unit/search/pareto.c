@@ -7,7 +7,8 @@
 enum { MOST = 150, WIDEST = 5 };
 
 static bool dominates(const double *a, const double *b, size_t objectives) {
-    if (!evo_all_finite(a, objectives) || !evo_all_finite(b, objectives)) return evo_all_finite(a, objectives);
+    if (!evo_all_finite(a, objectives) || !evo_all_finite(b, objectives))
+        return evo_all_finite(a, objectives);
     size_t better = 0, worse = 0;
     for (size_t k = 0; k < objectives; k++) {
         better += a[k] > b[k];
@@ -28,8 +29,9 @@ static void assert_sorted(const evo_pareto *pareto, const double *values, size_t
     }
     for (size_t place = 1; place < count; place++) {
         uint32_t a = pareto->order[place - 1], b = pareto->order[place];
-        wrong += pareto->front[a] == pareto->front[b] ? !(pareto->crowding[a] >= pareto->crowding[b])
-                                                      : pareto->front[a] > pareto->front[b];
+        wrong += pareto->front[a] == pareto->front[b]
+                     ? !(pareto->crowding[a] >= pareto->crowding[b])
+                     : pareto->front[a] > pareto->front[b];
     }
     cr_assert_eq(wrong, 0, "of %zu points of %zu objectives", count, objectives);
 }
@@ -114,7 +116,8 @@ Test(nsga2, comes_within_a_twentieth_of_pymoos_distance_on_zdt) {
  * overstate the truth. */
 static double optimism(bool noisy) {
     const double low[] = {-5, -5}, high[] = {5, 5};
-    evo_problem problem = {.dimensions = 2, .objectives = 2, .low = low, .high = high, .noisy = noisy};
+    evo_problem problem = {
+        .dimensions = 2, .objectives = 2, .low = low, .high = high, .noisy = noisy};
     EVO_AUTO(owned_search) search = started_search(&evo_optimiser_nsga2, "{}", problem, NULL);
     evo_random random = {3};
     for (int generation = 0; generation < 200; generation++) {
@@ -132,7 +135,8 @@ static double optimism(bool noisy) {
     size_t count = evo_survival_front(survival, &members);
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
-        const double *means = survival->means + 2 * members[i], y = evo_nsga2_point(search, members[i])[1];
+        const double *means = survival->means + 2 * members[i],
+                     y = evo_nsga2_point(search, members[i])[1];
         sum += (means[0] + means[1]) / 2 + y * y;
     }
     cr_assert_geq(count, 10);

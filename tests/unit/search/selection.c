@@ -34,7 +34,8 @@ Test(selection, ranks_any_count_with_ties_by_index_and_what_is_not_finite_last) 
 
 enum { COUNT = 5, DRAWS = 40000 };
 
-static void assert_shares(evo_selection how, const double fitness[COUNT], const double shares[COUNT]) {
+static void assert_shares(evo_selection how, const double fitness[COUNT],
+                          const double shares[COUNT]) {
     EVO_AUTO(evo_ranking) ranking = {0};
     double wheel[COUNT];
     int chosen[COUNT] = {0};
@@ -53,7 +54,8 @@ Test(selection, each_way_gives_its_textbook_shares_whatever_constant_is_added) {
         double c = 1000 * thousands, fitness[COUNT] = {c + 1, NAN, c + 4, c, c + 3};
         assert_shares((evo_selection){EVO_TOURNAMENT, 2, 0}, fitness,
                       (double[]){3 / 16., 0, 7 / 16., 1 / 16., 5 / 16.});
-        assert_shares((evo_selection){EVO_TRUNCATION, 0, 0.5}, fitness, (double[]){0, 0, 0.5, 0, 0.5});
+        assert_shares((evo_selection){EVO_TRUNCATION, 0, 0.5}, fitness,
+                      (double[]){0, 0, 0.5, 0, 0.5});
         assert_shares((evo_selection){EVO_ROULETTE, 0, 0}, fitness,
                       (double[]){1.1 / 8.4, 0, 4.1 / 8.4, 0.1 / 8.4, 3.1 / 8.4});
     }

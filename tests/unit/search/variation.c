@@ -6,7 +6,8 @@ enum { GENES = 150, TRIALS = 600 };
 
 static const evo_problem UNBOUNDED = {.dimensions = GENES};
 
-static void vary_zeros_and_ones(evo_variation how, evo_random *random, double *first, double *second) {
+static void vary_zeros_and_ones(evo_variation how, evo_random *random, double *first,
+                                double *second) {
     for (int i = 0; i < GENES; i++) {
         first[i] = 0;
         second[i] = 1;
@@ -25,21 +26,26 @@ Test(variation, chances_come_up_as_often_as_asked) {
 }
 
 Test(variation, crossovers_swap_genes_and_cut_as_often_as_their_names_say) {
-    static const double MEAN_CUTS[] = {[EVO_UNIFORM] = (GENES - 1) / 2., [EVO_ONE_POINT] = 1, [EVO_TWO_POINT] = 2};
+    static const double MEAN_CUTS[] = {
+        [EVO_UNIFORM] = (GENES - 1) / 2., [EVO_ONE_POINT] = 1, [EVO_TWO_POINT] = 2};
     evo_random random = {2};
     for (int crossover = EVO_UNIFORM; crossover <= EVO_TWO_POINT; crossover++) {
         double first[GENES], second[GENES], cuts = 0, lost = 0;
         for (int trial = 0; trial < TRIALS; trial++) {
-            vary_zeros_and_ones((evo_variation){.crossover = crossover, .crossover_rate = 1}, &random, first, second);
-            for (int i = 0; i < GENES; i++) lost += first[i] + second[i] != 1 || first[i] * second[i] != 0;
+            vary_zeros_and_ones((evo_variation){.crossover = crossover, .crossover_rate = 1},
+                                &random, first, second);
+            for (int i = 0; i < GENES; i++)
+                lost += first[i] + second[i] != 1 || first[i] * second[i] != 0;
             for (int i = 1; i < GENES; i++) cuts += first[i] != first[i - 1];
         }
         cr_assert_eq(lost, 0);
-        cr_assert_float_eq(cuts / TRIALS / MEAN_CUTS[crossover], 1, crossover == EVO_ONE_POINT ? 0 : 0.02);
+        cr_assert_float_eq(cuts / TRIALS / MEAN_CUTS[crossover], 1,
+                           crossover == EVO_ONE_POINT ? 0 : 0.02);
     }
 }
 
-/* Deb's spread factor b has P(b < x) = x^(index + 1) / 2 below 1, and 1 / b is distributed alike. */
+/* Deb's spread factor b has P(b < x) = x^(index + 1) / 2 below 1, and 1 / b is distributed alike.
+ */
 Test(variation, sbx_keeps_the_parents_mean_and_spreads_as_published) {
     evo_variation how = {.crossover = EVO_SBX, .crossover_rate = 1, .crossover_index = 2};
     evo_random random = {3};
@@ -62,7 +68,8 @@ Test(variation, sbx_keeps_the_parents_mean_and_spreads_as_published) {
 Test(variation, both_mutations_have_the_rate_and_the_size_asked_for) {
     evo_random random = {4};
     for (int mutation = EVO_GAUSSIAN; mutation <= EVO_POLYNOMIAL; mutation++) {
-        evo_variation how = {.mutation = mutation, .mutation_rate = 0.3, .mutation_size = 2, .mutation_index = 20};
+        evo_variation how = {
+            .mutation = mutation, .mutation_rate = 0.3, .mutation_size = 2, .mutation_index = 20};
         double first[GENES], second[GENES], mutated = 0, sum = 0, squares = 0;
         for (int trial = 0; trial < TRIALS; trial++) {
             vary_zeros_and_ones(how, &random, first, second);

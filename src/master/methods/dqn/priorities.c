@@ -17,7 +17,8 @@ evo_status evo_priorities_init(evo_priorities *tree, uint32_t slots) {
     tree->block = calloc(total + 1, size);
     if (!tree->block) return evo_fail(EVO_FAILED, "out of memory for %u priorities", slots);
     evo_tree_node *aligned = (evo_tree_node *)(tree->block + size - (uintptr_t)tree->block % size);
-    for (int level = 0; level < tree->height; level++) tree->levels[level] = aligned + firsts[level];
+    for (int level = 0; level < tree->height; level++)
+        tree->levels[level] = aligned + firsts[level];
     return EVO_OK;
 }
 

@@ -19,7 +19,7 @@ typedef struct evo_priorities {
     const struct evo_priority_kernels *kernels;
     int height;
     evo_tree_node *levels[32 / EVO_TREE_BITS]; /* from the one above the slots to the root */
-    char *block; /* that holds them */
+    char *block;                               /* that holds them */
 } evo_priorities;
 
 /* Arrays of floats are aligned and long enough for lanes. */

@@ -6,7 +6,8 @@
 enum { SUMS = (LANES + 1) / 2, PARTS = EVO_TREE_CHILDREN / SUMS };
 typedef int64_t vsums __attribute__((vector_size(8 * SUMS), may_alias));
 
-static const _Alignas(64) int64_t CHILDREN[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+static const _Alignas(64) int64_t CHILDREN[] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                8, 9, 10, 11, 12, 13, 14, 15};
 
 static void set(evo_priorities *tree, uint32_t slot, uint32_t priority) {
     int64_t change = (int64_t)priority - evo_priority_at(tree, slot);

@@ -137,8 +137,8 @@ static evo_status breed_species(neat_population *neat, uint32_t count, uint32_t 
     return EVO_OK;
 }
 
-/* Averaging cancels the mutations that noise let through, so under noisy fitness the result tends to
- * beat every one of the parents. */
+/* Averaging cancels the mutations that noise let through, so under noisy fitness the result tends
+ * to beat every one of the parents. */
 static evo_status average_best_parents(neat_population *neat) {
     uint32_t s = neat->census.group_of[neat->standings.ranking.order[0]];
     uint32_t count = EVO_MIN(neat->standings.parents[s], MOST_AVERAGED);

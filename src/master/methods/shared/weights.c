@@ -51,8 +51,7 @@ evo_status evo_weights_create(const evo_optimiser *optimiser, const void *settin
     EVO_TRY(EVO_NEW(self->point, problem.dimensions));
     problem.spread = self->spread;
     EVO_TRY(evo_search_create(optimiser, settings, &problem, &self->search));
-    return saved ? evo_search_load(self->search, PREFIX, saved)
-                 : found(self, context->seed);
+    return saved ? evo_search_load(self->search, PREFIX, saved) : found(self, context->seed);
 }
 
 void evo_weights_destroy(void *made) {

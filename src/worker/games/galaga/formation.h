@@ -27,7 +27,8 @@ LANE_INLINE vu place_in_reach(vf sweep, vf x, vf y) {
     return vu_select(vf_less(gap, vf_of(SHOT_REACH * SHOT_REACH)), place, vu_of(0));
 }
 
-/* Takes a hit point from the enemy at `place`, if one is there, and returns the bit that it lost. */
+/* Takes a hit point from the enemy at `place`, if one is there, and returns the bit that it lost.
+ */
 LANE_INLINE vu strike(vu *enemies, vu place) {
     vu armour = *enemies & place << ENEMIES;
     vu lost = vu_select(any_bits(armour), armour, *enemies & place);

@@ -7,7 +7,8 @@ static const evo_setting SETTINGS[] = {
     EVO_INT(galaga_settings, max_steps, 3000, 1, 1000000, "frames to survive for a win"),
     EVO_INT(galaga_settings, reload, USUAL_RELOAD, LEAST_RELOAD, 1000,
             "the fewest frames from one shot to the next"),
-    EVO_REAL(galaga_settings, bullet_speed, 4, 1, 20, "pixels that an enemy's bullet flies a frame"),
+    EVO_REAL(galaga_settings, bullet_speed, 4, 1, 20,
+             "pixels that an enemy's bullet flies a frame"),
     EVO_REAL(galaga_settings, fire_chance, 0.06, 0, 1,
              "the chance each frame that an enemy of the first wave fires"),
     EVO_REAL(galaga_settings, fire_chance_rise, 0.04, 0, 1, "what each wave adds to that chance"),
@@ -92,7 +93,8 @@ LANE_INLINE void add_bullet(galaga_state *state, vmask adding, galaga_bullet bul
 LANE_INLINE void fire_at_ship(galaga_state *state, const galaga_settings *settings, vmask live) {
     galaga_formation *formation = &state->formation;
     vf rise = (float)settings->fire_chance_rise * vf_from_vi(formation->wave);
-    vf chance = vf_min((float)settings->fire_chance + rise, vf_of((float)settings->max_fire_chance));
+    vf chance =
+        vf_min((float)settings->fire_chance + rise, vf_of((float)settings->max_fire_chance));
     vmask firing = live & vf_less(vdice_uniform(&formation->dice, live), chance);
     if (!vmask_bits(firing)) return;
 

@@ -18,9 +18,9 @@ enum { BANDS = 5, CELLS = 13 };
 
 void EVO_PER_ISA(evo_galaga_describe_inputs)(evo_model *model) {
     static const char *const FEW[] = {BASIC_NAMES, SHIELD_NAMES};
-    static const char *const MANY[] = {BASIC_NAMES,         BAND_NAMES("level"), BAND_NAMES("low"),
-                                       BAND_NAMES("near"),  BAND_NAMES("far"),
-                                       BAND_NAMES("high"), SHIELD_NAMES};
+    static const char *const MANY[] = {BASIC_NAMES,        BAND_NAMES("level"), BAND_NAMES("low"),
+                                       BAND_NAMES("near"), BAND_NAMES("far"),   BAND_NAMES("high"),
+                                       SHIELD_NAMES};
     const galaga_settings *settings = model->settings;
     bool wide = settings->observation == WIDE;
     model->shape.inputs = 2 + STRIPS + (wide ? BANDS * CELLS : 0) + 2 * settings->shield;
