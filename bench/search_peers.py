@@ -10,13 +10,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import cma  # type: ignore[import-untyped]
+import cma
 import numpy as np
-import pygmo  # type: ignore[import-untyped]
-from pymoo.algorithms.moo.nsga2 import NSGA2  # type: ignore[import-untyped]
-from pymoo.indicators.igd import IGD  # type: ignore[import-untyped]
-from pymoo.optimize import minimize  # type: ignore[import-untyped]
-from pymoo.problems import get_problem  # type: ignore[import-untyped]
+import pygmo
+from pymoo.algorithms.moo.nsga2 import NSGA2
+from pymoo.indicators.igd import IGD
+from pymoo.optimize import minimize
+from pymoo.problems import get_problem
 
 SEEDS = range(1, 12)
 GENERATIONS = 100

@@ -14,6 +14,14 @@ uint64_t evo_layers_weight_count(const evo_network *network) {
     return count;
 }
 
+uint32_t evo_network_node_count(const evo_network *network) {
+    const evo_network_header *header = &network->header;
+    uint32_t count = 1 + header->inputs + header->outputs;
+    for (uint32_t n = 0; n < header->hidden; n++)
+        count += header->kind == EVO_AGENT_GRAPH ? 1 : network->widths[n];
+    return count;
+}
+
 evo_status evo_network_write(const evo_network *network, evo_bytes *agent) {
     const evo_network_header *header = &network->header;
     EVO_TRY(evo_bytes_append(agent, header, sizeof *header));

@@ -69,6 +69,9 @@ static inline uint32_t evo_layer_width(const evo_network *network, uint32_t laye
 /* How many weights and biases the layers have. */
 uint64_t evo_layers_weight_count(const evo_network *network);
 
+/* The bias, the inputs, and the hidden and output nodes. */
+uint32_t evo_network_node_count(const evo_network *network);
+
 /* Appends the wire form. */
 evo_status evo_network_write(const evo_network *network, evo_bytes *agent);
 /* Checks every field, so the bytes may come from anywhere. */

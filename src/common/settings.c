@@ -2,6 +2,7 @@
 #include "common/settings.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <strings.h>
 
 static bool walk(const evo_setting *table, size_t offset, int *n, evo_setting *setting) {
@@ -35,6 +36,30 @@ void evo_settings_default(const evo_setting *table, void *values) {
         default: *(char *)field = '\0';
         }
     }
+}
+
+static bool is_allowed(const evo_setting *setting, const void *field) {
+    double x, max = setting->max;
+    switch (setting->type) {
+    case EVO_SETTING_CHOICE:
+        for (int n = 0; setting->choices[n]; n++) max = n;
+        x = *(const int *)field;
+        break;
+    case EVO_SETTING_INT: x = *(const int *)field; break;
+    case EVO_SETTING_LONG: x = (double)*(const int64_t *)field; break;
+    case EVO_SETTING_REAL: x = *(const double *)field; break;
+    case EVO_SETTING_BOOL: return *(const uint8_t *)field <= 1;
+    default: return true;
+    }
+    return isnan(x) ? isnan(setting->fallback) : x >= setting->min && x <= max;
+}
+
+evo_status evo_settings_check(const evo_setting *table, const void *values) {
+    evo_setting setting;
+    for (int n = 0; evo_setting_at(table, n, &setting); n++)
+        if (!is_allowed(&setting, (const char *)values + setting.offset))
+            return evo_fail(EVO_BAD_INPUT, "the setting %s is out of its range", setting.name);
+    return EVO_OK;
 }
 
 static bool same_value(evo_setting_type type, const void *a, const void *b) {

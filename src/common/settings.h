@@ -65,6 +65,8 @@ typedef struct evo_setting {
 bool evo_setting_at(const evo_setting *table, int n, evo_setting *setting);
 
 void evo_settings_default(const evo_setting *table, void *values);
+/* Refuses a number, choice or flag that the table does not allow, in values that came as bytes. */
+evo_status evo_settings_check(const evo_setting *table, const void *values);
 /* The name of the first setting that differs, paths aside; NULL if none does. */
 const char *evo_settings_first_difference(const evo_setting *table, const void *a, const void *b);
 

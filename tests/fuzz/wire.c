@@ -1,5 +1,7 @@
 /* The input is a wire_prefix, then a worker's result or an order, whose agents are played. */
 #include "fuzz.h"
+#include "worker/planner/pupil.h"
+#include "worker/planner/settings.h"
 #include "worker/station.h"
 
 static void read_result(evo_span message, evo_detail detail, uint32_t episodes) {
@@ -13,7 +15,18 @@ static void read_result(evo_span message, evo_detail detail, uint32_t episodes) 
     for (uint32_t i = 0; i < episodes; i++) evo_bytes_free(&traces[i]);
 }
 
+/* A sound order may ask for hours of planning in one step, which would pass for a hang. */
+static bool plans_at_length(evo_span agent) {
+    evo_planner_settings settings;
+    if (evo_agent_kind_of(agent) == EVO_AGENT_PUPIL)
+        evo_span_take(&agent, 1, sizeof(evo_pupil_header));
+    return evo_planner_take_agent(&agent, &settings) == EVO_OK &&
+           1.0 * settings.horizon * settings.population * settings.generations > 2e4;
+}
+
 static void play_a_moment(const evo_model *model, const evo_pieces *pieces) {
+    for (size_t i = 0; i < pieces->count; i++)
+        if (plans_at_length(pieces->items[i].agent)) return;
     EVO_AUTO(evo_bytes) report = {0};
     evo_station *station;
     bool finished = false;

@@ -117,10 +117,7 @@ static evo_status add_meanings(const evo_export *export, const char *list, evo_b
 
 static evo_status add_interface(const evo_export *export, evo_bytes *code) {
     evo_network_header header = export->network.header;
-    uint32_t nodes =
-        1 + header.inputs + header.outputs + (export->network.links ? header.hidden : 0);
-    for (uint32_t n = 0; export->network.widths && n < header.hidden; n++)
-        nodes += export->network.widths[n];
+    uint32_t nodes = evo_network_node_count(&export->network);
     EVO_AUTO(evo_bytes) game = {0};
     EVO_TRY(evo_json_print(cJSON_GetObjectItem(export->file, "game"), false, &game));
     EVO_TRY(evo_bytes_print(

@@ -38,9 +38,7 @@ static evo_status add_layers(const evo_network *network, evo_bytes *text) {
 evo_status evo_export_dot(const evo_export *export, evo_bytes *text) {
     const evo_network *network = &export->network;
     evo_network_header header = network->header;
-    uint32_t first_output = 1 + header.inputs + (network->links ? header.hidden : 0);
-    for (uint32_t n = 0; network->widths && n < header.hidden; n++)
-        first_output += network->widths[n];
+    uint32_t first_output = evo_network_node_count(network) - header.outputs;
 
     EVO_TRY(
         evo_bytes_print(text,

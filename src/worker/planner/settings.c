@@ -82,5 +82,5 @@ evo_status evo_planner_take_agent(evo_span *bytes, evo_planner_settings *setting
     if (!kind || *kind != EVO_AGENT_PLANNER)
         return evo_fail(EVO_BAD_INPUT, "the agent is not a whole planner");
     memcpy(settings, kind + 1, sizeof *settings);
-    return EVO_OK;
+    return evo_settings_check(EVO_PLANNER_SETTINGS, settings);
 }

@@ -80,6 +80,13 @@ Test(settings, syntax_errors_name_the_line) {
     assert_refused(evo_json_parse((evo_span){"\xff\xfe{\0}\0", 6}, &json), "UTF-16");
 }
 
+Test(settings, values_that_came_as_bytes_are_held_to_the_table) {
+    assert_ok(evo_settings_check(TABLE, &(sample){.count = 10, .colour = 1}));
+    assert_refused(evo_settings_check(TABLE, &(sample){.count = 0}), "count");
+    assert_refused(evo_settings_check(TABLE, &(sample){.count = 1, .colour = 2}), "colour");
+    assert_refused(evo_settings_check(TABLE, &(sample){.count = 1, .included = {NAN}}), "rate");
+}
+
 Test(settings, comment_marks_in_a_string_are_text) {
     EVO_AUTO(evo_json) json = NULL;
     assert_ok(evo_json_parse(evo_span_of_text("{\"a\": \"\\\" // # /* ,}\"}"), &json));

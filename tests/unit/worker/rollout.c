@@ -1,6 +1,7 @@
 #include "worker/rollout.h"
 #include "check.h"
 #include "networks.h"
+#include "worker/planner/settings.h"
 
 enum { TASKS = 24, EPISODES = 5 };
 
@@ -66,6 +67,21 @@ Test(rollout, an_episode_does_not_depend_on_its_neighbours_or_on_an_abandoned_ro
         cr_assert(alone.score == among.score && alone.steps == among.steps, "episode %d", i);
         cr_assert(among.reward == among.score && among.steps == among.score + 1);
     }
+}
+
+Test(rollout, a_planner_with_impossible_settings_is_refused) {
+    EVO_AUTO(evo_model) model;
+    EVO_AUTO(evo_bytes) agent = {0};
+    open_asteroids(&model);
+    evo_planner_settings settings = {0};
+    evo_settings_default(EVO_PLANNER_SETTINGS, &settings);
+    settings.hold = 0;
+    assert_ok(evo_planner_write_agent(&settings, &agent));
+    evo_outcome outcome;
+    evo_task task = {.agent = evo_bytes_span(&agent),
+                     .episodes = evo_episodes_of(1, EVO_TEST, 0, 1),
+                     .outcomes = &outcome};
+    assert_refused(evo_play(&model, &task), "hold");
 }
 
 Test(rollout, a_network_for_another_game_is_refused) {
