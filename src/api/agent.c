@@ -23,13 +23,12 @@ void evo_agent_close(evo_agent *agent) {
 }
 
 static evo_status take_seat(evo_agent *agent, const char *origin) {
-    static const evo_game NO_GAME = {0};
     evo_source *source = &agent->source;
     if (source->config.method && source->config.method->ready_agent)
         return evo_fail(EVO_BAD_INPUT, "%s is a planner, which needs its game: use evo_env_plan",
                         origin);
     const evo_model *game = &source->config.model;
-    agent->model = (evo_model){.game = &NO_GAME, .lanes = game->lanes, .shape = game->shape};
+    agent->model = (evo_model){.lanes = game->lanes, .shape = game->shape};
     evo_description_of_shape(&agent->shown, &game->shape);
     EVO_TRY(evo_batch_init(&agent->batch, &agent->model));
     EVO_TRY(evo_player_find(evo_bytes_span(&source->agent), &agent->player));

@@ -38,10 +38,10 @@ void evo_print_test(const cJSON *summary) {
     putchar('\n');
 }
 
-static void suggest(const char *lead, const char *command, const char *folder, const char *rest) {
+static void suggest(const char *lead, const char *command, const char *folder) {
     printf("%s%s %s ", lead, evo_program_name, command);
     evo_print_quoted(folder);
-    printf("%s\n", rest);
+    putchar('\n');
 }
 
 evo_status evo_show_training(const evo_arguments *arguments, const cJSON *summary) {
@@ -56,11 +56,14 @@ evo_status evo_show_training(const evo_arguments *arguments, const cJSON *summar
            evo_json_get_text(summary, "stop_reason"), evo_pretty_count(steps).text,
            evo_pretty_time(seconds).text, evo_pretty_count(steps / seconds).text);
     if (!finished) {
-        suggest("Go on with: ", "resume", folder, "");
+        suggest("Go on with: ", "resume", folder);
         return EVO_OK;
     }
     evo_print_test(summary);
     printf("  state hash   %s\n", evo_json_get_text(summary, "state_hash"));
-    suggest("Next: ", "eval", folder, " --seed 7");
+    const evo_game *game;
+    bool draws = evo_game_find(evo_json_get_text(summary, "game"), &game) == EVO_OK && game->draw &&
+                 !game->foreign;
+    suggest("Next: ", draws ? "watch" : "report", folder);
     return EVO_OK;
 }

@@ -94,7 +94,8 @@ evo_status evo_batch_init(evo_batch *batch, const evo_model *model) {
 }
 
 void evo_batch_free(evo_batch *batch) {
-    if (batch->state && batch->model->game->release) batch->model->game->release(batch);
+    if (batch->state && batch->model->game && batch->model->game->release)
+        batch->model->game->release(batch);
     free(batch->state);
     free(batch->observation);
     free(batch->action);

@@ -33,9 +33,7 @@ static void play_tests(const evo_export *export, const evo_player *player, void 
 }
 
 static evo_status make_tests(evo_export *export, evo_span agent) {
-    static const evo_game NO_GAME = {0};
-    evo_model model = {
-        .game = &NO_GAME, .lanes = evo_isa_current()->lanes, .shape = *export->shape};
+    evo_model model = {.lanes = evo_isa_current()->lanes, .shape = *export->shape};
     EVO_AUTO(evo_batch) batch = {0};
     const evo_player *player;
     void *self = NULL;
