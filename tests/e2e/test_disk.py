@@ -113,7 +113,7 @@ def test_retention_keeps_the_last_few_and_every_nth(evocade, tmp_path):
 def test_every_write_may_fail(evocade, faulty, tmp_path, how, start):
     run, log = tmp_path / "run", tmp_path / "calls"
     expected = uninterrupted(evocade, evocade.config(small_run(3, checkpoint={"keep": 1})))
-    evocade("run", "config.json", "--out", "earlier", *sets({"stop.generations": 2}))
+    evocade("run", "config.json", "--out", "earlier", *sets({"stop.generations": 1}))
     arguments = ("run", "config.json", "--out", run, "--resume")
 
     for n in itertools.count(1):
@@ -133,7 +133,7 @@ def test_every_write_may_fail(evocade, faulty, tmp_path, how, start):
             assert process.returncode == 1, place
             assert "No space left on device" in message and str(run) in message, place
             assert not list(run.rglob("*.tmp")), place
-        assert newest_generation(run) >= (2 if start == "extended" else 0), place
+        assert newest_generation(run) >= (1 if start == "extended" else 0), place
         assert "damaged" not in evocade(*arguments, env=faulty()).stderr, place
         assert outcome(run) == expected, place
     assert process.returncode == 0 and n > 40

@@ -193,10 +193,10 @@ def test_a_sweep_groups_seeds_flags_the_unfinished_and_keeps_names_as_text(page,
     [
         ("xor", {"name": "neat"}, ["species"]),
         ("double-pole", {"name": "neat", "recurrent": True}, ["replay"]),
-        ("dino", {"name": "ga"}, ["replay", "test-episodes"]),
+        ("dino", {"name": "ga"}, ["replay"]),
         ("cartpole", {"name": "cmaes"}, ["inside-the-method"]),
         ("snake", {"name": "es", "population": 8, "hidden": [64, 64]}, ["replay"]),
-        ("galaga", {"name": "nsga2", "population": 20}, ["pareto-front", "replay"]),
+        ("galaga", {"name": "nsga2", "population": 20}, ["pareto-front", "test-episodes"]),
         ("snake", {"name": "dqn", "warmup_steps": 0}, ["inside-the-method"]),
     ],
 )

@@ -71,7 +71,7 @@ function chart(width, { marks, xLabel, yLabel, height = 300, xMargin = 0, fromZe
   const xs = marks.flatMap((mark) => mark.points.flatMap(([x]) => [x, x + (mark.size ?? 0)]));
   const ys = marks.flatMap((mark) => [mark.level, ...mark.points.flatMap((point) => point.slice(1))]);
   const [x0, x1] = padded(extent(xs), xMargin), [y0, y1] = padded(extent([...ys, fromZero ? 0 : NaN]), 0.05);
-  const key = legend(marks, width), left = 62, right = width - 14, top = key.height, bottom = top + height - 44;
+  const key = legend(marks, width), left = 70, right = width - 14, top = key.height, bottom = top + height - 44;
   const X = (x) => left + ((x - x0) / (x1 - x0)) * (right - left), Y = (y) => bottom - ((y - y0) / (y1 - y0)) * (bottom - top);
   const isWhole = (values) => values.filter(Number.isFinite).every(Number.isInteger);
   const picture = sheet(width, top + height, key.entries,

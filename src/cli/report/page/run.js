@@ -59,7 +59,7 @@ function speciesCard({ rows, config }) {
 
 function measuresCard({ rows, names }) {
   const measures = names.filter((name) => !COMMON_COLUMNS.includes(name) && rows.some((row) => typeof row[name] === "number" && row[name]));
-  let chosen = measures.includes("links") ? "links" : measures[0];
+  let chosen = ["links", "q"].find((name) => measures.includes(name)) ?? measures[0];
   const describe = () => ({ xLabel: "generations", yLabel: chosen,
     marks: [{ kind: "line", points: column(rows, "generation", chosen), colour: PALETTE[2], label: chosen }] });
   const tools = (redraw) => measures.length > 1 && switcher(measures, chosen, (name) => { chosen = name; redraw(); });
@@ -84,7 +84,7 @@ function spreadCard({ test, test_scores: scores }) {
   for (const bin of ascending(scores).map((score) => Math.floor(score / size) * size)) counts.set(bin, (counts.get(bin) ?? 0) + 1);
   return chartCard("Test episodes", () => ({ xLabel: "score", yLabel: "episodes", fromZero: true, xMargin: counts.size < 5 ? 2 : 0.01,
     marks: [{ kind: "bars", points: [...counts], size, colour: "#82a7f5" }] }),
-  { notes: note(test.min === test.max ? `Every episode scored ${pretty(test.min)}.` : `From ${pretty(test.min)} to ${pretty(test.max)}, with a median of ${pretty(medianOf(scores).median)}.`) });
+  { notes: note(`From ${pretty(test.min)} to ${pretty(test.max)}, with a median of ${pretty(medianOf(scores).median)}.`) });
 }
 
 function timeCard({ total, evaluate, breed, checkpoint }) {
@@ -127,7 +127,7 @@ function runCards(run) {
     rows.length > 0 && learningCard(run),
     inPairs([run.films && replayCard(run.films, Boolean(result)), run.champion && networkCard(run.champion, run.films?.[0]),
       run.front && frontCard(run.front), rows.length > 1 && run.names.includes("species_sizes") && speciesCard(run),
-      rows.length > 1 && measuresCard(run), result?.test_scores?.length > 1 && Number.isFinite(result.test.mean) && spreadCard(result)]),
+      rows.length > 1 && measuresCard(run), result?.test_scores && result.test.max > result.test.min && spreadCard(result)]),
     result && timeCard(result.seconds),
     settingsCard(run)];
 }
