@@ -20,6 +20,7 @@ def main(program: str) -> None:
     print("| training | test scores | median |\n| --- | --- | --- |")
     for name, (config, settings) in VARIANTS.items():
         budget = settings | {"stop": {"steps": STEPS}, "checkpoint.every": 0}
+        budget["evaluation.episodes"] = 48
         scores = [train(program, config, budget | {"seed": seed})["test_score"] for seed in SEEDS]
         listed = ", ".join(f"{score:.0f}" for score in scores)
         print(f"| {name} | {listed} | {statistics.median(scores):.0f} |", flush=True)
