@@ -18,7 +18,6 @@ GAMES: dict[str, dict[str, object]] = {
     "double-pole": {"name": "double-pole", "velocities": False},
     "galaga": {"name": "galaga"},
     "snake": {"name": "snake"},
-    "xor": {"name": "xor"},
 }
 METHODS = ["neat", "ga", "cmaes", "es", "nsga2", "dqn", "distill", "planner"]
 

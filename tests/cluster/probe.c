@@ -10,16 +10,16 @@
 #include <stdio.h>
 
 typedef struct plan {
-    int rounds, jobs, episodes, agent_words, sessions;
+    int rounds, jobs, episodes, agent_words, dispatches;
     bool drops;
 } plan;
 
 static const evo_setting SETTINGS[] = {
-    EVO_INT(plan, rounds, 1, 1, 1e6, "in each session"),
+    EVO_INT(plan, rounds, 1, 1, 1e6, "in each dispatch"),
     EVO_INT(plan, jobs, 40, 0, 1e6, "in each round"),
     EVO_INT(plan, episodes, 1, 0, 1e6, "in each job"),
     EVO_INT(plan, agent_words, 1, 1, 1e6, "an agent's size"),
-    EVO_INT(plan, sessions, 1, 1, 100, "dispatches, one after another"),
+    EVO_INT(plan, dispatches, 1, 1, 100, "how many, one after another"),
     EVO_BOOL(plan, drops, false, "drop a round midway before each one that is played"),
     {0},
 };
@@ -104,7 +104,7 @@ static evo_status probe(const char *text) {
     EVO_TRY(trouble_open_from_json(&model, cJSON_GetObjectItem(root, "game")));
 
     double start = evo_seconds();
-    for (int i = 0; i < wanted.sessions; i++) {
+    for (int i = 0; i < wanted.dispatches; i++) {
         evo_dispatch *dispatch;
         EVO_TRY(
             evo_dispatch_create(&model, (evo_dispatch_options){.sum_rewards = true}, &dispatch));

@@ -32,13 +32,13 @@ def probe(tmp_path):
     ids=["alone", "many jobs", "one long job", "large agents", "empty"],
 )
 def test_every_job_gets_its_own_results(probe, ranks, plan):
-    result = probe(ranks, {}, rounds=5, sessions=2, **plan)
+    result = probe(ranks, {}, rounds=5, dispatches=2, **plan)
     assert result.report["meanwhiles"] == 10
     assert result.stderr == ""
 
 
 def test_what_is_left_of_a_dropped_round_does_no_harm(probe):
-    result = probe(4, {"longest": 2e-5}, jobs=100, episodes=5, rounds=16, sessions=2, drops=True)
+    result = probe(4, {"longest": 2e-5}, jobs=100, episodes=5, rounds=16, dispatches=2, drops=True)
     assert result.report["dropped"] > 0
     assert result.stderr == ""
 

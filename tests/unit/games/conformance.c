@@ -139,7 +139,7 @@ static void finish(table *t) {
     while (t->cabinet.batch.live) advance(t);
 }
 
-/* The yardstick: the episode by itself, in a batch that has never been used. */
+/* The reference: the episode by itself, in a batch that has never been used. */
 static playing play_alone(int episode, bool blind) {
     EVO_AUTO(table) t = {.blind = blind};
     open_variant(&t.cabinet);
