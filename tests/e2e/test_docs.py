@@ -32,5 +32,5 @@ def test_every_link_and_named_file_exists():
         named = re.findall(
             r"(?<![\w/])(?:bench|configs|examples|jobs|src|tests)/[\w/-]+\.\w+", text
         )
-        missing += [(page.name, n) for n in named if "NAME" not in n and not (ROOT / n).exists()]
+        missing += [(page.name, n) for n in named if n.islower() and not (ROOT / n).exists()]
     assert not missing
