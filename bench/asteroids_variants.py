@@ -6,7 +6,7 @@ python3 bench/asteroids_variants.py build/evocade
 import statistics
 import sys
 
-from runs import train
+from training import train
 
 STEPS, SEEDS = 400_000_000, range(1, 6)
 VARIANTS: dict[str, tuple[str, dict[str, object]]] = {

@@ -6,7 +6,7 @@ Usage: python3 bench/dqn_options.py build/evocade
 import statistics
 import sys
 
-from runs import train
+from training import train
 
 SEEDS = range(1, 6)
 BUDGETS = {"snake-dqn.json": 30, "snake-dqn-full.json": 150}  # generations: 150,000 updates each

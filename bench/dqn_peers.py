@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import jax
 import jax.numpy as jnp
-from runs import train
+from training import train
 
 INPUTS, ACTIONS, BATCH, MEMORY, TARGET_EVERY = 11, 3, 32, 100_000, 500
 GENERATIONS = {24: 100, 64: 30, 256: 3}  # of 5,000 updates, for each width of the two hidden layers

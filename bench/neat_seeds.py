@@ -7,7 +7,7 @@ import os
 import statistics
 import sys
 
-from runs import train
+from training import train
 
 SEEDS = {
     "xor-neat.json": 100,
