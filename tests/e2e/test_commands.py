@@ -81,6 +81,18 @@ def test_a_resume_refuses_other_changes_by_name(evocade, config, finished, key):
     assert contents(evocade.folder / "run") == before
 
 
+def test_a_handwritten_config_in_the_runs_folder_is_not_lost(evocade, finished):
+    text = "// my notes\n" + json.dumps(SMALL)
+    (evocade.folder / "own").mkdir()
+    (evocade.folder / "own/config.json").write_text(text)
+    summary = evocade.json("run", "own/config.json", "--out", "own", "--resume")
+    assert summary["state_hash"] == finished["state_hash"]
+    for folder in ("own", "run"):
+        evocade("resume", folder, "--set", "stop.generations=7")
+    assert (evocade.folder / "own/config.given.json").read_text() == text
+    assert not (evocade.folder / "run/config.given.json").exists()
+
+
 def test_a_resume_records_permitted_changes(evocade, finished):
     evocade("resume", "run", *sets({"stop.generations": 8, "evaluation.test_episodes": 7}))
     result = json.loads((evocade.folder / "run/result.json").read_text())

@@ -28,11 +28,28 @@ static evo_status claim_folder(evo_training *run) {
         run->path.text);
 }
 
+/* A config.json that a person wrote or edited may have comments, which the full settings lack. */
+static evo_status keep_handwritten_config(evo_training *run) {
+    evo_path file;
+    EVO_AUTO(evo_bytes) text = {0};
+    EVO_AUTO(evo_bytes) ours = {0};
+    EVO_AUTO(evo_json) json = NULL;
+    EVO_TRY(evo_path_print(&file, "%s/" EVO_CONFIG_FILE, run->path.text));
+    if (!evo_exists(file.text)) return EVO_OK;
+    EVO_TRY(evo_file_read(file.text, EVO_MAX_CONFIG_FILE, &text));
+    if (evo_json_parse(evo_bytes_span(&text), &json) == EVO_OK)
+        EVO_TRY(evo_json_print_line(json, true, &ours));
+    if (ours.size && strcmp(ours.data, text.data) == 0) return EVO_OK;
+    evo_notice("%s gets the full settings; your text is kept as " EVO_GIVEN_CONFIG_FILE, file.text);
+    return evo_folder_write(run->folder, EVO_GIVEN_CONFIG_FILE, evo_bytes_span(&text));
+}
+
 /* config.json is written first, so that from then on the folder can be resumed. */
 static evo_status train(evo_training *run, bool unsaved, cJSON **summary) {
     const evo_checkpointing *checkpoint = &run->config->checkpoint;
     EVO_AUTO(evo_bytes) header = {0};
     EVO_TRY(evo_training_history_header(run, &header));
+    EVO_TRY(keep_handwritten_config(run));
     EVO_TRY(evo_folder_write(run->folder, EVO_CONFIG_FILE, evo_bytes_span(&run->settings)));
     EVO_TRY(evo_folder_rewind(run->folder, run->tally.generations, header.data,
                               (evo_retention){checkpoint->keep, checkpoint->keep_every}));

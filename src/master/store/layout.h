@@ -2,6 +2,7 @@
 #pragma once
 
 #define EVO_CONFIG_FILE "config.json"
+#define EVO_GIVEN_CONFIG_FILE "config.given.json"
 #define EVO_HISTORY_FILE "history.csv"
 #define EVO_CHAMPION_FILE "champion.json"
 #define EVO_CHAMPIONS_FILE "champions.jsonl"
