@@ -75,6 +75,20 @@ def test_a_front_grows_and_its_trade_off_holds_on_fresh_episodes(evocade, genome
     assert first["smoothness"] < last["smoothness"]
 
 
+def test_a_resume_takes_the_front_back_and_leaves_the_checkpoint_alone(evocade):
+    method = {"name": "nsga2", "population": 20}
+    path = config(evocade, {"name": "galaga", "max_steps": 200}, method, 3)
+    evocade("run", path, "--out", "run")
+    run = evocade.folder / "run"
+    front, newest = (run / "front.csv").read_text(), run / "checkpoints/gen-000003.h5"
+    before = newest.stat()
+    (run / "front.csv").write_text("of a generation whose checkpoint a kill prevented")
+    (run / "result.json").unlink()
+    evocade("resume", "run")
+    assert (run / "front.csv").read_text() == front
+    assert (newest.stat().st_ino, newest.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
+
+
 def test_cmaes_restarts_from_a_dead_end_and_resumes_at_its_larger_size(evocade):
     path = config(evocade, {"name": "xor"}, {"name": "cmaes", "hidden": []}, 300)
     straight = evocade.json("run", path, "--out", "straight")

@@ -84,7 +84,7 @@ static evo_status record_generation(evo_training *run) {
     uint64_t generation = run->tally.generations, every = run->config->checkpoint.every;
     unsigned parts = EVO_RECORD_HISTORY;
     if (run->champion.crowned == generation) parts |= EVO_RECORD_CROWNING | EVO_RECORD_CHAMPION;
-    if (every && generation % every == 0) parts |= EVO_RECORD_STATE;
+    if (every && generation % every == 0) parts |= EVO_RECORD_CHECKPOINT;
     TIMED(checkpoint, evo_training_record(run, parts));
     return EVO_OK;
 }
@@ -121,7 +121,7 @@ static evo_status play_generations(evo_training *run) {
 
 static evo_status save_last_generation(evo_training *run) {
     if (run->saved != run->tally.generations)
-        TIMED(checkpoint, evo_training_record(run, EVO_RECORD_STATE));
+        TIMED(checkpoint, evo_training_record(run, EVO_RECORD_CHECKPOINT));
     TIMED(checkpoint, evo_folder_flush(run->folder));
     return EVO_OK;
 }

@@ -1,7 +1,7 @@
 /* What a generation leaves in the run's folder. */
 #include "common/network_json.h"
 #include "master/agent_file.h"
-#include "master/run/continuity.h"
+#include "master/run/training.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -70,52 +70,20 @@ static evo_status add_heading(evo_bytes *text, const char *name) {
     return evo_bytes_print(text, "%s", plain ? "" : "\"");
 }
 
-static evo_status write_front(const evo_game_shape *shape, const evo_state *state,
-                              evo_bytes *text) {
-    size_t members;
-    const double *objectives;
-    EVO_TRY(evo_state_view(state, EVO_SAVED_FRONT_OBJECTIVES, EVO_F64, &members, shape->objectives,
-                           &objectives));
+static evo_status write_front(const evo_training *run, evo_bytes *text) {
+    const evo_game_shape *shape = &run->config->model.shape;
+    EVO_AUTO(evo_blobs) members = {0};
+    EVO_AUTO(evo_bytes) values = {0};
+    EVO_TRY(run->config->method->front(run->method, &members, &values));
+    const double *objectives = (const double *)values.data;
     EVO_TRY(evo_bytes_print(text, "member"));
     for (int n = 0; n < shape->objectives; n++)
         EVO_TRY(add_heading(text, shape->objective_names[n]));
-    for (size_t i = 0; i < members; i++) {
+    for (size_t i = 0; i < members.count; i++) {
         EVO_TRY(evo_bytes_print(text, "\n%zu", i));
         for (int n = 0; n < shape->objectives; n++) EVO_TRY(add_cell(text, *objectives++));
     }
     return evo_bytes_append(text, "\n", 1);
-}
-
-static evo_status save_front(const evo_training *run, evo_state *state) {
-    EVO_AUTO(evo_blobs) members = {0};
-    EVO_AUTO(evo_bytes) objectives = {0};
-    EVO_TRY(run->config->method->front(run->method, &members, &objectives));
-    EVO_TRY(evo_state_put_blobs(state, EVO_SAVED_FRONT, &members));
-    return evo_state_put(state, EVO_SAVED_FRONT_OBJECTIVES, EVO_F64, members.count,
-                         run->config->model.shape.objectives, objectives.data);
-}
-
-static evo_status save_measures(const evo_training *run, evo_state *state) {
-    evo_measure measures[EVO_MAX_RUN_MEASURES];
-    EVO_AUTO(evo_json) json = NULL;
-    EVO_TRY(evo_json_new_object(&json));
-    for (int i = 0, count = evo_training_measure(run, measures); i < count; i++)
-        if (!measures[i].text)
-            EVO_TRY(evo_json_add_number(json, measures[i].name, measures[i].value));
-    return evo_state_put_json(state, EVO_SAVED_MEASURES, json);
-}
-
-evo_status evo_training_save(const evo_training *run, evo_state *state) {
-    EVO_TRY(evo_state_put_text(state, EVO_SAVED_IDENTITY, run->identity.data));
-    EVO_TRY(evo_state_put_text(state, EVO_SAVED_CONFIG, run->settings.data));
-    EVO_TRY(evo_state_put_json(state, EVO_SAVED_CHANGES, run->changes));
-    EVO_TRY(evo_save_game_marks(&run->config->model, state));
-    EVO_TRY(evo_tally_save(&run->tally, state));
-    EVO_TRY(evo_champion_save(&run->champion, state));
-    EVO_TRY(save_measures(run, state));
-    if (run->opponents) EVO_TRY(evo_opponents_save(run->opponents, state));
-    if (run->config->method->front) EVO_TRY(save_front(run, state));
-    return run->config->method->save(run->method, state);
 }
 
 evo_status evo_training_record(evo_training *run, unsigned parts) {
@@ -124,10 +92,10 @@ evo_status evo_training_record(evo_training *run, unsigned parts) {
     if (parts & EVO_RECORD_CROWNING) EVO_TRY(write_crowning(run, &entry.champions));
     if (parts & EVO_RECORD_CHAMPION && run->champion.agent.size)
         EVO_TRY(write_champion(run, &entry.champion));
+    if (parts & EVO_RECORD_FRONT && run->config->method->front && entry.generation)
+        EVO_TRY(write_front(run, &entry.front));
     if (parts & EVO_RECORD_STATE) {
         EVO_TRY(evo_training_save(run, &entry.state));
-        if (run->config->method->front)
-            EVO_TRY(write_front(&run->config->model.shape, &entry.state, &entry.front));
         run->saved = entry.generation;
     }
     return evo_folder_submit(run->folder, &entry);

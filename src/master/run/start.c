@@ -53,9 +53,9 @@ static evo_status train(evo_training *run, bool unsaved, cJSON **summary) {
     EVO_TRY(evo_folder_write(run->folder, EVO_CONFIG_FILE, evo_bytes_span(&run->settings)));
     EVO_TRY(evo_folder_rewind(run->folder, run->tally.generations, header.data,
                               (evo_retention){checkpoint->keep, checkpoint->keep_every}));
-    /* front.csv is written with a checkpoint, and may be ahead of this one. */
-    unsaved |= run->config->method->front && run->tally.generations;
-    EVO_TRY(evo_training_record(run, EVO_RECORD_CHAMPION | (unsaved ? EVO_RECORD_STATE : 0)));
+    /* champion.json and front.csv may be ahead of the checkpoint. */
+    EVO_TRY(evo_training_record(run, EVO_RECORD_CHAMPION | EVO_RECORD_FRONT |
+                                         (unsaved ? EVO_RECORD_STATE : 0)));
     return evo_training_finish(run, evo_training_loop(run), summary);
 }
 

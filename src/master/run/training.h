@@ -51,16 +51,20 @@ double evo_training_share_done(const evo_training *run);
 enum { EVO_MAX_RUN_MEASURES = 2 * EVO_MAX_MEASURES };
 int evo_training_measure(const evo_training *run, evo_measure measures[EVO_MAX_RUN_MEASURES]);
 evo_status evo_training_history_header(const evo_training *run, evo_bytes *header);
-evo_status evo_training_save(const evo_training *run, evo_state *state);
 
 enum {
     EVO_RECORD_HISTORY = 1,
     EVO_RECORD_CROWNING = 2,
     EVO_RECORD_CHAMPION = 4,
-    EVO_RECORD_STATE = 8
+    EVO_RECORD_FRONT = 8,
+    EVO_RECORD_STATE = 16,
+    EVO_RECORD_CHECKPOINT = EVO_RECORD_STATE | EVO_RECORD_FRONT, /* front.csv numbers its members */
 };
-/* Sends the chosen EVO_RECORD_* parts to the run's folder. */
+/* Sends the chosen EVO_RECORD_* parts to the run's folder, as far as the run has them yet. */
 evo_status evo_training_record(evo_training *run, unsigned parts);
+
+/* saving.c */
+evo_status evo_training_save(const evo_training *run, evo_state *state);
 
 /* failures.c */
 /* Keeps the agents whose episodes broke in the round just played. */

@@ -1,0 +1,34 @@
+/* A run as the state of a checkpoint. */
+#include "master/run/continuity.h"
+
+static evo_status save_front(const evo_training *run, evo_state *state) {
+    EVO_AUTO(evo_blobs) members = {0};
+    EVO_AUTO(evo_bytes) objectives = {0};
+    EVO_TRY(run->config->method->front(run->method, &members, &objectives));
+    EVO_TRY(evo_state_put_blobs(state, EVO_SAVED_FRONT, &members));
+    return evo_state_put(state, EVO_SAVED_FRONT_OBJECTIVES, EVO_F64, members.count,
+                         run->config->model.shape.objectives, objectives.data);
+}
+
+static evo_status save_measures(const evo_training *run, evo_state *state) {
+    evo_measure measures[EVO_MAX_RUN_MEASURES];
+    EVO_AUTO(evo_json) json = NULL;
+    EVO_TRY(evo_json_new_object(&json));
+    for (int i = 0, count = evo_training_measure(run, measures); i < count; i++)
+        if (!measures[i].text)
+            EVO_TRY(evo_json_add_number(json, measures[i].name, measures[i].value));
+    return evo_state_put_json(state, EVO_SAVED_MEASURES, json);
+}
+
+evo_status evo_training_save(const evo_training *run, evo_state *state) {
+    EVO_TRY(evo_state_put_text(state, EVO_SAVED_IDENTITY, run->identity.data));
+    EVO_TRY(evo_state_put_text(state, EVO_SAVED_CONFIG, run->settings.data));
+    EVO_TRY(evo_state_put_json(state, EVO_SAVED_CHANGES, run->changes));
+    EVO_TRY(evo_save_game_marks(&run->config->model, state));
+    EVO_TRY(evo_tally_save(&run->tally, state));
+    EVO_TRY(evo_champion_save(&run->champion, state));
+    EVO_TRY(save_measures(run, state));
+    if (run->opponents) EVO_TRY(evo_opponents_save(run->opponents, state));
+    if (run->config->method->front) EVO_TRY(save_front(run, state));
+    return run->config->method->save(run->method, state);
+}
