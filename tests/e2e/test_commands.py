@@ -72,6 +72,18 @@ def test_a_run_is_never_overwritten_and_a_finished_one_stays_as_it_is(evocade, c
     assert contents(evocade.folder / "run") == before
 
 
+@pytest.mark.parametrize("name", ["champion.json", "champions.jsonl", "front.csv", "result.json"])
+def test_a_file_that_was_kept_from_another_run_is_not_overwritten(evocade, config, name):
+    kept = evocade.folder / "kept"
+    kept.mkdir()
+    (kept / name).write_text("{}")
+    assert f"kept/{name}" in evocade("run", config, "--out", "kept", status=2).stderr
+    assert [path.name for path in kept.iterdir()] == [name]
+    shutil.copy(config, kept / "config.json")
+    evocade("resume", "kept", status=2)
+    assert (kept / name).read_text() == "{}"
+
+
 @pytest.mark.parametrize("key", ["seed", "game.rocks", "method.population", "evaluation.episodes"])
 def test_a_resume_refuses_other_changes_by_name(evocade, config, finished, key):
     before = contents(evocade.folder / "run")

@@ -21,7 +21,7 @@ static evo_status claim_folder(evo_training *run) {
     EVO_TRY(run->options->out ? evo_path_print(&run->path, "%s", run->options->out)
                               : evo_folder_make_new(stem.text, &run->path));
     EVO_TRY(evo_folder_open(run->path.text, &run->folder));
-    if (!evo_folder_has_run(run->path.text)) return EVO_OK;
+    if (!evo_folder_has_run(run->path.text)) return evo_folder_refuse_keepsakes(run->path.text);
     return evo_fail(
         EVO_BAD_INPUT,
         "%s already holds a run; go on with it by `evocade resume`, or choose another --out",
@@ -119,6 +119,7 @@ static evo_status go_on_in_place(evo_training *run, const char *folder, cJSON **
             return evo_fail(EVO_BAD_INPUT,
                             "%s has finished and its checkpoints are gone, so it cannot go on",
                             folder);
+        EVO_TRY(evo_folder_refuse_keepsakes(folder));
         EVO_AUTO(evo_json) before = NULL;
         EVO_TRY(evo_path_print(&file, "%s/" EVO_CONFIG_FILE, folder));
         EVO_TRY(evo_json_load(file.text, EVO_MAX_CONFIG_FILE, &before));

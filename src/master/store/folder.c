@@ -22,13 +22,26 @@ struct evo_folder {
     evo_retention retention;
 };
 
-bool evo_folder_has_run(const char *path) {
-    static const char *const signs[] = {EVO_CONFIG_FILE, EVO_HISTORY_FILE, EVO_CHECKPOINTS_FOLDER};
-    evo_path sign;
-    for (size_t i = 0; i < EVO_COUNT(signs); i++)
-        if (evo_path_print(&sign, "%s/%s", path, signs[i]) == EVO_OK && evo_exists(sign.text))
-            return true;
-    return false;
+static bool has(const char *folder, const char *name) {
+    evo_path path;
+    return evo_path_print(&path, "%s/%s", folder, name) == EVO_OK && evo_exists(path.text);
+}
+
+static bool has_begun(const char *path) {
+    return has(path, EVO_HISTORY_FILE) || has(path, EVO_CHECKPOINTS_FOLDER);
+}
+
+bool evo_folder_has_run(const char *path) { return has(path, EVO_CONFIG_FILE) || has_begun(path); }
+
+evo_status evo_folder_refuse_keepsakes(const char *path) {
+    static const char *const NAMES[] = {EVO_CHAMPION_FILE, EVO_CHAMPIONS_FILE, EVO_FRONT_FILE,
+                                        EVO_RESULT_FILE};
+    for (size_t i = 0; i < EVO_COUNT(NAMES); i++)
+        if (has(path, NAMES[i]) && !has_begun(path))
+            return evo_fail(EVO_BAD_INPUT,
+                            "a new run would overwrite %s/%s; move it, or choose another folder",
+                            path, NAMES[i]);
+    return EVO_OK;
 }
 
 bool evo_folder_is_live(const char *path) { return evo_lock_is_held(path); }

@@ -8,6 +8,8 @@
 
 /* Whether a run was ever started there. */
 bool evo_folder_has_run(const char *path);
+/* Refuses a folder in which no run has begun, but which has a file that one would replace. */
+evo_status evo_folder_refuse_keepsakes(const char *path);
 bool evo_folder_is_live(const char *path);
 /* The newest whole checkpoint. Damaged ones are kept, reported by a notice and passed over.
  * `file` is set empty if no checkpoint was written yet; it is an error if all are damaged. */
