@@ -129,27 +129,22 @@ static evo_status open_checkpoint(evo_source *source, const evo_source_query *qu
     return EVO_OK;
 }
 
-/* The last whole line of champions.jsonl that was bred by `generation`. */
+evo_status evo_source_take_from_lineage(evo_source *source, const evo_lineage *lineage, size_t n) {
+    EVO_AUTO(evo_json) json = NULL;
+    EVO_TRY(evo_lineage_parse(lineage, n, &json));
+    EVO_TRY_IN(lineage->file.text, take_network(source, json, "bred"));
+    return EVO_OK;
+}
+
 static evo_status take_earlier_champion(evo_source *source, const char *folder,
                                         int64_t generation) {
-    evo_path file;
-    EVO_AUTO(evo_bytes) lines = {0};
-    EVO_TRY(evo_path_print(&file, "%s/" EVO_CHAMPIONS_FILE, folder));
-    EVO_TRY(evo_file_read(file.text, SIZE_MAX, &lines));
-    EVO_AUTO(evo_json) chosen = NULL;
-    for (const char *line = lines.data, *end; (end = strchr(line, '\n')); line = end + 1) {
-        EVO_AUTO(evo_json) json = NULL;
-        EVO_TRY_IN(file.text, evo_json_parse((evo_span){line, end - line}, &json));
-        if (evo_json_get_number(json, "bred") > (double)generation) break;
-        evo_json_free(&chosen);
-        chosen = json;
-        json = NULL;
-    }
-    if (!chosen)
-        return evo_fail(EVO_BAD_INPUT, "%s has no champion as early as generation %" PRId64, folder,
-                        generation);
-    EVO_TRY_IN(file.text, take_network(source, chosen, "bred"));
-    return EVO_OK;
+    EVO_AUTO(evo_lineage) lineage = {0};
+    size_t count;
+    EVO_TRY(evo_lineage_read(&lineage, folder));
+    EVO_TRY(evo_lineage_count_until(&lineage, generation, &count));
+    if (count) return evo_source_take_from_lineage(source, &lineage, count - 1);
+    return evo_fail(EVO_BAD_INPUT, "%s has no champion as early as generation %" PRId64,
+                    lineage.file.text, generation);
 }
 
 /* By its signature or its name, so that a damaged one is still reported as a checkpoint. */
@@ -216,10 +211,4 @@ evo_status evo_source_open(evo_source *source, const evo_source_query *query) {
     }
     if (source->config.method && source->config.method->ready_agent) return EVO_OK;
     return check_fit(source, query->path);
-}
-
-evo_status evo_source_take_line(evo_source *source, evo_span line) {
-    EVO_AUTO(evo_json) json = NULL;
-    EVO_TRY(evo_json_parse(line, &json));
-    return take_network(source, json, "bred");
 }

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "master/config.h"
+#include "master/lineage.h"
 #include "worker/foreign/description.h"
 
 typedef struct evo_source_query {
@@ -32,5 +32,5 @@ evo_status evo_source_open(evo_source *source, const evo_source_query *query);
 evo_status evo_source_adopt(evo_source *source, const cJSON *json, const evo_source_query *query);
 void evo_source_free(evo_source *source);
 
-/* Replaces the agent with the one on a line of its run's champions.jsonl. */
-evo_status evo_source_take_line(evo_source *source, evo_span line);
+/* Replaces the agent with champion `n` of its run. */
+evo_status evo_source_take_from_lineage(evo_source *source, const evo_lineage *lineage, size_t n);

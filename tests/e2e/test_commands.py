@@ -162,6 +162,19 @@ def test_eval_picks_episodes_and_earlier_champions(evocade, config, finished):
     assert evocade.json("eval", "run", "--generation", 6)["mean"] == finished["test_score"]
 
 
+def test_each_generation_finds_its_champion_and_a_torn_line_is_passed_over(evocade, finished):
+    path = evocade.folder / "run/champions.jsonl"
+    champions = [json.loads(line) for line in path.read_text().splitlines()]
+    assert len(champions) > 2
+    with path.open("a") as file:
+        file.write('{"generation":7,"bred":6,"vali')
+    for generation in range(1, 8):
+        evocade("export", "run", "--generation", generation, "--out", "agent.json")
+        expected = [champion for champion in champions if champion["bred"] <= generation][-1]
+        exported = json.loads((evocade.folder / "agent.json").read_text())
+        assert exported["network"] == expected["network"]
+
+
 def test_inspect_tables_several_runs(evocade, finished):
     assert evocade.json("inspect", "run")["state_hash"] == finished["state_hash"]
     runs = evocade.json("inspect", "run", "nowhere")["runs"]

@@ -120,23 +120,17 @@ evo_status evo_report_replays(const char *folder, size_t most, size_t shapes, cJ
     EVO_TRY(add_champion(folder, &source, run));
     if (!source.config.model.game->draw) return EVO_OK;
 
-    evo_path file;
-    EVO_AUTO(evo_bytes) lines = {0};
-    EVO_TRY(evo_path_print(&file, "%s/" EVO_CHAMPIONS_FILE, folder));
-    if (evo_exists(file.text)) EVO_TRY(evo_file_read(file.text, SIZE_MAX, &lines));
-    size_t count = 0, n = 0, filmed = 0;
-    for (size_t i = 0; i < lines.size; i++) count += lines.data[i] == '\n';
-
+    EVO_AUTO(evo_lineage) lineage = {0};
+    EVO_TRY(evo_lineage_read(&lineage, folder));
     cJSON *films;
     uint32_t episode = typical_episode(cJSON_GetObjectItem(run, "result"));
     EVO_TRY(evo_json_add_array(run, "films", &films));
-    if (count == 0) return add_film(&source, episode, shapes, films);
-    most = EVO_MAX(EVO_MIN(most, count), 1);
-    for (const char *line = lines.data, *end; (end = strchr(line, '\n')); line = end + 1, n++) {
-        if (n != (most == 1 ? count - 1 : filmed * (count - 1) / (most - 1))) continue;
-        EVO_TRY_IN(file.text, evo_source_take_line(&source, (evo_span){line, end - line}));
-        EVO_TRY(add_film(&source, episode, shapes / most, films));
-        filmed++;
+    if (!lineage.count) return add_film(&source, episode, shapes, films);
+    size_t count = EVO_MAX(EVO_MIN(most, lineage.count), 1), last = lineage.count - 1;
+    for (size_t i = 0; i < count; i++) { /* evenly spread, and ending with the last */
+        size_t n = count == 1 ? last : i * last / (count - 1);
+        EVO_TRY(evo_source_take_from_lineage(&source, &lineage, n));
+        EVO_TRY(add_film(&source, episode, shapes / count, films));
     }
     return EVO_OK;
 }

@@ -1,6 +1,6 @@
 /* What a generation leaves in the run's folder. */
-#include "common/network_json.h"
 #include "master/agent_file.h"
+#include "master/lineage.h"
 #include "master/run/training.h"
 
 #include <inttypes.h>
@@ -41,17 +41,6 @@ static evo_status write_history(const evo_training *run, evo_bytes *row) {
     return evo_bytes_append(row, "\n", 1);
 }
 
-static evo_status write_crowning(const evo_training *run, evo_bytes *line) {
-    const evo_champion *champion = &run->champion;
-    EVO_AUTO(evo_json) json = NULL;
-    EVO_TRY(evo_json_new_object(&json));
-    EVO_TRY(evo_json_add_number(json, "generation", (double)champion->crowned));
-    EVO_TRY(evo_json_add_number(json, "bred", (double)champion->bred));
-    EVO_TRY(evo_json_add_number(json, "validation", champion->validation));
-    EVO_TRY(evo_network_to_json(evo_bytes_span(&champion->agent), json));
-    return evo_json_print_line(json, false, line);
-}
-
 static evo_status write_champion(const evo_training *run, evo_bytes *text) {
     const evo_champion *champion = &run->champion;
     EVO_AUTO(evo_json) json = NULL;
@@ -89,7 +78,7 @@ static evo_status write_front(const evo_training *run, evo_bytes *text) {
 evo_status evo_training_record(evo_training *run, unsigned parts) {
     EVO_AUTO(evo_entry) entry = {.generation = run->tally.generations};
     if (parts & EVO_RECORD_HISTORY) EVO_TRY(write_history(run, &entry.history));
-    if (parts & EVO_RECORD_CROWNING) EVO_TRY(write_crowning(run, &entry.champions));
+    if (parts & EVO_RECORD_CROWNING) EVO_TRY(evo_lineage_print(&run->champion, &entry.champions));
     if (parts & EVO_RECORD_CHAMPION && run->champion.agent.size)
         EVO_TRY(write_champion(run, &entry.champion));
     if (parts & EVO_RECORD_FRONT && run->config->method->front && entry.generation)
