@@ -1,23 +1,19 @@
-/* An agent plays in the first lane of a batch that has no game. */
+/* An agent is a network with what its file says of it, seated without a game. */
 #include "api/common.h"
 #include "master/agent_file.h"
-#include "worker/player.h"
+#include "worker/solo.h"
 
 #include <math.h>
 
 struct evo_agent {
     evo_source source;
     evo_description shown;
-    evo_model model; /* only a shape */
-    evo_batch batch;
-    const evo_player *player;
-    void *self;
+    evo_solo solo;
 };
 
 void evo_agent_close(evo_agent *agent) {
     if (!agent) return;
-    if (agent->self) agent->player->destroy(agent->self);
-    evo_batch_free(&agent->batch);
+    evo_solo_free(&agent->solo);
     evo_source_free(&agent->source);
     free(agent);
 }
@@ -27,13 +23,9 @@ static evo_status take_seat(evo_agent *agent, const char *origin) {
     if (source->config.method && source->config.method->ready_agent)
         return evo_fail(EVO_BAD_INPUT, "%s is a planner, which needs its game: use evo_env_plan",
                         origin);
-    const evo_model *game = &source->config.model;
-    agent->model = (evo_model){.lanes = game->lanes, .shape = game->shape};
-    evo_description_of_shape(&agent->shown, &game->shape);
-    EVO_TRY(evo_batch_init(&agent->batch, &agent->model));
-    EVO_TRY(evo_player_find(evo_bytes_span(&source->agent), &agent->player));
-    EVO_TRY(agent->player->create(&agent->batch, &agent->self));
-    return evo_agent_reset(agent);
+    const evo_game_shape *shape = &source->config.model.shape;
+    evo_description_of_shape(&agent->shown, shape);
+    return evo_solo_start(&agent->solo, shape, evo_bytes_span(&source->agent));
 }
 
 /* `status` is that of filling its source. */
@@ -89,22 +81,8 @@ evo_status evo_agent_to_json(const evo_agent *agent, char **json) {
 
 const evo_layout *evo_agent_layout(const evo_agent *agent) { return &agent->shown.layout; }
 
-evo_status evo_agent_reset(evo_agent *agent) {
-    evo_seating seating = {evo_bytes_span(&agent->source.agent), 1, &(evo_episode){0}};
-    agent->batch.live = 0;
-    EVO_TRY(agent->player->seat(agent->self, 0, &seating));
-    agent->batch.live = 1;
-    return EVO_OK;
-}
+evo_status evo_agent_reset(evo_agent *agent) { return evo_solo_reset(&agent->solo); }
 
 void evo_agent_act(evo_agent *agent, const float *observation, float *action) {
-    const evo_model *model = &agent->model;
-    for (int i = 0; i < model->shape.inputs; i++) {
-        float x = isnan(observation[i]) ? 0 : observation[i];
-        agent->batch.observation[i * model->lanes] =
-            EVO_MAX(EVO_MIN(x, EVO_MAX_VALUE), -EVO_MAX_VALUE);
-    }
-    agent->player->act(agent->self);
-    for (int i = 0; i < evo_shape_action_size(&model->shape); i++)
-        action[i] = agent->batch.action[i * model->lanes];
+    evo_solo_act(&agent->solo, observation, action);
 }

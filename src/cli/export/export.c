@@ -1,7 +1,7 @@
 #include "cli/export/export.h"
 
 #include "master/agent_file.h"
-#include "worker/player.h"
+#include "worker/solo.h"
 
 void evo_export_free(evo_export *export) {
     evo_json_free(&export->file);
@@ -10,43 +10,26 @@ void evo_export_free(evo_export *export) {
     free(export->tests.actions);
 }
 
-static void take_lane(float **to, const float *from, int count, int lanes) {
-    for (int i = 0; i < count; i++) *(*to)++ = from[i * lanes];
-}
-
 /* The inputs are made up, in eighths, so that no game is needed and they print exactly. */
-static void play_tests(const evo_export *export, const evo_player *player, void *self,
-                       evo_batch *batch) {
-    evo_test_vectors at = export->tests;
-    evo_random random = {1};
-    int lanes = batch->model->lanes;
-    batch->live = 1;
-    for (int n = 0; n < EVO_TEST_VECTORS; n++) {
-        for (int i = 0; i < export->shape->inputs; i++)
-            batch->observation[i * lanes] =
-                (float)evo_below(&random, n % 2 ? 17 : 9) / 8 - (float)(n % 2);
-        player->act(self);
-        take_lane(&at.inputs, batch->observation, export->shape->inputs, lanes);
-        take_lane(&at.outputs, batch->outputs, (int)export->network.header.outputs, lanes);
-        take_lane(&at.actions, batch->action, evo_shape_action_size(export->shape), lanes);
-    }
-}
-
 static evo_status make_tests(evo_export *export, evo_span agent) {
-    evo_model model = {.lanes = evo_isa_current()->lanes, .shape = *export->shape};
-    EVO_AUTO(evo_batch) batch = {0};
-    const evo_player *player;
-    void *self = NULL;
-    EVO_TRY(EVO_NEW(export->tests.inputs, EVO_TEST_VECTORS * model.shape.inputs));
-    EVO_TRY(EVO_NEW(export->tests.outputs, EVO_TEST_VECTORS * export->network.header.outputs));
-    EVO_TRY(EVO_NEW(export->tests.actions, EVO_TEST_VECTORS * evo_shape_action_size(&model.shape)));
-    EVO_TRY(evo_batch_init(&batch, &model));
-    EVO_TRY(evo_player_find(agent, &player));
-    evo_status status = player->create(&batch, &self);
-    if (status == EVO_OK) status = player->seat(self, 0, &(evo_seating){agent, 1, NULL});
-    if (status == EVO_OK) play_tests(export, player, self, &batch);
-    if (self) player->destroy(self);
-    return status;
+    evo_test_vectors *tests = &export->tests;
+    int inputs = export->shape->inputs, outputs = (int)export->network.header.outputs,
+        action_size = evo_shape_action_size(export->shape);
+    EVO_TRY(EVO_NEW(tests->inputs, EVO_TEST_VECTORS * inputs));
+    EVO_TRY(EVO_NEW(tests->outputs, EVO_TEST_VECTORS * outputs));
+    EVO_TRY(EVO_NEW(tests->actions, EVO_TEST_VECTORS * action_size));
+    EVO_AUTO(evo_solo) solo = {0};
+    EVO_TRY(evo_solo_start(&solo, export->shape, agent));
+    evo_random random = {1};
+    for (int n = 0; n < EVO_TEST_VECTORS; n++) {
+        float *observation = tests->inputs + n * inputs;
+        for (int i = 0; i < inputs; i++)
+            observation[i] = (float)evo_below(&random, n % 2 ? 17 : 9) / 8 - (float)(n % 2);
+        evo_solo_act(&solo, observation, tests->actions + n * action_size);
+        for (int i = 0; i < outputs; i++)
+            tests->outputs[n * outputs + i] = evo_solo_output(&solo, i);
+    }
+    return EVO_OK;
 }
 
 evo_status evo_export_prepare(evo_export *export, const evo_source *source) {
