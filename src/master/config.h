@@ -77,7 +77,3 @@ static inline evo_method_context evo_config_context(const evo_config *config) {
 
 /* Only the settings that decide a run's future: no paths, stop, checkpoint or test settings. */
 evo_status evo_config_identity(const evo_config *config, cJSON **json);
-
-/* Adds {"key", "from", "to"} to the `changes` array for each value of `after` that is not as in
- * `before`. Both are objects such as the two functions above give. */
-evo_status evo_config_compare(const cJSON *before, const cJSON *after, cJSON *changes);

@@ -3,9 +3,6 @@
 #include "master/store/checkpoint.h"
 #include "master/store/folder.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 static const struct {
     const char *name;
     size_t offset;
@@ -59,9 +56,8 @@ evo_status evo_snapshot_describe(const evo_state *state, cJSON *summary) {
     EVO_AUTO(evo_json) measures = NULL;
     EVO_TRY(evo_state_get_json(state, EVO_SAVED_MEASURES, &measures));
     EVO_TRY(evo_json_copy_members(summary, measures));
-    char hash[17];
-    snprintf(hash, sizeof hash, "%016" PRIx64, evo_state_hash(state, false));
-    return evo_json_add_text(summary, "state_hash", hash);
+    evo_hash_text hash = evo_hash_as_text(evo_state_hash(state, false));
+    return evo_json_add_text(summary, "state_hash", hash.text);
 }
 
 evo_status evo_snapshot_read(const char *path, evo_state *state, evo_path *file) {

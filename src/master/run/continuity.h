@@ -10,12 +10,6 @@ evo_status evo_refuse_changes(const cJSON *settings, const char *file, const evo
 evo_status evo_refuse_changes_since(const evo_state *saved, const char *file,
                                     const evo_config *after);
 
-/* What tells one foreign game from another. It stays out of state_hash, so that a plugin gives one
- * answer whichever compiler built it. */
-evo_status evo_save_game_marks(const evo_model *model, evo_state *state);
-/* Refuses a game of another shape, and one with other code unless the options accept that. */
-evo_status evo_refuse_changed_game(const evo_training *run, const evo_state *saved);
-
 /* Adds the permitted changes since the checkpoint to run->changes, and tells the user of them. */
 evo_status evo_record_changes(evo_training *run, const evo_state *saved);
 

@@ -1,5 +1,6 @@
 /* A run as the state of a checkpoint. */
-#include "master/run/continuity.h"
+#include "master/run/game_marks.h"
+#include "master/run/training.h"
 
 static evo_status save_front(const evo_training *run, evo_state *state) {
     EVO_AUTO(evo_blobs) members = {0};
@@ -24,7 +25,7 @@ evo_status evo_training_save(const evo_training *run, evo_state *state) {
     EVO_TRY(evo_state_put_text(state, EVO_SAVED_IDENTITY, run->identity.data));
     EVO_TRY(evo_state_put_text(state, EVO_SAVED_CONFIG, run->settings.data));
     EVO_TRY(evo_state_put_json(state, EVO_SAVED_CHANGES, run->changes));
-    EVO_TRY(evo_save_game_marks(&run->config->model, state));
+    EVO_TRY(evo_game_marks_save(&run->config->model, state));
     EVO_TRY(evo_tally_save(&run->tally, state));
     EVO_TRY(evo_champion_save(&run->champion, state));
     EVO_TRY(save_measures(run, state));

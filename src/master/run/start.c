@@ -3,6 +3,7 @@
 #include "common/durable.h"
 #include "common/network_json.h"
 #include "master/run/continuity.h"
+#include "master/run/game_marks.h"
 #include "master/store/checkpoint.h"
 #include "master/store/layout.h"
 
@@ -61,7 +62,7 @@ static evo_status train(evo_training *run, bool unsaved, cJSON **summary) {
 
 static evo_status take_up(evo_training *run, const evo_state *saved, const char *file) {
     EVO_TRY(evo_refuse_changes_since(saved, file, run->config));
-    EVO_TRY(evo_refuse_changed_game(run, saved));
+    EVO_TRY(evo_game_marks_check(&run->config->model, saved, run->options->accept_changed_game));
     EVO_TRY_IN(file, evo_training_prepare(run, saved));
     return evo_record_changes(run, saved);
 }

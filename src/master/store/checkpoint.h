@@ -11,3 +11,10 @@ evo_status evo_checkpoint_write(const char *path, const evo_state *state);
 evo_status evo_checkpoint_read(const char *path, evo_state *state);
 /* As evo_checkpoint_read, and tells damage from a newer format, a lack of permission or memory. */
 evo_status evo_checkpoint_try(const char *path, evo_state *state, bool *damaged);
+
+/* A hash as checkpoints and summaries show it. */
+typedef struct evo_hash_text {
+    char text[17];
+} evo_hash_text;
+
+evo_hash_text evo_hash_as_text(uint64_t hash);

@@ -25,8 +25,8 @@ static evo_status read_attribute(hid_t file, const char *name, hid_t type, void 
     return EVO_OK;
 }
 
-static evo_status check_hash(hid_t file, const char *name, evo_hash_text actual) {
-    evo_hash_text saved;
+static evo_status check_hash(hid_t file, const char *name, uint64_t hash) {
+    evo_hash_text saved, actual = evo_hash_as_text(hash);
     EVO_AUTO(evo_hid) text = evo_format_text_type(strlen(actual.text));
     EVO_TRY(read_attribute(file, name, text, saved.text));
     if (memcmp(saved.text, actual.text, sizeof actual.text) == 0) return EVO_OK;
@@ -95,8 +95,8 @@ static evo_status read_file(reader *from, const char *path) {
         return evo_fail(EVO_BAD_INPUT, "there is no format_version %d", from->version);
     CHECK(H5Lvisit(file, H5_INDEX_NAME, H5_ITER_NATIVE, visit, from));
     EVO_TRY(from->status);
-    EVO_TRY(check_hash(file, EVO_CONTENT_HASH_ATTRIBUTE, evo_format_hash(from->state, true)));
-    return check_hash(file, EVO_STATE_HASH_ATTRIBUTE, evo_format_hash(from->state, false));
+    EVO_TRY(check_hash(file, EVO_CONTENT_HASH_ATTRIBUTE, evo_state_hash(from->state, true)));
+    return check_hash(file, EVO_STATE_HASH_ATTRIBUTE, evo_state_hash(from->state, false));
 }
 
 evo_status evo_checkpoint_try(const char *path, evo_state *state, bool *damaged) {

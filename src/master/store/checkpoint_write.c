@@ -57,7 +57,8 @@ static evo_status add_attribute(hid_t file, const char *name, hid_t type, const 
 
 static evo_status add_attributes(hid_t file, const evo_state *state) {
     const int32_t version = EVO_FORMAT_VERSION;
-    evo_hash_text future = evo_format_hash(state, false), all = evo_format_hash(state, true);
+    evo_hash_text future = evo_hash_as_text(evo_state_hash(state, false));
+    evo_hash_text all = evo_hash_as_text(evo_state_hash(state, true));
     EVO_AUTO(evo_hid) text = evo_format_text_type(strlen(all.text));
     EVO_TRY(add_attribute(file, EVO_VERSION_ATTRIBUTE, H5T_STD_I32LE, &version));
     EVO_TRY(add_attribute(file, EVO_STATE_HASH_ATTRIBUTE, text, future.text));

@@ -6,10 +6,10 @@
 
 static pthread_mutex_t library = PTHREAD_MUTEX_INITIALIZER;
 
-evo_hash_text evo_format_hash(const evo_state *state, bool with_notes) {
-    evo_hash_text hash;
-    snprintf(hash.text, sizeof hash.text, "%016" PRIx64, evo_state_hash(state, with_notes));
-    return hash;
+evo_hash_text evo_hash_as_text(uint64_t hash) {
+    evo_hash_text digits;
+    snprintf(digits.text, sizeof digits.text, "%016" PRIx64, hash);
+    return digits;
 }
 
 hid_t evo_format_number_type(evo_type type) {

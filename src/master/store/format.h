@@ -1,7 +1,7 @@
 /* What the writer and the reader of checkpoints share: how a state looks in HDF5. */
 #pragma once
 
-#include "common/state.h"
+#include "master/store/checkpoint.h"
 
 #include <hdf5.h>
 
@@ -9,12 +9,6 @@
 #define EVO_VERSION_ATTRIBUTE "format_version"
 #define EVO_STATE_HASH_ATTRIBUTE "state_hash"
 #define EVO_CONTENT_HASH_ATTRIBUTE "content_hash"
-
-typedef struct evo_hash_text {
-    char text[17];
-} evo_hash_text;
-
-evo_hash_text evo_format_hash(const evo_state *state, bool with_notes);
 
 /* One of the library's constants. */
 hid_t evo_format_number_type(evo_type type);

@@ -1,4 +1,4 @@
-/* Configurations changed by dotted keys, and the changes between two. */
+/* Configurations as users give them: JSON, changed by dotted keys. */
 #include "master/config.h"
 
 static evo_status override(cJSON *json, const char *assignment) {
@@ -46,36 +46,4 @@ evo_status evo_config_load(evo_config *config, const char *path, const char *con
     EVO_AUTO(evo_json) json = NULL;
     EVO_TRY(evo_json_load(path, EVO_MAX_CONFIG_FILE, &json));
     return evo_config_adopt(config, path, json, overrides);
-}
-
-static evo_status compare(const cJSON *before, const cJSON *after, const char *key,
-                          cJSON *changes) {
-    const cJSON *item;
-    if (cJSON_IsObject(before) && cJSON_IsObject(after) && !strchr(key, '.')) {
-        cJSON_ArrayForEach (item, after) {
-            EVO_AUTO(evo_bytes) inner = {0};
-            EVO_TRY(evo_bytes_print(&inner, "%s%s%s", key, *key ? "." : "", item->string));
-            EVO_TRY(compare(cJSON_GetObjectItem(before, item->string), item, inner.data, changes));
-        }
-        return EVO_OK;
-    }
-    /* As text, since cJSON_Compare takes neighbouring numbers for equal. */
-    EVO_AUTO(evo_bytes) from = {0};
-    EVO_AUTO(evo_bytes) to = {0};
-    EVO_TRY(before ? evo_json_print(before, false, &from) : evo_bytes_print(&from, "null"));
-    EVO_TRY(evo_json_print(after, false, &to));
-    if (strcmp(from.data, to.data) == 0) return EVO_OK;
-    cJSON *change;
-    EVO_TRY(evo_json_add_object(changes, NULL, &change));
-    EVO_TRY(evo_json_add_text(change, "key", key));
-    EVO_TRY(evo_json_add(change, "from", cJSON_Parse(from.data)));
-    return evo_json_add(change, "to", cJSON_Parse(to.data));
-}
-
-evo_status evo_config_compare(const cJSON *before, const cJSON *after, cJSON *changes) {
-    const cJSON *section;
-    cJSON_ArrayForEach (section, before)
-        if (!cJSON_HasObjectItem(after, section->string))
-            EVO_TRY(compare(section, &(cJSON){.type = cJSON_NULL}, section->string, changes));
-    return compare(before, after, "", changes);
 }
