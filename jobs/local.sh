@@ -20,16 +20,12 @@ fi
 if [[ ${1--} == -* ]]; then set -- "$root/configs/asteroids-neat.json" "$@"; fi
 
 build() {
-    local log
     # shellcheck source=jobs/packages.sh
     source "$root/jobs/packages.sh"
     install_packages "${BUILD_PACKAGES[@]}"
     echo "Building in $1" >&2
-    if ! log=$(exec 2>&1 && cmake -S "$root" -B "$1" &&
-        cmake --build "$1" --target evocade --parallel "$(getconf _NPROCESSORS_ONLN)"); then
-        echo "$log" >&2
-        exit 1
-    fi
+    quietly cmake -S "$root" -B "$1"
+    quietly cmake --build "$1" --target evocade --parallel "$(getconf _NPROCESSORS_ONLN)"
 }
 
 if [[ -x $root/jobs/evocade ]]; then # an installed script has a link to its program

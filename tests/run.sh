@@ -5,9 +5,9 @@ cd "$(dirname "$0")/.."
 # shellcheck source=../jobs/packages.sh
 source jobs/packages.sh
 
-TEST_PACKAGES=(libcriterion-dev ninja-build clang clang-format clang-tidy shellcheck jq git
-    python3-venv python3-dev g++ file dpkg-dev groff-base graphviz tmux chromium chromium-driver
-    slurm-wlm munge iproute2 util-linux procps)
+TEST_PACKAGES=(libcriterion-dev ninja-build clang libclang-rt-dev clang-format clang-tidy shellcheck
+    jq git python3-venv python3-dev g++ file dpkg-dev groff-base graphviz hdf5-tools tmux chromium
+    chromium-driver slurm-wlm munge iproute2 util-linux procps)
 [[ $(uname -m) != x86_64 ]] || TEST_PACKAGES+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
 root=$PWD/build-tests
@@ -32,6 +32,7 @@ pip install --quiet --disable-pip-version-check -r tests/requirements.txt
 stage "builds"
 build gcc all -DCMAKE_C_COMPILER=gcc -DEVOCADE_WERROR=ON -DEVOCADE_TESTS=ON
 build clang evocade -DCMAKE_C_COMPILER=clang -DEVOCADE_WERROR=ON
+build clang fuzzers
 build sanitized unit_tests -DCMAKE_C_COMPILER=gcc -DEVOCADE_TESTS=ON -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_C_FLAGS_DEBUG="-O1 -g1" -DEVOCADE_SANITIZE=address,undefined
 
@@ -42,7 +43,13 @@ stage "unit tests, under ASan and UBSan"
 ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 \
     "$root/sanitized/tests/unit_tests" --jobs "$cores"
 
+stage "the fuzz targets, on their seeds alone"
+(
+    cd "$root/clang/tests/fuzz"
+    ./make_seeds
+    for target in settings wire champion; do "./fuzz_$target" -runs=0 -verbosity=0 "$target"; done
+)
+
 stage "end-to-end tests"
-EVOCADE_BUILD=$root/gcc EVOCADE_OTHER_BUILD=$root/clang \
-    pytest --quiet -rs --durations 10 --numprocesses "$((cores + 1))" --dist loadfile tests/e2e
+EVOCADE_BUILD=$root/gcc EVOCADE_OTHER_BUILD=$root/clang tests/e2e/run.sh --durations 10
 stage "done"

@@ -1,6 +1,5 @@
 """Watching a live run, finding its ranks, and hosts of our own to run them on."""
 
-import os
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +9,7 @@ from survival import newest_generation, small_run, wait_until
 
 ENDLESS_RUN = small_run(10**6)
 
-needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="network namespaces need root")
+needs_root = pytest.mark.needs_root
 
 
 def wait_for_progress(folder):

@@ -170,6 +170,7 @@ def shell(script, *wrapper, cwd):
     )
 
 
+@pytest.mark.needs_root
 def test_a_really_full_disk_leaves_the_earlier_checkpoints_whole(evocade, tmp_path):
     expected = uninterrupted(evocade, evocade.config(small_run(20, checkpoint={"keep": 20})))
     (tmp_path / "disk").mkdir()
