@@ -5,8 +5,7 @@ import subprocess
 import sys
 
 from harness import PROGRAM, ROOT
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+from manual import PAGES, anchor
 
 
 def test_the_settings_page_is_current():
@@ -16,8 +15,7 @@ def test_the_settings_page_is_current():
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
-    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+    return set(map(anchor, re.findall(r"^#+ (.*)", page.read_text(), re.M)))
 
 
 def test_every_link_and_named_file_exists():
@@ -25,9 +23,9 @@ def test_every_link_and_named_file_exists():
     for page in PAGES:
         text = page.read_text()
         for link in re.findall(r'(?:\]\(|src=")([^)":]+)[)"]', text):
-            path, _, anchor = link.partition("#")
+            path, _, heading = link.partition("#")
             target = page.parent / path if path else page
-            if not target.exists() or (anchor and anchor not in anchors(target)):
+            if not target.exists() or (heading and heading not in anchors(target)):
                 missing.append((page.name, link))
         named = re.findall(
             r"(?<![\w/])(?:bench|configs|examples|jobs|src|tests)/[\w/-]+\.\w+", text

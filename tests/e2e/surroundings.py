@@ -1,0 +1,57 @@
+"""What each C sample of the manual takes for granted, and what must hold after it.
+
+The sample goes in the place of SAMPLE.
+"""
+
+SURROUNDINGS = {
+    "library.md#training": """
+        int main(void) {
+            SAMPLE
+            assert(status == EVO_OK);
+        }""",
+    "library.md#agents": """
+        int main(void) {
+            float observation[64] = {0}, action[1] = {-1};
+            SAMPLE
+            assert(*action >= 0);
+        }""",
+    "library.md#games-and-the-planner": """
+        int main(void) {
+            SAMPLE
+            assert(evo_env_score(env, NULL) > 0);
+        }""",
+    "library.md#ask-and-tell": """
+        static double my_score(evo_agent *agent) {
+            float action;
+            evo_agent_act(agent, (float[]){1, 0, 0, 0}, &action);
+            return action;
+        }
+        int main(void) {
+            double fitness[200], sum = 0;
+            SAMPLE
+            for (int i = 0; i < 200; i++) sum += fitness[i];
+            assert(sum > 150);
+        }""",
+    "live-populations.md#live-populations": """
+        static int ticks, born, gone;
+        static uint64_t id, killed_id;
+        static void *spawn_wolf(void *game, const evo_individual *wolf) {
+            killed_id = id;
+            id = wolf->id;
+            born++;
+            return game;
+        }
+        static void remove_wolf(void *game, const evo_individual *wolf) { gone++; }
+        #define playing (ticks++ < 2000)
+        int main(void) {
+            double fitness = 1;
+            SAMPLE
+            assert(born > 50 && gone == born);
+        }""",
+    "export.md#c": """
+        int main(void) {
+            float observation[64] = {0};
+            SAMPLE
+            assert(pilot_self_test() == 0);
+        }""",
+}
