@@ -39,13 +39,3 @@ target_include_directories(evocade_base SYSTEM INTERFACE ${HDF5_INCLUDE_DIRS} ${
 target_compile_definitions(evocade_base INTERFACE _GNU_SOURCE)
 target_link_libraries(evocade_base INTERFACE MPI::MPI_C ${HDF5_C_LIBRARIES} ${CJSON_LIBRARY}
                                              Threads::Threads ${CMAKE_DL_LIBS} m)
-
-set(build_id_header ${PROJECT_BINARY_DIR}/generated/build_id.h)
-file(GLOB_RECURSE hashed_sources CONFIGURE_DEPENDS src/*.[ch] include/*.h)
-add_custom_command(
-  OUTPUT ${build_id_header}
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_id_header}
-          -P ${CMAKE_CURRENT_LIST_DIR}/build_id.cmake
-  DEPENDS ${hashed_sources} VERBATIM)
-add_custom_target(evocade_build_id DEPENDS ${build_id_header})
-add_dependencies(evocade_base evocade_build_id)

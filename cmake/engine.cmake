@@ -24,6 +24,16 @@ evocade_register(EVOCADE_METHODS src/master/methods)
 evocade_register(EVOCADE_COMMANDS src/cli/commands)
 configure_file(cmake/registry.h.in generated/registry.h)
 
+set(build_id_header ${PROJECT_BINARY_DIR}/generated/build_id.h)
+file(GLOB_RECURSE hashed_sources CONFIGURE_DEPENDS src/*.[ch] include/*.h)
+add_custom_command(
+  OUTPUT ${build_id_header}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_id_header}
+          -P ${CMAKE_CURRENT_LIST_DIR}/build_id.cmake
+  DEPENDS ${hashed_sources} VERBATIM)
+add_custom_target(evocade_build_id DEPENDS ${build_id_header})
+add_dependencies(evocade_base evocade_build_id)
+
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/common/*.c src/worker/*.c src/master/*.c)
 set(lane_pattern "/src/worker/(games|players)/|_lanes\\.c$")
 set(lane_sources ${engine_sources})

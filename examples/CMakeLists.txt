@@ -8,3 +8,5 @@ evocade_add_plugin(cartpole cartpole/cartpole.c)
 
 add_executable(tour library/tour.c)
 target_link_libraries(tour PRIVATE evocade::evocade)
+add_executable(arena live/arena.c)
+target_link_libraries(arena PRIVATE evocade::evocade m)

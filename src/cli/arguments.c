@@ -34,9 +34,7 @@ static evo_status read_option(evo_arguments *arguments, const evo_option *const 
                         option->value);
 
     arguments->values[n] = value;
-    const char **override = arguments->overrides;
-    while (*override) override++;
-    if (strcmp(option->name, "set") == 0) *override = value;
+    if (strcmp(option->name, "set") == 0) arguments->overrides[arguments->override_count++] = value;
     return EVO_OK;
 }
 
@@ -46,6 +44,8 @@ evo_status evo_arguments_parse(evo_arguments *arguments, const evo_command *comm
     int count = 0;
     for (size_t i = 0; i < EVO_COUNT(lists); i++)
         for (const evo_option *option = lists[i]; option && option->name; option++) {
+            if (count == EVO_MAX_OPTIONS)
+                return evo_fail(EVO_FAILED, "%s has too many options", command->name);
             arguments->names[count] = option->name;
             options[count++] = option;
         }

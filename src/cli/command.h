@@ -13,14 +13,14 @@ typedef struct evo_option {
 #define EVO_SET_OPTION                                                                             \
     { "set", "KEY=VALUE", "override a setting, as in stop.generations=200; repeatable" }
 
-enum { EVO_MAX_OPTIONS = 16 };
+enum { EVO_MAX_OPTIONS = 32 }; /* of one command, with the common ones */
 
 typedef struct evo_command evo_command;
 
 typedef struct evo_arguments {
     const evo_command *command;
     const char **operands, **overrides; /* each ends with NULL */
-    int operand_count;
+    int operand_count, override_count;
     const char *names[EVO_MAX_OPTIONS + 1], *values[EVO_MAX_OPTIONS];
     bool json;
 } evo_arguments;
@@ -41,6 +41,12 @@ struct evo_command {
 };
 
 extern const evo_option EVO_COMMON_OPTIONS[];
+/* As the user typed it, for commands that we suggest. */
+extern const char *evo_program_name;
+
+evo_status evo_command_find(const char *name, const evo_command **command);
+/* In the order of their places, by rising `n`; then NULL. */
+const evo_command *evo_command_at(size_t n);
 
 /* `argv` is what follows the command's name. */
 evo_status evo_arguments_parse(evo_arguments *arguments, const evo_command *command, int argc,

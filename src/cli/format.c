@@ -57,3 +57,16 @@ void evo_print_score(const cJSON *score) {
         printf(" ± %.2g", interval);
     if (wins > 0) printf(", %.4g%% won", 100 * wins);
 }
+
+void evo_explain_score(const cJSON *score, const char *episodes) {
+    double count = evo_json_get_number(score, "episodes");
+    evo_print_score(score);
+    if (count > 1) printf(" (95%% interval, %s %s)", evo_pretty_count(count).text, episodes);
+}
+
+evo_status evo_print_json(const cJSON *json) {
+    EVO_AUTO(evo_bytes) text = {0};
+    EVO_TRY(evo_json_print_line(json, true, &text));
+    fputs(text.data, stdout);
+    return EVO_OK;
+}

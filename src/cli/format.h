@@ -1,4 +1,4 @@
-/* Numbers and words as a person reads them. */
+/* Numbers, words and JSON as a person reads them. */
 #pragma once
 
 #include "common/json.h"
@@ -18,3 +18,6 @@ evo_words evo_pretty_time(double seconds);
 void evo_print_quoted(const char *word);
 /* Prints "1,612 ± 54", and how many were won, from an object of evo_score_to_json. */
 void evo_print_score(const cJSON *score);
+/* The same, and then what its interval is of. `episodes` is what to call them. */
+void evo_explain_score(const cJSON *score, const char *episodes);
+evo_status evo_print_json(const cJSON *json);

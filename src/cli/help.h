@@ -1,11 +1,7 @@
-/* The table of commands, and the help that is made from it. */
+/* The help, made from the commands' tables. */
 #pragma once
 
 #include "cli/command.h"
 
-/* As the user typed it, for commands that we suggest. */
-extern const char *evo_program_name;
-
-evo_status evo_command_find(const char *name, const evo_command **command);
-/* With NULL, the list of commands. */
-void evo_print_help(const evo_command *command);
+/* Appends a command's help, or with NULL the list of commands. */
+evo_status evo_help(const evo_command *command, evo_bytes *text);

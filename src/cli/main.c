@@ -1,3 +1,4 @@
+#include "cli/format.h"
 #include "cli/help.h"
 #include "cli/progress.h"
 #include "common/isa.h"
@@ -18,13 +19,6 @@ static void print_notice(void *context, const char *message) {
     (void)context;
     evo_progress_erase();
     fprintf(stderr, "evocade: %s\n", message);
-}
-
-static evo_status print_json(const cJSON *json) {
-    EVO_AUTO(evo_bytes) text = {0};
-    EVO_TRY(evo_json_print_line(json, true, &text));
-    fputs(text.data, stdout);
-    return EVO_OK;
 }
 
 /* Rank 0 reports every failure but a worker's losing touch with it. */
@@ -55,13 +49,17 @@ static evo_status obey(int argc, char **argv, cJSON *output) {
     bool help = argc < 2 || strcmp(argv[1], "help") == 0;
     if (argc > 1 + help && *argv[1 + help] != '-')
         EVO_TRY(evo_command_find(argv[1 + help], &command));
+    bool json = has_word(argc, argv, "--json");
     if (has_word(argc, argv, "--version")) {
-        if (!has_word(argc, argv, "--json")) printf("evocade %s\n", EVO_VERSION);
+        if (!json) printf("evocade %s\n", EVO_VERSION);
         return evo_json_add_text(output, "version", EVO_VERSION);
     }
     if (help || has_word(argc, argv, "--help") || has_word(argc, argv, "-h")) {
-        evo_print_help(command);
-        return argc < 2 ? evo_fail(EVO_BAD_INPUT, "name a command") : EVO_OK;
+        EVO_AUTO(evo_bytes) text = {0};
+        EVO_TRY(evo_help(command, &text));
+        if (!json) fputs(text.data, stdout);
+        if (argc < 2) return evo_fail(EVO_BAD_INPUT, "name a command");
+        return evo_json_add_text(output, "help", text.data);
     }
     if (!command) return evo_fail(EVO_BAD_INPUT, "the command comes first; see `evocade --help`");
     EVO_AUTO(evo_arguments) arguments = {0};
@@ -74,7 +72,7 @@ static evo_status conclude(evo_status status, bool json, cJSON *output) {
         print_notice(NULL, evo_last_error());
         if (json) EVO_TRY(evo_json_add_text(output, "error", evo_last_error()));
     }
-    if (json) EVO_TRY(print_json(output));
+    if (json) EVO_TRY(evo_print_json(output));
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;
     fprintf(stderr, "evocade: cannot write the output: %s\n", strerror(errno));
     return EVO_FAILED;

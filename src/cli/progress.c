@@ -14,8 +14,7 @@ const char *const EVO_PROGRESS_STYLES[] = {"auto", "bar", "lines", "none", NULL}
 
 static bool bar_is_shown;
 
-/* 0 if standard error leads to no terminal. mpirun hands a rank a pipe, so ask where its own leads.
- */
+/* 0 if standard error leads to no terminal. mpirun hands a rank a pipe, so look at mpirun's. */
 static int terminal_columns(void) {
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/fd/2", (int)getppid());

@@ -1,8 +1,6 @@
 #include "cli/training.h"
 
 #include "cli/format.h"
-#include "cli/help.h"
-#include "common/signals.h"
 
 #include <stdio.h>
 
@@ -25,12 +23,9 @@ evo_status evo_hand_over(evo_status status, const cJSON *summary, cJSON *output)
 }
 
 void evo_print_test(const cJSON *summary) {
-    const cJSON *test = cJSON_GetObjectItem(summary, "test"), *baseline;
-    double episodes = evo_json_get_number(test, "episodes");
+    const cJSON *baseline;
     printf("  test score   ");
-    evo_print_score(test);
-    if (episodes > 1)
-        printf(" (95%% interval, %s fresh episodes)", evo_pretty_count(episodes).text);
+    evo_explain_score(cJSON_GetObjectItem(summary, "test"), "fresh episodes");
     cJSON_ArrayForEach (baseline, cJSON_GetObjectItem(summary, "baselines")) {
         printf("\n  %-13s", baseline->string);
         evo_print_score(baseline);

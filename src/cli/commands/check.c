@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/files.h"
 #include "cli/format.h"
 #include "master/run/run.h"
 #include "worker/foreign/audition.h"
@@ -65,7 +65,7 @@ static evo_status check(const evo_arguments *arguments, cJSON *output) {
     EVO_AUTO(evo_config) config = {0};
     EVO_AUTO(evo_json) settings = NULL;
     size_t population;
-    EVO_TRY(evo_config_load(&config, path, arguments->overrides));
+    EVO_TRY(evo_load_given_config(arguments, &config));
     EVO_TRY_IN(path, evo_run_check(&config, &population));
     EVO_TRY(evo_config_to_json(&config, &settings));
     if (config.model.game->foreign && !evo_option_text(arguments, "no-trial")) {
@@ -78,9 +78,7 @@ static evo_status check(const evo_arguments *arguments, cJSON *output) {
 }
 
 static evo_status show(const evo_arguments *arguments, const cJSON *settings) {
-    EVO_AUTO(evo_bytes) text = {0};
-    EVO_TRY(evo_json_print_line(settings, true, &text));
-    fputs(text.data, stdout);
+    EVO_TRY(evo_print_json(settings));
     fflush(stdout);
     evo_notice("%s is valid", arguments->operands[0]);
     return EVO_OK;

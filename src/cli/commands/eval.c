@@ -44,9 +44,8 @@ static evo_status show(const evo_arguments *arguments, const cJSON *score) {
     (void)arguments;
     const cJSON *objective;
     printf("%s: ", evo_json_get_text(score, "game"));
-    evo_print_score(score);
-    printf(" (95%% interval, %s episodes)\n  from %s to %s; %s steps in %s\n",
-           evo_pretty_count(evo_json_get_number(score, "episodes")).text,
+    evo_explain_score(score, "episodes");
+    printf("\n  from %s to %s; %s steps in %s\n",
            evo_pretty_score(evo_json_get_number(score, "min")).text,
            evo_pretty_score(evo_json_get_number(score, "max")).text,
            evo_pretty_count(evo_json_get_number(score, "steps")).text,

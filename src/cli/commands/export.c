@@ -1,6 +1,6 @@
 #include "cli/export/export.h"
 #include "cli/agent_options.h"
-#include "common/durable.h"
+#include "cli/files.h"
 
 #include <ctype.h>
 
@@ -42,7 +42,7 @@ static evo_status export(const evo_arguments *arguments, cJSON *output) {
     EVO_TRY(evo_source_open(&source, &query));
     EVO_TRY(evo_export_prepare(&made, &source));
     EVO_TRY(EXPORTERS[format](&made, &text));
-    EVO_TRY(evo_file_write(file, evo_bytes_span(&text)));
+    EVO_TRY(evo_write_given_file(file, evo_bytes_span(&text)));
     EVO_TRY(evo_json_add_text(output, "file", file));
     EVO_TRY(evo_json_add_text(output, "format", FORMATS[format]));
     return evo_json_add_number(output, "weights", made.network.header.weights);

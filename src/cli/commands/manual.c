@@ -4,9 +4,6 @@
 
 #include <stdio.h>
 
-#define DECLARE(name) extern const evo_command evo_command_##name;
-EVO_COMMANDS(DECLARE)
-
 static const char OPENING[] =
     ".TH EVOCADE 1 \"\" \"Evocade " EVO_VERSION "\"\n"
     ".SH NAME\nevocade \\- train game-playing agents, on a workstation or a cluster\n"
@@ -58,18 +55,10 @@ static evo_status add_command(evo_bytes *page, const evo_command *command) {
 }
 
 static evo_status manual(const evo_arguments *arguments, cJSON *output) {
-#define ADDRESS(name) &evo_command_##name,
-    static const evo_command *const COMMANDS[] = {EVO_COMMANDS(ADDRESS)};
     (void)arguments;
     EVO_AUTO(evo_bytes) page = {0};
     EVO_TRY(evo_bytes_print(&page, "%s", OPENING));
-    for (size_t place = 0, added = 0; added < EVO_COUNT(COMMANDS); place++) {
-        for (size_t i = 0; i < EVO_COUNT(COMMANDS); i++) {
-            if ((size_t)COMMANDS[i]->place != place) continue;
-            EVO_TRY(add_command(&page, COMMANDS[i]));
-            added++;
-        }
-    }
+    for (size_t n = 0; evo_command_at(n); n++) EVO_TRY(add_command(&page, evo_command_at(n)));
     EVO_TRY(evo_bytes_print(&page, ".SH OPTIONS OF EVERY COMMAND"));
     EVO_TRY(add_options(&page, EVO_COMMON_OPTIONS));
     EVO_TRY(evo_bytes_print(&page, "%s", CLOSING));

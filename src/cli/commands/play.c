@@ -3,7 +3,6 @@
 #include "cli/format.h"
 #include "cli/terminal/arcade.h"
 #include "common/file.h"
-#include "master/source.h"
 
 #include <stdio.h>
 #include <time.h>

@@ -1,5 +1,5 @@
 #include "cli/report/report.h"
-#include "cli/command.h"
+#include "cli/files.h"
 #include "common/file.h"
 
 #include <stdio.h>
@@ -8,10 +8,12 @@ static evo_status report(const evo_arguments *arguments, cJSON *output) {
     const char *out = evo_option_text(arguments, "out");
     evo_path file;
     size_t runs;
+    EVO_AUTO(evo_bytes) page = {0};
     EVO_TRY(out ? evo_path_print(&file, "%s", out)
                 : evo_path_print(&file, "%s/report.html",
                                  arguments->operand_count == 1 ? arguments->operands[0] : "."));
-    EVO_TRY(evo_report_write(arguments->operands, file.text, &runs));
+    EVO_TRY(evo_report_page(arguments->operands, &page, &runs));
+    EVO_TRY(evo_write_given_file(file.text, evo_bytes_span(&page)));
     EVO_TRY(evo_json_add_text(output, "file", file.text));
     return evo_json_add_number(output, "runs", (double)runs);
 }

@@ -1,3 +1,4 @@
+#include "cli/files.h"
 #include "cli/training.h"
 
 static evo_status run(const evo_arguments *arguments, cJSON *output) {
@@ -8,7 +9,7 @@ static evo_status run(const evo_arguments *arguments, cJSON *output) {
         return evo_fail(EVO_BAD_INPUT, "--resume needs --out, to know which run to go on with");
     EVO_AUTO(evo_config) config = {0};
     EVO_AUTO(evo_json) summary = NULL;
-    EVO_TRY(evo_config_load(&config, arguments->operands[0], arguments->overrides));
+    EVO_TRY(evo_load_given_config(arguments, &config));
     EVO_TRY_IN(arguments->operands[0], evo_refuse_untrainable(&config));
     evo_status status = evo_run(&config, &options, &summary);
     return evo_hand_over(status, summary, output);

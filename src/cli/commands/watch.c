@@ -3,7 +3,7 @@
 #include "cli/format.h"
 #include "cli/terminal/theatre.h"
 #include "cli/views/film.h"
-#include "common/durable.h"
+#include "cli/files.h"
 #include "common/signals.h"
 
 #include <stdio.h>
@@ -21,7 +21,7 @@ static evo_status write_animation(const evo_arguments *arguments, const evo_sour
     EVO_TRY(evo_film_record(&film, &source->config.model, evo_bytes_span(&source->agent),
                             evo_source_episode(source, episode), shoot));
     EVO_TRY(evo_film_to_svg(&film, !evo_option_text(arguments, "no-sensors"), &svg));
-    EVO_TRY(evo_file_write(file, evo_bytes_span(&svg)));
+    EVO_TRY(evo_write_given_file(file, evo_bytes_span(&svg)));
     EVO_TRY(evo_json_add_text(output, "file", file));
     return evo_describe_episode(episode, film.outcome, film.reached_end, output);
 }

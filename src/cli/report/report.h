@@ -3,8 +3,16 @@
 
 #include "common/json.h"
 
-/* Writes one self-contained page. `paths` (then NULL) are runs, or folders with runs in them. */
-evo_status evo_report_write(const char *const *paths, const char *file, size_t *run_count);
+/* Appends one self-contained page. `paths` (then NULL) are runs, or folders with runs in them. */
+evo_status evo_report_page(const char *const *paths, evo_bytes *page, size_t *run_count);
+
+/* finding.c */
+/* Adds an object with its "folder" to `runs` for each run, and fails if there is none. */
+evo_status evo_report_find(const char *const *paths, cJSON *runs);
+
+/* runs.c */
+/* Adds "runs" and "variants". */
+evo_status evo_report_runs(const char *const *paths, cJSON *data);
 
 /* history.c */
 /* Appends the header and about `rows` of a history's rows: evenly spaced ones, the last, and if

@@ -4,14 +4,7 @@
 #include "cli/views/look.h"
 
 /* Keys that are not characters. */
-enum {
-    EVO_NO_PRESS = -1,
-    EVO_PRESS_LEFT = 1000,
-    EVO_PRESS_RIGHT,
-    EVO_PRESS_UP,
-    EVO_PRESS_DOWN,
-    EVO_PRESS_RESIZE
-};
+enum { EVO_NO_PRESS = -1, EVO_PRESS_LEFT = 1000, EVO_PRESS_RIGHT, EVO_PRESS_UP, EVO_PRESS_DOWN };
 
 typedef struct evo_screen {
     struct evo_screen_parts *parts;

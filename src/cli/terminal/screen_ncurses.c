@@ -134,7 +134,6 @@ int evo_screen_key(evo_screen *screen, double deadline) {
     case KEY_RIGHT: return EVO_PRESS_RIGHT;
     case KEY_UP: return EVO_PRESS_UP;
     case KEY_DOWN: return EVO_PRESS_DOWN;
-    case KEY_RESIZE: return EVO_PRESS_RESIZE;
     default: return key < 128 ? tolower(key) : EVO_NO_PRESS;
     }
 }

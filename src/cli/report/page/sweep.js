@@ -2,17 +2,31 @@
 
 const CURVE_POINTS = 80;
 
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) (groups.get(keyOf(item)) ?? groups.set(keyOf(item), []).get(keyOf(item))).push(item);
+  return groups;
+}
+
+// Gives, for any one of the settings, the keys on which those of its group do not all agree.
+function disagreements(settings, groupOf) {
+  const within = (group) => [...new Set(group.flatMap(Object.keys))]
+    .filter((key) => group.some((other) => settingText(other[key]) !== settingText(group[0][key])));
+  const found = new Map([...groupBy(settings, groupOf)].map(([name, group]) => [name, within(group)]));
+  return (own) => found.get(groupOf(own));
+}
+
 // Each variant is named by the settings that tell it from others of its game, or of its method.
 function describeVariants(runs) {
-  const settings = DATA.variants.map(flatten);
-  const same = (key, a, b) => settingText(a[key]) === settingText(b[key]);
+  const settings = DATA.variants.map(flatten), gameOf = (own) => own["game.name"];
+  const byGame = groupBy(settings, gameOf), byVariant = groupBy(runs, (run) => run.variant);
+  const inGame = disagreements(settings, gameOf), inMethod = disagreements(settings, (own) => `${gameOf(own)} ${own["method.name"]}`);
+  const isMethods = (key) => /^(method|evaluation)\./.test(key) && key !== "method.name";
   return settings.map((own, n) => {
-    const peers = settings.filter((other) => same("game.name", own, other));
-    const rivalsOver = (key) => peers.filter((other) => !/^(method|evaluation)\./.test(key) || key === "method.name" || same("method.name", own, other));
-    const telling = Object.keys(own).filter((key) => rivalsOver(key).some((other) => !same(key, own, other)));
+    const telling = Object.keys(own).filter((key) => (isMethods(key) ? inMethod : inGame)(own).includes(key));
     const words = telling.map((key) => (key === "method.name" ? own[key] : `${key.replace(/^(method|game|evaluation)\./, "")} ${settingText(own[key])}`));
-    const members = runs.filter((run) => run.variant === n), finished = members.filter((run) => run.result);
-    return { game: own["game.name"], members, finished, colour: PALETTE[peers.indexOf(own) % PALETTE.length],
+    const members = byVariant.get(n), finished = members.filter((run) => run.result);
+    return { game: gameOf(own), members, finished, colour: PALETTE[byGame.get(gameOf(own)).indexOf(own) % PALETTE.length],
       name: words.length > 4 ? `${words.slice(0, 3).join(", ")} … (#${n + 1})` : words.join(", ") || own["method.name"],
       compared: (finished.length ? finished : members).filter((run) => run.rows.length) };
   });
