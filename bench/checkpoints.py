@@ -1,7 +1,7 @@
 """What a checkpoint in every generation costs. Under `taskset -c 0`, the writer shares a core.
 
-Usage: python3 bench/checkpoints.py build/evocade share FOLDER
-       python3 bench/checkpoints.py build/evocade grow|age FOLDER [METHOD]
+Usage: python3 bench/checkpoints.py share FOLDER
+       python3 bench/checkpoints.py grow|age FOLDER [METHOD]
 
 share  compares runs with and without checkpoints, whose generations take 100 ms.
 grow   trains for 10,000 short generations, and watches the memory.
@@ -18,7 +18,8 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from typing import Any
+
+from common.programs import PROGRAM, Json, execute, overrides
 
 PAIRS = 5
 EARLY, LATE = 100, 10_000
@@ -36,30 +37,23 @@ def write_config(folder: Path, method: str, episodes: int) -> Path:
     return path
 
 
-def processor_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def train(program: str, start: Path, out: Path, until: int, every: int) -> dict[str, Any]:
+def train(start: Path, out: Path, until: int, every: int) -> Json:
     """From a configuration or a checkpoint. Returns the summary's seconds, and the processor's."""
     shutil.rmtree(out, ignore_errors=True)
-    command = [program, "resume" if start.suffix == ".h5" else "run", str(start), "--json"]
-    command += ["--out", str(out), "--set", f"stop.generations={until}"]
-    command += ["--set", f"checkpoint.every={every}"]
-    before = processor_seconds()
-    summary = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-    return {**summary["seconds"], "processor": processor_seconds() - before}
+    command = "resume" if start.suffix == ".h5" else "run"
+    settings = overrides({"stop.generations": until, "checkpoint.every": every})
+    done = execute(PROGRAM, command, start, "--json", "--out", out, *settings)
+    return {**done.answer["seconds"], "processor": done.seconds}
 
 
-def share(program: str, folder: Path) -> None:
+def share(folder: Path) -> None:
     generations, out, episodes = 15, folder / "share", 16
     for _ in range(2):  # more episodes train faster, which lengthens them
         config = write_config(folder, "neat", episodes)
-        took = train(program, config, out, generations, 0)["total"] / generations
+        took = train(config, out, generations, 0)["total"] / generations
         episodes = round(episodes * 0.1 / took)
     config = write_config(folder, "neat", episodes)
-    pairs = [[train(program, config, out, generations, e) for e in (0, 1)] for _ in range(PAIRS)]
+    pairs = [[train(config, out, generations, e) for e in (0, 1)] for _ in range(PAIRS)]
     total, loop, writer = (
         statistics.median(1000 * on[part] / generations for _, on in pairs)
         for part in ("total", "checkpoint", "writer")
@@ -74,10 +68,10 @@ def checkpoint(run: Path, generation: int) -> Path:
     return run / "checkpoints" / f"gen-{generation:06}.h5"
 
 
-def grow(program: str, folder: Path, method: str) -> None:
+def grow(folder: Path, method: str) -> None:
     run = folder / method
     shutil.rmtree(run, ignore_errors=True)
-    command = [program, "run", str(write_config(folder, method, 1)), "--out", str(run)]
+    command = [str(PROGRAM), "run", str(write_config(folder, method, 1)), "--out", str(run)]
     command += ["--set", "stop.generations=0"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         for generation in (EARLY, 1000, 2000, 5000, LATE):
@@ -94,13 +88,12 @@ def grow(program: str, folder: Path, method: str) -> None:
         process.terminate()
 
 
-def age(program: str, folder: Path, method: str) -> None:
+def age(folder: Path, method: str) -> None:
     generations, out = 100, folder / "age"
     for at in (EARLY, LATE):
         start = checkpoint(folder / method, at)
         pairs = [
-            [train(program, start, out, at + generations, every) for every in (0, 1)]
-            for _ in range(PAIRS)
+            [train(start, out, at + generations, every) for every in (0, 1)] for _ in range(PAIRS)
         ]
         processor, writer = (
             statistics.median(1000 * (on[part] - off[part]) / generations for off, on in pairs)
@@ -109,15 +102,15 @@ def age(program: str, folder: Path, method: str) -> None:
         print(f"generation {at}: {processor:.2f} ms of CPU a checkpoint, writer {writer:.2f} ms")
 
 
-def main(program: str, part: str, folder: str, method: str = "neat") -> None:
+def main(part: str, folder: str, method: str = "neat") -> None:
     Path(folder).mkdir(parents=True, exist_ok=True)
     if part == "share":
-        share(program, Path(folder))
+        share(Path(folder))
     else:
-        {"grow": grow, "age": age}[part](program, Path(folder), method)
+        {"grow": grow, "age": age}[part](Path(folder), method)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (4, 5) or sys.argv[2] not in ("share", "grow", "age"):
+    if len(sys.argv) not in (3, 4) or sys.argv[1] not in ("share", "grow", "age"):
         sys.exit(__doc__)
     main(*sys.argv[1:])

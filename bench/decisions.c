@@ -1,14 +1,13 @@
 /* Times an agent's decisions, one game at a time as a host program would ask for them.
  *
- *   bench_decisions AGENT [EPISODES] [ISA]
+ *   bench_decisions AGENT [EPISODES]
  *
  * A decision is the game's observation and the agent's choice; its time includes one reading of the
  * clock. The last figure is CPU time, and includes the game's own step. */
+#include "bench.h"
 #include "common/clock.h"
 #include "master/source.h"
 #include "worker/player.h"
-
-#include "percentiles.h"
 
 static evo_status play(evo_batch *batch, const evo_player *player, void *self, evo_span agent,
                        int episodes, evo_bytes *times) {
@@ -30,23 +29,22 @@ static evo_status play(evo_batch *batch, const evo_player *player, void *self, e
     return EVO_OK;
 }
 
-static evo_status measure(int argc, char **argv) {
-    int episodes = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 100;
-    if (argc < 2 || episodes < 1) return evo_fail(EVO_BAD_INPUT, "usage: AGENT [EPISODES] [ISA]");
-    if (argc > 3) EVO_TRY(evo_isa_force(argv[3]));
+static evo_status measure(int given, char **words) {
+    int episodes = given > 1 ? whole(words[1]) : 100;
+    if (!given || episodes < 1) return evo_fail(EVO_BAD_INPUT, "usage: AGENT [EPISODES]");
     EVO_AUTO(evo_source) source = {0};
     EVO_AUTO(evo_batch) batch = {0};
     EVO_AUTO(evo_bytes) times = {0};
-    EVO_TRY(evo_source_open(&source, &(evo_source_query){.path = argv[1]}));
+    EVO_TRY(evo_source_open(&source, &(evo_source_query){.path = words[0]}));
     EVO_TRY(evo_batch_init(&batch, &source.config.model));
     const evo_player *player;
     void *self = NULL;
     evo_span agent = evo_bytes_span(&source.agent);
     EVO_TRY(evo_player_find(agent, &player));
-    clock_t began = clock();
+    double began = cpu_seconds();
     evo_status status = player->create(&batch, &self);
     if (status == EVO_OK) status = play(&batch, player, self, agent, episodes, &times);
-    double seconds = (double)(clock() - began) / CLOCKS_PER_SEC;
+    double seconds = cpu_seconds() - began;
     if (self) player->destroy(self);
     EVO_TRY(status);
 
@@ -57,8 +55,4 @@ static evo_status measure(int argc, char **argv) {
     return EVO_OK;
 }
 
-int main(int argc, char **argv) {
-    evo_status status = measure(argc, argv);
-    if (status != EVO_OK) fprintf(stderr, "%s\n", evo_last_error());
-    return status;
-}
+int main(int argc, char **argv) { return bench_main(argc, argv, measure); }

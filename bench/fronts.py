@@ -1,33 +1,30 @@
 """Plays every member of a run's front on fresh episodes, to see whether its trade-off holds.
 
-Usage: python3 bench/fronts.py build/evocade RUN
+Usage: python3 bench/fronts.py RUN
 """
 
 import csv
-import json
 import statistics
-import subprocess
 import sys
 from pathlib import Path
+
+from common.programs import PROGRAM, execute
 
 Point = list[float]
 
 
-def fresh_objectives(program: str, run: Path, member: str) -> dict[str, float]:
-    command = [program, "eval", str(run), "--member", member, "--json"]
-    result = subprocess.run(command, check=True, capture_output=True)
-    objectives: dict[str, float] = json.loads(result.stdout)["objectives"]
-    return objectives
+def fresh_objectives(run: Path, member: str) -> dict[str, float]:
+    return dict(execute(PROGRAM, "eval", run, "--member", member, "--json").answer["objectives"])
 
 
 def dominates(a: Point, b: Point) -> bool:
     return a != b and all(x >= y for x, y in zip(a, b, strict=True))
 
 
-def main(program: str, run: Path) -> None:
+def main(run: Path) -> None:
     with open(run / "front.csv", newline="") as file:
         claimed = list(csv.DictReader(file))
-    fresh = [fresh_objectives(program, run, row["member"]) for row in claimed]
+    fresh = [fresh_objectives(run, row["member"]) for row in claimed]
     points = [list(member.values()) for member in fresh]
     standing = {tuple(b) for b in points if not any(dominates(a, b) for a in points)}
     print(f"{len(standing)} of {len(points)} members are not dominated on fresh episodes")
@@ -43,6 +40,6 @@ def main(program: str, run: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) != 2:
         sys.exit(__doc__)
-    main(sys.argv[1], Path(sys.argv[2]))
+    main(Path(sys.argv[1]))

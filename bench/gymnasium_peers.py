@@ -9,27 +9,22 @@ Times are CPU seconds of training and validation. A plain Gymnasium loop then ju
 on 100 fresh episodes. Both NEATs have the same population, episodes, validation, goal and limit.
 """
 
-import configparser
 import random
 import runpy
 import statistics
 import sys
-import tempfile
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import gymnasium
-import neat
-from neat_peers import GENOME
+from common.programs import ROOT, scratch
+from common.timing import cpu_seconds
+from peers.neat_python import Env, Genomes, Policy, play, policy_of, population_for
 
 import evocade
 
-Env = gymnasium.Env[Any, Any]
-Policy = Callable[[Any], Any]
-
-EXAMPLES = Path(__file__).resolve().parents[1] / "examples/python"
+EXAMPLES = ROOT / "examples/python"
 LANDER, POPULATION, VALIDATION_EPISODES, GOAL, LIMIT = "LunarLander-v3", 100, 10, 240, 120
 NEAT: dict[str, Any] = {
     "method": {"name": "neat", "population": POPULATION},
@@ -61,26 +56,17 @@ class Timed(gymnasium.Wrapper[Any, Any, Any, Any]):
         return result
 
 
-def play(env: Env, policy: Policy, seed: int) -> float:
-    observation, _ = env.reset(seed=seed)
-    score, over = 0.0, False
-    while not over:
-        observation, reward, terminated, truncated, _ = env.step(policy(observation))
-        score, over = score + float(reward), terminated or truncated
-    return score
-
-
 def train(config: dict[str, Any], env: Env, seed: int) -> tuple[Policy, int, float]:
     """The exported champion, the generations and the seconds."""
-    start, seconds, generations = time.process_time(), 0.0, 0
+    start, seconds, generations = cpu_seconds(), 0.0, 0
 
     def note(at: evocade.Progress) -> bool:
         nonlocal seconds, generations
-        seconds, generations = time.process_time() - start, at.generations
+        seconds, generations = cpu_seconds() - start, at.generations
         return seconds > LIMIT
 
     settings = {"seed": seed, "evaluation.test_episodes": 1}
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch() as folder:
         try:
             evocade.run(config, lambda: env, out=folder, settings=settings, progress=note)
         except evocade.Stopped:
@@ -88,50 +74,13 @@ def train(config: dict[str, Any], env: Env, seed: int) -> tuple[Policy, int, flo
         return evocade.load(f"{folder}/champion.json"), generations, seconds
 
 
-def peer_config(env: Any) -> Any:
-    genome = GENOME | {
-        "num_inputs": env.observation_space.shape[0],
-        "num_outputs": env.action_space.n,
-        "num_hidden": 0,
-        "conn_add_prob": 0.2,
-        "conn_delete_prob": 0.1,
-        "node_add_prob": 0.1,
-        "node_delete_prob": 0.05,
-    }
-    ending = {"fitness_criterion": "max", "fitness_threshold": 1e9, "reset_on_extinction": True}
-    sections: dict[str, dict[str, Any]] = {
-        "NEAT": {"pop_size": POPULATION, "no_fitness_termination": True, **ending},
-        "DefaultGenome": genome,
-        "DefaultSpeciesSet": {"compatibility_threshold": 1.5},
-        "DefaultStagnation": {"max_stagnation": 20, "species_elitism": 2},
-        "DefaultReproduction": {"elitism": 1, "survival_threshold": 0.25},
-    }
-    parser = configparser.ConfigParser()
-    parser.read_dict(sections)
-    with tempfile.NamedTemporaryFile("w") as file:
-        parser.write(file)
-        file.flush()
-        parts = neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation
-        return neat.Config(neat.DefaultGenome, *parts, file.name)
-
-
-def policy_of(genome: Any, config: Any) -> Policy:
-    network = neat.nn.FeedForwardNetwork.create(genome, config)
-
-    def policy(observation: Any) -> int:
-        outputs: list[float] = network.activate(observation.tolist())
-        return outputs.index(max(outputs))
-
-    return policy
-
-
 def train_peer(env: Env, seed: int, generations: int = 10**6) -> tuple[Policy, int, float]:
-    start = time.process_time()
-    population = neat.Population(peer_config(env), seed=seed)
+    start = cpu_seconds()
+    population = population_for(env, POPULATION, seed)
     validation = [random.getrandbits(31) for _ in range(VALIDATION_EPISODES)]
     challengers: list[tuple[float, int, Policy]] = []
 
-    def judge(genomes: list[tuple[int, Any]], config: Any) -> None:
+    def judge(genomes: Genomes, config: Any) -> None:
         episode = random.getrandbits(31)
         for _, genome in genomes:
             genome.fitness = play(env, policy_of(genome, config), episode)
@@ -143,10 +92,10 @@ def train_peer(env: Env, seed: int, generations: int = 10**6) -> tuple[Policy, i
         population.run(judge, 1)
         if challengers[-1][0] >= GOAL:
             break
-        if time.process_time() - start > LIMIT:
+        if cpu_seconds() - start > LIMIT:
             print("out of time: ", end="")
             break
-    return max(challengers)[2], len(challengers), time.process_time() - start
+    return max(challengers)[2], len(challengers), cpu_seconds() - start
 
 
 def solve(part: str, seed: int) -> None:

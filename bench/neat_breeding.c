@@ -2,11 +2,9 @@
  *
  * Genomes of 9 inputs and 2 outputs evolve under random fitness, held at 28 links by a cap. With
  * an AGE they instead evolve freely for that many generations first. Prints one JSON object. */
+#include "bench.h"
 #include "master/method.h"
 #include "master/methods/neat/population.h"
-
-#include <stdio.h>
-#include <time.h>
 
 enum { ASK, MEANWHILE, TELL, SAVE, PARTS };
 enum { WARM_UP = 60, TIMED = 32 };
@@ -22,9 +20,7 @@ typedef struct bench {
 /* CPU time since the last call. */
 static double lap(void) {
     static double last;
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    double now = (double)time.tv_sec + (double)time.tv_nsec * 1e-9, lapse = now - last;
+    double now = cpu_seconds(), lapse = now - last;
     last = now;
     return lapse;
 }
@@ -72,22 +68,20 @@ static evo_status run(int population, int species, int inputs, int age) {
     evo_measure measures[EVO_MAX_MEASURES];
     b.method->measure(b.self, measures);
     double *s = b.seconds, ms = 1000.0 / TIMED;
-    printf("{\"species\": %.1f, \"nodes\": %.1f, \"links\": %.1f, \"ms\": %.4f, \"ask_ms\": %.4f, "
-           "\"speciate_ms\": %.4f, \"tell_ms\": %.4f, \"save_ms\": %.4f}\n",
-           b.species / TIMED, measures[1].value, measures[2].value,
-           (s[ASK] + s[MEANWHILE] + s[TELL]) * ms, s[ASK] * ms, s[MEANWHILE] * ms, s[TELL] * ms,
-           s[SAVE] * ms);
+    printf("{\"work\": %d, \"seconds\": %.9f, \"species\": %.1f, \"nodes\": %.1f, \"links\": %.1f, "
+           "\"ask_ms\": %.4f, \"speciate_ms\": %.4f, \"tell_ms\": %.4f, \"save_ms\": %.4f}\n",
+           TIMED, s[ASK] + s[MEANWHILE] + s[TELL], b.species / TIMED, measures[1].value,
+           measures[2].value, s[ASK] * ms, s[MEANWHILE] * ms, s[TELL] * ms, s[SAVE] * ms);
     b.method->destroy(b.self);
     evo_blobs_free(&b.candidates);
     free(b.fitness);
     return EVO_OK;
 }
 
-int main(int argc, char **argv) {
+static evo_status measure(int count, char **words) {
     int values[] = {1000, 90, 9, 0};
-    for (int i = 1; i < argc && i <= (int)EVO_COUNT(values); i++)
-        values[i - 1] = (int)strtol(argv[i], NULL, 10);
-    evo_status status = run(values[0], values[1], values[2], values[3]);
-    if (status != EVO_OK) fprintf(stderr, "%s\n", evo_last_error());
-    return (int)status;
+    for (int i = 0; i < count && i < (int)EVO_COUNT(values); i++) values[i] = whole(words[i]);
+    return run(values[0], values[1], values[2], values[3]);
 }
+
+int main(int argc, char **argv) { return bench_main(argc, argv, measure); }

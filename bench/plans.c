@@ -1,15 +1,16 @@
 /* Solves random scenarios as `evocade plan` does, and compares each with its exact optimum.
  *
- *   bench_plans [METHOD] [REACH] [ISA]
+ *   bench_plans [METHOD] [REACH]
  *
  * METHOD is a scenario's "method" section. Bullets start within REACH pixels of the ship. */
 #include "../tests/unit/planner/optimum.h"
-
-#include "percentiles.h"
+#include "bench.h"
 
 enum { SCENARIOS = 1000 };
 
-static evo_status measure(const char *method, double reach) {
+static evo_status measure(int count, char **words) {
+    const char *method = count > 0 ? words[0] : "{}";
+    double reach = count > 1 ? strtod(words[1], NULL) : 140;
     static double milliseconds[SCENARIOS];
     evo_random random = evo_stream(2, EVO_TEST, 0, 0);
     int near = 0, survived = 0;
@@ -35,10 +36,4 @@ static evo_status measure(const char *method, double reach) {
     return EVO_OK;
 }
 
-int main(int argc, char **argv) {
-    evo_status status = argc > 3 ? evo_isa_force(argv[3]) : EVO_OK;
-    if (status == EVO_OK)
-        status = measure(argc > 1 ? argv[1] : "{}", argc > 2 ? strtod(argv[2], NULL) : 140);
-    if (status != EVO_OK) fprintf(stderr, "%s\n", evo_last_error());
-    return status;
-}
+int main(int argc, char **argv) { return bench_main(argc, argv, measure); }

@@ -1,100 +1,66 @@
-/* The optimisers on the literature's problems. search_peers.py prints the same for their peers. */
+/* The optimisers on the literature's problems.
+ *
+ *   bench_search evaluations FUNCTION SIZE SEEDS   CMA-ES's median to reach 1e-8
+ *   bench_search distance ZDT SEEDS                NSGA-II's median distance from the true front
+ *   bench_search zdt ZDT RUNS                      times runs of NSGA-II
+ *   bench_search sort POINTS OBJECTIVES            times sorting and crowding */
 #include "../tests/unit/search/problems.h"
 #include "../tests/unit/search/zdt.h"
-#include "common/clock.h"
-#include "common/isa.h"
+#include "bench.h"
+#include "common/settings.h"
 
-#include <stdio.h>
+enum { MOST_SIZE = 128, MOST_SEEDS = 101, SORTS = 10 };
 
-enum { SEEDS = 31 };
-
-/* With the sphere's own time, over the generations before it has converged. */
-static double microseconds_a_generation(evo_search *search, int generations) {
-    double times[5];
-    for (size_t run = 0; run < EVO_COUNT(times); run++) {
-        evo_search_restart(search, run, NULL, 0);
-        double start = evo_seconds();
-        for (int i = 0; i < generations; i++) descend(search, sphere);
-        times[run] = (evo_seconds() - start) * 1e6 / generations;
-    }
-    return median(times, EVO_COUNT(times));
-}
-
-static evo_status bench_speed(const evo_optimiser *optimiser, size_t dimensions) {
-    evo_search *search;
-    EVO_TRY(evo_search_create(optimiser, NULL, &(evo_problem){.dimensions = dimensions}, &search));
-    double time = microseconds_a_generation(search, dimensions > 1000 ? 10 : 100);
-    printf("%-5s %5zu-D, population %3zu: %8.2f us a generation\n", optimiser->name, dimensions,
-           search->count, time);
-    evo_search_destroy(search);
-    return EVO_OK;
-}
-
-static evo_status bench_evaluations(size_t dimensions) {
+static evo_status count_evaluations(const char *name, size_t dimensions, int seeds) {
+    static test_function *const FUNCTIONS[] = {sphere, ellipsoid, rosenbrock};
+    static const char *const NAMES[] = {"sphere", "ellipsoid", "rosenbrock", NULL};
+    int function;
+    EVO_TRY(evo_choose_name(name, NAMES, "function", &function));
+    if (dimensions > MOST_SIZE) return evo_fail(EVO_BAD_INPUT, "SIZE is at most %d", MOST_SIZE);
     evo_search *search;
     evo_problem problem = {.dimensions = dimensions};
     EVO_TRY(evo_search_create(&evo_optimiser_cmaes, NULL, &problem, &search));
-    printf("cmaes %zu-D, median evaluations: sphere %.0f, ellipsoid %.0f, Rosenbrock %.0f\n",
-           dimensions, median_evaluations(search, sphere, SEEDS),
-           median_evaluations(search, ellipsoid, SEEDS),
-           median_evaluations(search, rosenbrock, SEEDS));
+    printf("%.0f\n", median_evaluations(search, FUNCTIONS[function], seeds));
     evo_search_destroy(search);
     return EVO_OK;
 }
 
-static evo_status bench_zdt(int number) {
+static evo_status solve_zdt(int number, int seeds, bool timed) {
     evo_search *search;
     evo_problem problem = zdt_problem();
     EVO_TRY(evo_search_create(&evo_optimiser_nsga2, NULL, &problem, &search));
-    double distances[SEEDS], times[SEEDS];
-    for (int seed = 0; seed < SEEDS; seed++) {
-        double start = evo_seconds();
+    double distances[MOST_SEEDS], began = cpu_seconds();
+    for (int seed = 0; seed < seeds; seed++) {
         zdt_solve(search, number, (uint64_t)seed + 1);
-        times[seed] = (evo_seconds() - start) * 1e3;
-        distances[seed] = zdt_igd(search, number);
+        if (!timed) distances[seed] = zdt_igd(search, number);
     }
-    printf("nsga2 ZDT%d: median IGD %.5f in %.1f ms\n", number, median(distances, SEEDS),
-           median(times, SEEDS));
     evo_search_destroy(search);
+    if (timed) return print_sample(seeds, cpu_seconds() - began);
+    printf("%.9f\n", median(distances, seeds));
     return EVO_OK;
 }
 
-static evo_status bench_sort(size_t count, size_t objectives) {
+static evo_status time_sorts(size_t count, size_t objectives) {
     EVO_AUTO(evo_pareto) pareto = {0};
     EVO_AUTO_FREE double *values = NULL;
     EVO_TRY(evo_pareto_create(&pareto, count, objectives));
-    EVO_TRY(EVO_NEW(values, count * objectives));
+    EVO_TRY(EVO_NEW(values, SORTS * count * objectives));
     evo_random random = {1};
-    double times[5];
-    for (size_t run = 0; run < EVO_COUNT(times); run++) {
-        for (size_t i = 0; i < count * objectives; i++) values[i] = evo_uniform(&random);
-        double start = evo_seconds();
-        evo_pareto_sort(&pareto, values, count);
-        times[run] = (evo_seconds() - start) * 1e3;
-    }
-    printf("sorting and crowding %zu points of %zu objectives: %.1f ms\n", count, objectives,
-           median(times, EVO_COUNT(times)));
-    return EVO_OK;
+    for (size_t i = 0; i < SORTS * count * objectives; i++) values[i] = evo_uniform(&random);
+    double began = cpu_seconds();
+    for (size_t n = 0; n < SORTS; n++)
+        evo_pareto_sort(&pareto, values + n * count * objectives, count);
+    return print_sample(SORTS, cpu_seconds() - began);
 }
 
-static evo_status bench(const char *isa) {
-    if (isa) EVO_TRY(evo_isa_force(isa));
-    EVO_TRY(bench_evaluations(10));
-    EVO_TRY(bench_evaluations(20));
-    const evo_optimiser *optimisers[] = {&evo_optimiser_cmaes, &evo_optimiser_ga,
-                                         &evo_optimiser_es};
-    const size_t sizes[] = {10, 20, 100, 1000, 10000};
-    for (size_t i = 0; i < EVO_COUNT(optimisers); i++)
-        for (size_t j = 0; j < EVO_COUNT(sizes); j++) EVO_TRY(bench_speed(optimisers[i], sizes[j]));
-    for (int number = 1; number <= 3; number++) EVO_TRY(bench_zdt(number));
-    for (size_t objectives = 2; objectives <= 4; objectives++)
-        EVO_TRY(bench_sort(10000, objectives));
-    return EVO_OK;
+static evo_status measure(int count, char **words) {
+    int last = count >= 3 ? whole(words[count - 1]) : 0;
+    const char *part = last >= 1 && last <= MOST_SEEDS ? words[0] : "";
+    if (strcmp(part, "evaluations") == 0) return count_evaluations(words[1], whole(words[2]), last);
+    if (strcmp(part, "distance") == 0) return solve_zdt(whole(words[1]), last, false);
+    if (strcmp(part, "zdt") == 0) return solve_zdt(whole(words[1]), last, true);
+    if (strcmp(part, "sort") == 0) return time_sorts(whole(words[1]), last);
+    return evo_fail(EVO_BAD_INPUT, "usage: evaluations|distance|zdt|sort ...; see search.c");
 }
 
-/* The one optional argument is an instruction set. */
-int main(int count, char **arguments) {
-    evo_status status = bench(count > 1 ? arguments[1] : NULL);
-    if (status != EVO_OK) fprintf(stderr, "%s\n", evo_last_error());
-    return status != EVO_OK;
-}
+int main(int argc, char **argv) { return bench_main(argc, argv, measure); }

@@ -10,11 +10,9 @@ import argparse
 import csv
 import json
 import shutil
-import subprocess
-import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+from common.programs import ROOT, execute, scratch
 
 PLATFORM = """<?xml version="1.0"?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
@@ -35,11 +33,8 @@ MODEL = {
 
 def build(folder: Path) -> Path:
     configure = ["cmake", "-S", str(ROOT), "-B", str(folder), "-DCMAKE_C_COMPILER=smpicc"]
-    for command in (
-        ["env", "SMPI_PRETEND_CC=1", *configure],
-        ["cmake", "--build", str(folder), "--target", "evocade"],
-    ):
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    execute("env", "SMPI_PRETEND_CC=1", *configure)
+    execute("cmake", "--build", folder, "--target", "evocade")
     return folder / "evocade"
 
 
@@ -50,10 +45,7 @@ def simulate(program: Path, work: Path, ranks: int, *arguments: str) -> str:
     command = ["smpirun", "-np", str(ranks), "-platform", "platform.xml", "-hostfile", "hosts"]
     command += [f"--cfg={key}:{value}" for key, value in MODEL.items()]
     command += [str(program), *arguments, "--set=checkpoint.every=0", "--json"]
-    result = subprocess.run(command, cwd=work, capture_output=True, text=True)
-    if result.returncode:
-        raise SystemExit(result.stderr)
-    return str(json.loads(result.stdout)["state_hash"])
+    return str(execute(*command, folder=work).answer["state_hash"])
 
 
 def found_population(program: Path, work: Path, population: int, episodes: int) -> None:
@@ -79,8 +71,7 @@ def main() -> None:
     options = parser.parse_args()
     program = build(options.build.resolve())
 
-    with tempfile.TemporaryDirectory() as folder:
-        work = Path(folder)
+    with scratch() as work:
         found_population(program, work, options.population, options.episodes)
         print("ranks  mean ticks  seconds  speed-up  efficiency  state hash")
         alone = 0.0

@@ -11,7 +11,7 @@ static evo_search *cmaes_in(size_t dimensions, const char *settings) {
                           ONES);
 }
 
-/* bench/search_peers.py measures pycma's. */
+/* `bench/run.sh quality` measures pycma's. */
 Test(cmaes, needs_at_most_a_tenth_more_evaluations_than_pycma) {
     static const struct {
         test_function *function;

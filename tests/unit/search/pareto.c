@@ -97,7 +97,7 @@ Test(pareto, the_hypervolume_is_the_count_of_dominated_cells) {
     }
 }
 
-/* bench/search_peers.py measures pymoo's. */
+/* `bench/run.sh quality` measures pymoo's. */
 Test(nsga2, comes_within_a_twentieth_of_pymoos_distance_on_zdt) {
     static const double PYMOO[] = {0.0047, 0.0050, 0.0054};
     EVO_AUTO(owned_search) search = started_search(&evo_optimiser_nsga2, "{}", zdt_problem(), NULL);

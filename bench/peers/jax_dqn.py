@@ -1,21 +1,12 @@
-"""DQN updates a second on one core, beside the same update compiled by JAX (pip install jax).
+"""DQN's update on Snake's shapes, as one compiled JAX loop over a memory that is already full."""
 
-Usage: taskset -c 0 python3 bench/dqn_peers.py build/evocade [WIDTH...]
-
-Evocade's figure is a whole Snake run's updates over all of its learning time. JAX gets one compiled
-loop over a memory that is already full, and neither its compiling nor its random draws are timed.
-"""
-
-import sys
-import time
+from collections.abc import Callable
 from itertools import pairwise
 
 import jax
 import jax.numpy as jnp
-from training import train
 
-INPUTS, ACTIONS, BATCH, MEMORY, TARGET_EVERY = 11, 3, 32, 100_000, 500
-GENERATIONS = {24: 100, 64: 30, 256: 3}  # of 5,000 updates, for each width of the two hidden layers
+INPUTS, ACTIONS, MEMORY = 11, 3, 3200
 
 Network = list[jax.Array]  # weights and biases by turns
 Learner = tuple[Network, Network, Network, jax.Array]  # with Adam's two moments and its step
@@ -53,49 +44,25 @@ def learn(learner: Learner, memory: jax.Array, batches: jax.Array) -> Learner:
         moves = [rate * m / (jnp.sqrt(s) + 1e-8) for m, s in zip(means, squares, strict=True)]
         return [w - move for w, move in zip(network, moves, strict=True)], means, squares, step + 1
 
-    learned: Learner = jax.lax.fori_loop(0, TARGET_EVERY, update, learner)
+    learned: Learner = jax.lax.fori_loop(0, len(batches), update, learner)
     return learned
 
 
-def jax_rate(width: int) -> float:
-    """A row of the memory is two observations, a one-hot action, a reward and a flag."""
+def updates(width: int, batch: int, target_every: int) -> Callable[[], float]:
+    """The job's work is in updates. Neither compiling nor the random draws are timed."""
+    # A row of the memory is two observations, a one-hot action, a reward and a flag.
     keys = jax.random.split(jax.random.key(1), 3)
     flags = jax.random.bernoulli(keys[0], 0.3, (MEMORY, 2 * INPUTS + ACTIONS + 2))
     actions = jax.nn.one_hot(jax.random.randint(keys[1], (MEMORY,), 0, ACTIONS), ACTIONS)
     memory = flags.astype(jnp.float32).at[:, 2 * INPUTS : -2].set(actions)
-    batches = jax.random.randint(keys[2], (TARGET_EVERY, BATCH), 0, MEMORY)
+    batches = jax.random.randint(keys[2], (target_every, batch), 0, MEMORY)
     network = new_network(width)
     zeros = [jnp.zeros_like(array) for array in network]
-    compiled = jax.jit(learn)
-    learner = compiled((network, zeros, zeros, jnp.ones(())), memory, batches)
-    learner[-1].block_until_ready()
-    updates, began = 0, time.process_time()
-    while (seconds := time.process_time() - began) < 1.5:
-        learner = compiled(learner, memory, batches)
-        learner[-1].block_until_ready()
-        updates += TARGET_EVERY
-    return updates / seconds
+    start = (network, zeros, zeros, jnp.ones(())), memory, batches
+    compiled = jax.jit(learn).lower(*start).compile()
 
+    def job() -> float:
+        jax.block_until_ready(compiled(*start))
+        return target_every
 
-def evocade_rate(program: str, width: int) -> float:
-    settings: dict[str, object] = {
-        "method.hidden": [width, width],
-        "stop.generations": GENERATIONS.get(width, 3),
-        "evaluation.test_episodes": 1,
-        "checkpoint.every": 0,
-    }
-    summary = train(program, "snake-dqn.json", settings)
-    return float(summary["updates"] / summary["seconds"]["breed"])
-
-
-def main(program: str, widths: list[int]) -> None:
-    print("| network | Evocade | JAX | ratio |\n| --- | --- | --- | --- |")
-    for width in widths:
-        ours, theirs = evocade_rate(program, width), jax_rate(width)
-        print(f"| 11-{width}-{width}-3 | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.1f} |")
-
-
-if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    main(sys.argv[1], [int(width) for width in sys.argv[2:]] or list(GENERATIONS))
+    return job

@@ -1,0 +1,124 @@
+"""The same work through each way of calling Evocade."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+from common import package, programs
+from common.problems import GENERATIONS, rosenbrock
+from common.programs import BARE, Json, built, configure, gameless, scratch, self_timed
+from common.tables import duration, table
+from common.timing import Trial, effort, race, repeated, timed
+
+import evocade
+
+PACKAGES = ["gymnasium", "numpy"]
+CARTPOLE = {"name": "cartpole"}
+CALLS = 1000  # between two looks at the clock
+POPULATION, EPISODES = 32, 4
+
+
+def champion(folder: Path, game: Json, method: Json, settings: Json) -> str:
+    out = folder / str(len(list(folder.iterdir())))
+    programs.evocade("run", configure(game, method, settings), "--out", out)
+    return str(out)
+
+
+def trainers(method: Json) -> dict[str, Trial]:
+    def config(game: Json = CARTPOLE) -> Json:
+        size = {"method.population": POPULATION, "evaluation.episodes": EPISODES}
+        return configure(game, method, BARE | size | {"stop.seconds": 2 * effort.seconds})
+
+    return {
+        "the program, built in": partial(programs.whole_run, config()),
+        "C, built in": partial(programs.generations, config()),
+        "Python, built in": partial(package.whole_run, config()),
+        "the program, a plugin": partial(
+            programs.whole_run, config({"plugin": built("cartpole.so")})
+        ),
+        "C, a table": partial(self_timed, "library", "table", gameless(config()), "run"),
+        "the program, a command in C": partial(
+            programs.whole_run, config({"command": [built("command")]})
+        ),
+        "Python, Gymnasium's": partial(package.whole_run, config(), "CartPole-v1"),
+    }
+
+
+def training(balancer: str) -> Iterator[str]:
+    """Every candidate is a close copy of a champion, so episodes last alike however far it gets."""
+    near: Json = {"start_from": balancer, "sigma": 0.001}
+    frozen = dict.fromkeys(["add_link", "add_node", "toggle", "delete_link", "delete_node"], 0)
+    methods = {
+        "`es`": near | {"name": "es", "learning_rate": 0},
+        "`neat`": near | frozen | {"name": "neat", "reset": 0},
+    }
+    columns = [race(trainers(method)) for method in methods.values()]
+    rows = ([way, *(duration(best[way].each) for best in columns)] for way in columns[0])
+    yield from table(["a training step, and whose CartPole", *methods], rows)
+
+
+def stepping(name: str) -> Callable[[], float]:
+    env = gymnasium.make(name).unwrapped
+    env.reset(seed=1)
+
+    def job() -> float:
+        for step in range(CALLS):
+            _, _, terminated, truncated, _ = env.step(step % 2)
+            if terminated or truncated:
+                env.reset()
+        return CALLS
+
+    return job
+
+
+def acting(path: str) -> Callable[[], float]:
+    agent = evocade.load(path)
+    shape = CALLS, len(agent.description["inputs"])
+    observations = list(np.random.default_rng(1).standard_normal(shape, np.float32))
+    return lambda: len([agent(observation) for observation in observations])
+
+
+def searching(method: str, dimensions: int) -> Callable[[], float]:
+    seeds = count(1)
+
+    def job() -> float:
+        evolver = evocade.Evolver(method, dimensions, seed=next(seeds))
+        for _ in range(GENERATIONS):
+            evolver.tell(-rosenbrock(evolver.ask()))
+        return GENERATIONS
+
+    return job
+
+
+def calls(agents: dict[str, str]) -> Iterator[list[str]]:
+    def both(name: str, job: Callable[[], float], *words: object) -> list[str]:
+        in_c = partial(self_timed, "library", *words, effort.seconds / 2)
+        best = race({"C": in_c, "Python": partial(timed, job, effort.seconds / 2)})
+        return [name, duration(best["C"].each), duration(best["Python"].each)]
+
+    for game in "cartpole", "asteroids", "snake":
+        yield both(f"a step of {game}", stepping(f"evocade/{game.title()}-v0"), "env", game)
+    theirs = race({"": repeated(stepping("CartPole-v1"))})[""]
+    yield ["a step of Gymnasium's own CartPole", "", duration(theirs.each)]
+    for network, path in agents.items():
+        yield both(f"an action of {network}", acting(path), "agent", path)
+    for method in "cmaes", "ga", "es":
+        for size in 10, 1000:
+            name = f"ask and tell, `{method}`, {size:,}-D"
+            yield both(name, searching(method, size), "evolver", method, size)
+
+
+def measure() -> Iterator[str]:
+    wide = {"plugin": built("wide.so")}
+    once, solved = BARE | {"stop.generations": 1}, {"stop.score": 500, "stop.generations": 500}
+    with scratch() as folder:
+        agents = {
+            "4-6-2 layers": champion(folder, CARTPOLE, {"name": "cmaes"}, solved),
+            "200-64-64-2 layers": champion(folder, wide, {"name": "es", "hidden": [64, 64]}, once),
+            "a graph of 200 inputs": champion(folder, wide, {"name": "neat"}, once),
+        }
+        yield from training(agents["4-6-2 layers"])
+        yield from table(["one call", "C", "Python"], calls(agents))
