@@ -81,6 +81,7 @@ typedef struct product {
     int rows, columns, depth;
     const float *a, *b;
     float *c;
+    const int32_t *terms; /* if not NULL, the `depth` values that k takes */
     size_t a_row_stride, a_depth_stride, b_stride, c_stride;
 } product;
 
@@ -89,14 +90,17 @@ enum { TILE_ROWS = LANES == 8 ? 6 : 8, TILE_VECTORS = 2 };
 
 LANE_INLINE void multiply_tile(const product *p, int top, int left, int rows, int vectors) {
     vf sums[TILE_ROWS][TILE_VECTORS] = {0};
-    const float *a = p->a + top * p->a_row_stride, *b = p->b + left;
-    for (int k = 0; k < p->depth; k++, a += p->a_depth_stride, b += p->b_stride)
+    for (int term = 0; term < p->depth; term++) {
+        size_t k = p->terms ? p->terms[term] : term;
+        const float *a = p->a + top * p->a_row_stride + k * p->a_depth_stride;
+        const float *b = p->b + left + k * p->b_stride;
 #pragma GCC unroll 8
         for (int row = 0; row < rows; row++)
 #pragma GCC unroll 2
             for (int v = 0; v < vectors; v++)
                 sums[row][v] =
                     vf_fma(vf_of(a[row * p->a_row_stride]), vf_load(b + v * LANES), sums[row][v]);
+    }
     int last = EVO_MIN(LANES, p->columns - left - (vectors - 1) * LANES);
 #pragma GCC unroll 8
     for (int row = 0; row < rows; row++)

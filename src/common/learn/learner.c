@@ -48,9 +48,10 @@ static evo_status allocate_layers(evo_learner *learner) {
         if (n == 0) continue;
         EVO_TRY(EVO_NEW(layer->deltas, layer->width * stride));
         if (learner->design.dropout > 0) EVO_TRY(EVO_NEW(layer->kept, layer->width * stride));
-        widest = EVO_MAX(widest, evo_round_up_for_lanes(layer->width));
+        widest = EVO_MAX(widest, evo_round_up_for_lanes(1 + layer->width));
     }
-    return EVO_NEW(learner->deltas_by_sample, stride * widest);
+    for (int i = 0; i < 2; i++) EVO_TRY(EVO_NEW(learner->by_sample[i], stride * widest));
+    return EVO_NEW(learner->live_nodes, widest);
 }
 
 static evo_status allocate_lesson(evo_lesson *lesson, size_t stride) {
@@ -93,10 +94,11 @@ evo_status evo_learner_init(evo_learner *learner, const evo_learner_design *desi
 
 void evo_learner_free(evo_learner *learner) {
     const evo_lesson *lesson = &learner->lesson;
-    void *arrays[] = {learner->weights,     learner->gradient,        learner->mean_gradient,
-                      learner->mean_square, (void *)lesson->targets,  lesson->chosen,
-                      lesson->wanted,       lesson->importance,       lesson->losses,
-                      lesson->errors,       learner->deltas_by_sample};
+    void *arrays[] = {learner->weights,     learner->gradient,       learner->mean_gradient,
+                      learner->mean_square, (void *)lesson->targets, lesson->chosen,
+                      lesson->wanted,       lesson->importance,      lesson->losses,
+                      lesson->errors,       learner->by_sample[0],   learner->by_sample[1],
+                      learner->live_nodes};
     for (size_t i = 0; i < EVO_COUNT(arrays); i++) free(arrays[i]);
     for (int n = 0; n <= learner->depth; n++) {
         free(learner->layers[n].values);

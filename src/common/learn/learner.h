@@ -57,7 +57,8 @@ typedef struct evo_learner {
         float *deltas;       /* [width][stride]: the slope of the loss in each node's sum */
         float *kept;         /* [width][stride]: dropout's factors */
     } layers[EVO_MAX_LAYERS + 2];
-    float *deltas_by_sample; /* [stride][a layer's width, rounded up for lanes] */
+    float *by_sample[2]; /* scratch: [stride][1 + a layer's width, rounded up for lanes] */
+    int32_t *live_nodes; /* scratch: those of a layer that have any delta */
 } evo_learner;
 
 /* Refuses a design that is too large, and names the settings "hidden" and "batch". */

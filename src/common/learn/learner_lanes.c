@@ -1,6 +1,6 @@
 /* The forward pass, the backward pass and Adam. */
 #include "common/learn/lane_losses.h"
-#include "common/learn/lane_matrix.h"
+#include "common/learn/lane_sparse.h"
 
 static void gather(const evo_learner *learner, const float *const rows[], int width,
                    float *target) {
@@ -13,7 +13,61 @@ static void show(evo_learner *learner, const float *const inputs[]) {
     gather(learner, inputs, learner->design.inputs, learner->layers[0].values + learner->stride);
 }
 
+/* Turns rows[count][stride] into a row for each sample, and returns how far apart those are. */
+static size_t lay_by_sample(const evo_learner *learner, const float *rows, int count,
+                            float *target) {
+    size_t padded = evo_round_up_for_lanes(count), stride = learner->stride;
+    transpose((matrix){.height = count, .width = (int)stride, .first = rows, .stride = stride},
+              target, padded);
+    return padded;
+}
+
+/* How many of a layer's first nodes gain by skipping the zeros of the layer below. */
+static int sparse_nodes(const evo_learner *learner, const evo_learner_layer *layer) {
+    bool over_relu = learner->design.activation == EVO_RELU && layer > &learner->layers[1];
+    return over_relu && layer[-1].width >= PANEL_DEPTH ? layer->width / PANEL_WIDTH * PANEL_WIDTH
+                                                       : 0;
+}
+
 /* Forward */
+
+/* Each sample has its own zeros, so here the lanes are nodes. */
+static void sum_sparsely(const evo_learner *learner, const evo_learner_layer *layer,
+                         const float *weights, int nodes) {
+    const evo_learner_layer *below = layer - 1;
+    float *inputs = learner->by_sample[0], *sums = learner->by_sample[1];
+    int batch = learner->design.batch;
+    multiply_sparse(
+        (product){.rows = batch,
+                  .columns = nodes,
+                  .depth = 1 + below->width,
+                  .a = inputs,
+                  .a_row_stride = lay_by_sample(learner, below->values, 1 + below->width, inputs),
+                  .b = weights,
+                  .b_stride = layer->width,
+                  .c = sums,
+                  .c_stride = nodes});
+    transpose((matrix){.height = batch, .width = nodes, .first = sums, .stride = nodes},
+              layer->values + learner->stride, learner->stride);
+}
+
+static void sum_layer(const evo_learner *learner, const evo_learner_layer *layer,
+                      const float *weights) {
+    const evo_learner_layer *below = layer - 1;
+    size_t stride = learner->stride;
+    int done = sparse_nodes(learner, layer);
+    if (done) sum_sparsely(learner, layer, weights, done);
+    multiply((product){.rows = layer->width - done,
+                       .columns = (int)stride,
+                       .depth = 1 + below->width,
+                       .a = weights + done,
+                       .a_row_stride = 1,
+                       .a_depth_stride = layer->width,
+                       .b = below->values,
+                       .b_stride = stride,
+                       .c = layer->values + (1 + done) * stride,
+                       .c_stride = stride});
+}
 
 static void activate(evo_activation activation, vf *values, size_t count) {
     if (activation == EVO_RELU) /* a loop of its own, without the choice in it */
@@ -42,18 +96,9 @@ static void forward(evo_learner *learner, const float *weights, evo_dice *dice) 
     const evo_learner_design *design = &learner->design;
     size_t stride = learner->stride;
     for (int n = 1; n <= learner->depth; n++) {
-        const evo_learner_layer *below = &learner->layers[n - 1], *layer = below + 1;
+        const evo_learner_layer *layer = &learner->layers[n];
         float *values = layer->values + stride;
-        multiply((product){.rows = layer->width,
-                           .columns = (int)stride,
-                           .depth = 1 + below->width,
-                           .a = weights + layer->first_weight,
-                           .a_row_stride = 1,
-                           .a_depth_stride = layer->width,
-                           .b = below->values,
-                           .b_stride = stride,
-                           .c = values,
-                           .c_stride = stride});
+        sum_layer(learner, layer, weights + layer->first_weight);
         size_t count = layer->width * stride / LANES;
         bool hidden = n < learner->depth;
         activate(hidden ? design->activation : EVO_LINEAR, (vf *)values, count);
@@ -109,16 +154,20 @@ LANE_INLINE vf through(evo_activation activation, vf value, vf delta) {
 static void pass_down(const evo_learner *learner, const evo_learner_layer *layer) {
     const evo_learner_layer *below = layer - 1;
     size_t stride = learner->stride, count = below->width * stride / LANES;
-    multiply((product){.rows = below->width,
-                       .columns = (int)stride,
-                       .depth = layer->width,
-                       .a = learner->weights + layer->first_weight + layer->width,
-                       .a_row_stride = layer->width,
-                       .a_depth_stride = 1,
-                       .b = layer->deltas,
-                       .b_stride = stride,
-                       .c = below->deltas,
-                       .c_stride = stride});
+    product p = {.rows = below->width,
+                 .columns = (int)stride,
+                 .depth = layer->width,
+                 .a = learner->weights + layer->first_weight + layer->width,
+                 .a_row_stride = layer->width,
+                 .a_depth_stride = 1,
+                 .b = layer->deltas,
+                 .b_stride = stride,
+                 .c = below->deltas,
+                 .c_stride = stride};
+    if (learner->design.activation == EVO_RELU && layer->width > PANEL_DEPTH)
+        multiply_nonzero_rows(p, learner->live_nodes);
+    else
+        multiply(p);
     const vf *values = (vf *)(below->values + stride), *kept = (vf *)below->kept;
     vf *deltas = (vf *)below->deltas;
     evo_activation activation = learner->design.activation;
@@ -135,21 +184,25 @@ static void pass_down(const evo_learner *learner, const evo_learner_layer *layer
 /* This sum runs over the samples, so they must not be in lanes: the layer's nodes are. */
 static void sum_gradient(const evo_learner *learner, const evo_learner_layer *layer) {
     const evo_learner_layer *below = layer - 1;
-    size_t stride = learner->stride, padded_width = evo_round_up_for_lanes(layer->width);
-    transpose(
-        (matrix){
-            .height = layer->width, .width = (int)stride, .first = layer->deltas, .stride = stride},
-        learner->deltas_by_sample, padded_width);
-    multiply((product){.rows = 1 + below->width,
-                       .columns = layer->width,
-                       .depth = learner->design.batch,
-                       .a = below->values,
-                       .a_row_stride = stride,
-                       .a_depth_stride = 1,
-                       .b = learner->deltas_by_sample,
-                       .b_stride = padded_width,
-                       .c = learner->gradient + layer->first_weight,
-                       .c_stride = layer->width});
+    size_t stride = learner->stride;
+    size_t padded_width =
+        lay_by_sample(learner, layer->deltas, layer->width, learner->by_sample[0]);
+    product p = {.rows = 1 + below->width,
+                 .columns = sparse_nodes(learner, layer),
+                 .depth = learner->design.batch,
+                 .a = below->values,
+                 .a_row_stride = stride,
+                 .a_depth_stride = 1,
+                 .b = learner->by_sample[0],
+                 .b_stride = padded_width,
+                 .c = learner->gradient + layer->first_weight,
+                 .c_stride = layer->width};
+    if (p.columns && !all_finite(layer->deltas, layer->width * stride)) p.columns = 0;
+    if (p.columns) multiply_sparse(p);
+    p.b += p.columns;
+    p.c += p.columns;
+    p.columns = layer->width - p.columns;
+    multiply(p);
 }
 
 static void backward(evo_learner *learner) {

@@ -268,6 +268,33 @@ Test(learner, every_instruction_set_gives_the_same_bits) {
     }
 }
 
+/* The hashes are those of full products. Only the wider layers fill AVX-512's panels, and at the
+ * larger rate the deltas overflow. */
+Test(learner, skipping_the_zeros_of_wide_layers_changes_no_bit) {
+    static const struct {
+        evo_learner_design design;
+        double rate;
+        uint64_t hash;
+    } CASES[] = {
+        {{5, 3, 32, {2, {32, 256}}, .activation = EVO_RELU}, 0.01, 0x408509b4f44fc35e},
+        {{7, 2, 37, {2, {45, 301}}, .activation = EVO_RELU, .dropout = 0.25},
+         0.01,
+         0xb2fe4838c256879d},
+        {{3, 4, 5, {3, {33, 530, 70}}, .activation = EVO_RELU, .dueling = true},
+         0.01,
+         0xc4b40263a2af43a3},
+        {{3, 2, 4, {6, {33, 70, 9, 9, 9, 9}}, .activation = EVO_RELU}, 1e9, 0xeac5b94a807795e0},
+    };
+    for (size_t n = 0; n < EVO_COUNT(CASES); n++)
+        for (int isa = 0; evo_isa_available(isa); isa++) {
+            EVO_AUTO(trial) t = {0};
+            assert_ok(evo_isa_force(evo_isa_available(isa)->name));
+            start(&t, CASES[n].design, false, n);
+            cr_assert_eq(hash_after(&t, 3, CASES[n].rate), CASES[n].hash, "case %zu on %s", n,
+                         evo_isa_current()->name);
+        }
+}
+
 Test(learner, a_loaded_learner_goes_on_as_the_saved_one_and_bad_arrays_are_refused) {
     evo_learner_design design = {5, 3, 8, {1, {7}}, EVO_RELU, true, 0.1, EVO_HUBER};
     EVO_AUTO(trial) saved = {0}, loaded = {0};
