@@ -26,14 +26,34 @@ static double tail(evo_random *random) {
     }
 }
 
+/* A point across the strip that the lowest bits choose. Says whether all of the strip's height lies
+ * under the bell there, as it does for 98.5% of them. */
+static inline bool lands_inside(uint64_t bits, double *x) {
+    size_t strip = bits % STRIPS;
+    *x = (double)((int64_t)bits >> 11) * 0x1p-52 * edge[strip];
+    return __builtin_expect(fabs(*x) < edge[strip + 1], true);
+}
+
 double evo_normal(evo_random *random) {
     for (;;) {
         uint64_t bits = evo_bits(random);
-        int strip = (int)(bits % STRIPS);
-        double x = (double)((int64_t)bits >> 11) * 0x1p-52 * edge[strip];
-        if (fabs(x) < edge[strip + 1]) return x;
+        double x;
+        if (lands_inside(bits, &x)) return x;
+        size_t strip = bits % STRIPS;
         if (strip == 0) return copysign(tail(random), x);
         double y = height[strip] + evo_uniform(random) * (height[strip + 1] - height[strip]);
         if (y < bell(x)) return x;
     }
+}
+
+/* The stream stays in a register. Lanes are no faster, since they must gather from the table. */
+void evo_normals(evo_random *random, double *normals, size_t count) {
+    evo_random stream = *random;
+    for (size_t i = 0; i < count; i++) {
+        if (lands_inside(evo_bits(&stream), &normals[i])) continue;
+        random->counter = stream.counter - EVO_GOLDEN; /* to make that draw again */
+        normals[i] = evo_normal(random);
+        stream = *random;
+    }
+    *random = stream;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Streams of different purposes are unrelated. The values are part of every run's result. */
@@ -58,6 +59,8 @@ static inline bool evo_chance(evo_random *random, double probability) {
 }
 
 double evo_normal(evo_random *random);
+/* The same as that many calls, in two thirds of the time. */
+void evo_normals(evo_random *random, double *normals, size_t count);
 
 /* A game's stream. It is made of 32-bit words so that lanes can draw from it too (lane_dice.h). */
 typedef struct evo_dice {

@@ -144,8 +144,9 @@ void evo_search_founder(const evo_search *search, const double *starts, size_t c
             genes[i] =
                 problem->low[i] + evo_uniform(&random) * (problem->high[i] - problem->low[i]);
     } else {
+        evo_normals(&random, genes, problem->dimensions);
         for (size_t i = 0; i < problem->dimensions; i++) {
-            double offset = evo_normal(&random) * (problem->spread ? problem->spread[i] : 1);
+            double offset = genes[i] * (problem->spread ? problem->spread[i] : 1);
             genes[i] = evo_confine(problem, i, centre_of(problem, starts, i) + offset);
         }
     }

@@ -1,6 +1,7 @@
 #include "common/maths.h"
 #include "check.h"
 #include "common/isa.h"
+#include "common/memory.h"
 #include "common/random.h"
 #include "maths_probe.h"
 
@@ -73,6 +74,18 @@ Test(random, normals_have_the_right_body_and_tails) {
     }
     assert_even(counts);
     cr_assert_float_eq(far, DRAWS * erfc(3.7 / sqrt(2)), 60);
+}
+
+Test(random, normals_drawn_together_are_those_drawn_one_by_one) {
+    evo_random together = {1}, apart = {1};
+    double normals[300];
+    int differing = 0;
+    for (size_t count = 0; count <= EVO_COUNT(normals); count++) {
+        evo_normals(&together, normals, count);
+        for (size_t i = 0; i < count; i++) differing += normals[i] != evo_normal(&apart);
+    }
+    cr_assert_eq(differing, 0);
+    cr_assert_eq(together.counter, apart.counter);
 }
 
 Test(random, neighbouring_draws_and_streams_are_unrelated) {
