@@ -46,7 +46,7 @@ typedef struct cmaes {
     double *normals; /* [count][stride] */
     double *steps;   /* [1 + count][stride]: the covariance's path, then the shaped normals */
     double *pulls;   /* [1 + count]: what each of those weighs in the covariance */
-    double *scratch; /* as large as the steps */
+    double *centre;  /* [stride]: what `recombine` gave last */
     evo_ranking ranking;
 } cmaes;
 
@@ -72,7 +72,7 @@ static evo_status prepare(void *values, const evo_problem *problem, size_t *capa
     /* Room for doublings is taken at the start, so they stop before it would be felt. */
     for (int i = 0; i < settings->doublings && settings->restarts && !problem->noisy; i++)
         if (2 * *capacity <= EVO_MIN(EVO_MAX_SEARCH_POPULATION, (1U << 22) / n)) *capacity *= 2;
-    *bytes = (3 * (double)*capacity + (full ? 2 * (double)n : 2) + 5) * (double)evo_padded(n) *
+    *bytes = (2 * (double)*capacity + (full ? 3 * (double)n : 2) + 5) * (double)evo_padded(n) *
              sizeof(double);
     return EVO_OK;
 }
@@ -89,9 +89,9 @@ static evo_status create(evo_search *search) {
     EVO_TRY(EVO_NEW(self->normals, search->capacity * self->stride));
     EVO_TRY(EVO_NEW(self->steps, (1 + search->capacity) * self->stride));
     EVO_TRY(EVO_NEW(self->pulls, 1 + search->capacity));
-    EVO_TRY(EVO_NEW(self->scratch, (1 + search->capacity) * self->stride));
+    EVO_TRY(EVO_NEW(self->centre, self->stride));
     EVO_TRY(evo_ranking_reserve(&self->ranking, search->capacity));
-    return evo_covariance_create(&self->covariance, self->n,
+    return evo_covariance_create(&self->covariance, self->n, 1 + search->capacity,
                                  settings->covariance == EVO_COVARIANCE_SEPARABLE);
 }
 
@@ -104,7 +104,7 @@ static void destroy(evo_search *search) {
     free(self->normals);
     free(self->steps);
     free(self->pulls);
-    free(self->scratch);
+    free(self->centre);
     evo_ranking_free(&self->ranking);
     evo_covariance_free(&self->covariance);
 }
@@ -148,8 +148,7 @@ static void ask(evo_search *search) {
     cmaes *self = (cmaes *)search;
     size_t n = self->n, stride = self->stride;
     evo_random random = evo_search_random(search);
-    for (size_t k = 0; k < search->count; k++)
-        for (size_t i = 0; i < n; i++) self->normals[k * stride + i] = evo_normal(&random);
+    for (size_t k = 0; k < search->count; k++) evo_normals(&random, self->normals + k * stride, n);
     evo_covariance_shape(&self->covariance, self->normals, search->count, self->steps + stride);
     for (size_t k = 0; k < search->count; k++) {
         const double *step = self->steps + (1 + k) * stride;
@@ -168,7 +167,7 @@ static double squared_length(const double *vector, size_t stride) {
 
 /* The weighted mean of the parents' rows. */
 static const double *recombine(cmaes *self, const double *rows) {
-    double *mean = self->scratch;
+    double *mean = self->centre;
     memset(mean, 0, self->stride * sizeof *mean);
     for (size_t place = 0; place < self->rates.parents; place++) {
         const double *row = rows + self->ranking.order[place] * self->stride;
@@ -198,8 +197,7 @@ static void adapt_covariance(cmaes *self, bool path_moved) {
     }
     double missed = path_moved ? 0 : rates->path * (2 - rates->path);
     double keep = 1 - rates->rank_one * (1 - missed) - rates->rank_mu * rates->weight_sum;
-    evo_covariance_learn(&self->covariance, keep, self->steps, self->pulls, 1 + rates->population,
-                         self->scratch);
+    evo_covariance_learn(&self->covariance, keep, self->steps, self->pulls, 1 + rates->population);
 }
 
 /* False if the covariance has degenerated. */

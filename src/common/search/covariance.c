@@ -5,6 +5,9 @@
 /* A pivot below this share of its variance is rounding error. */
 static const double LEAST_PIVOT = 1e-15;
 
+/* A product passes over its rows many times, so a large population is taken in parts. */
+enum { ROWS_IN_CACHE = 128 };
+
 static size_t rows_of(const evo_covariance *covariance) {
     return covariance->diagonal ? 1 : covariance->n;
 }
@@ -13,15 +16,20 @@ static size_t diagonal_at(const evo_covariance *covariance, size_t i) {
     return covariance->diagonal ? i : i * covariance->stride + i;
 }
 
-evo_status evo_covariance_create(evo_covariance *covariance, size_t n, bool diagonal) {
+evo_status evo_covariance_create(evo_covariance *covariance, size_t n, size_t most_steps,
+                                 bool diagonal) {
     *covariance = (evo_covariance){.n = n, .stride = evo_padded(n), .diagonal = diagonal};
     EVO_TRY(EVO_NEW(covariance->matrix, rows_of(covariance) * covariance->stride));
+    if (!diagonal)
+        EVO_TRY(EVO_NEW(covariance->scratch,
+                        EVO_MIN(most_steps, ROWS_IN_CACHE + n) * covariance->stride));
     return EVO_NEW(covariance->factor, rows_of(covariance) * covariance->stride);
 }
 
 void evo_covariance_free(evo_covariance *covariance) {
     free(covariance->matrix);
     free(covariance->factor);
+    free(covariance->scratch);
 }
 
 void evo_covariance_reset(evo_covariance *covariance) {
@@ -42,16 +50,17 @@ void evo_covariance_shape(const evo_covariance *covariance, const double *normal
         return;
     }
     const evo_search_kernels *kernels = evo_kernels();
-    for (size_t column = 0; column < n; column += EVO_BLOCK)
-        kernels->multiply(&(evo_product){.out = steps + column,
-                                         .left = normals,
-                                         .right = covariance->factor + column,
-                                         .rows = count,
-                                         .inner = EVO_MIN(n, column + EVO_BLOCK),
-                                         .stride = stride,
-                                         .left_row = stride,
-                                         .left_step = 1,
-                                         .scale = 1});
+    for (size_t first = 0; first < count; first += ROWS_IN_CACHE)
+        for (size_t column = 0; column < n; column += EVO_BLOCK)
+            kernels->multiply(&(evo_product){.out = steps + first * stride + column,
+                                             .left = normals + first * stride,
+                                             .right = covariance->factor + column,
+                                             .rows = EVO_MIN(ROWS_IN_CACHE, count - first),
+                                             .inner = EVO_MIN(n, column + EVO_BLOCK),
+                                             .stride = stride,
+                                             .left_row = stride,
+                                             .left_step = 1,
+                                             .scale = 1});
 }
 
 /* On and above the diagonal, for rows first..end: out = keep * out + scale * left' * right. */
@@ -64,16 +73,33 @@ static void add_products(const evo_covariance *covariance, evo_product product, 
     product.left += first;
     product.out += first * stride + column;
     product.right += column;
+    if (product.begun) product.begun += first * stride + column;
     for (; column < covariance->n; column += EVO_BLOCK) {
         product.rows = EVO_MIN(end, column + EVO_BLOCK) - first;
         kernels->multiply(&product);
         product.out += EVO_BLOCK;
         product.right += EVO_BLOCK;
+        if (product.begun) product.begun += EVO_BLOCK;
     }
 }
 
+/* Completes the product with the sum of weights[k] * steps[k]' * steps[k], and works it out. */
+static void add_steps(const evo_covariance *covariance, evo_product product, const double *steps,
+                      const double *weights, size_t count) {
+    size_t n = covariance->n, stride = covariance->stride;
+    double *weighted = covariance->scratch;
+    for (size_t k = 0; k < count; k++)
+        for (size_t i = 0; i < n; i++)
+            weighted[k * stride + i] = weights[k] * steps[k * stride + i];
+    product.left = weighted;
+    product.right = steps;
+    product.inner = count;
+    product.scale = 1;
+    add_products(covariance, product, 0, n);
+}
+
 void evo_covariance_learn(evo_covariance *covariance, double keep, const double *steps,
-                          const double *weights, size_t count, double *scratch) {
+                          const double *weights, size_t count) {
     size_t n = covariance->n, stride = covariance->stride;
     double *matrix = covariance->matrix;
     if (covariance->diagonal) {
@@ -82,11 +108,19 @@ void evo_covariance_learn(evo_covariance *covariance, double keep, const double 
             for (size_t i = 0; i < n; i++) matrix[i] += weights[k] * steps[i] * steps[i];
         return;
     }
-    for (size_t k = 0; k < count; k++)
-        for (size_t i = 0; i < n; i++) scratch[k * stride + i] = weights[k] * steps[k * stride + i];
-    evo_product update = {
-        .out = matrix, .left = scratch, .right = steps, .inner = count, .keep = keep, .scale = 1};
-    add_products(covariance, update, 0, n);
+    evo_product update = {.out = matrix, .keep = keep};
+    if (count > ROWS_IN_CACHE + n) {
+        double *sums = covariance->scratch + ROWS_IN_CACHE * stride;
+        memset(sums, 0, n * stride * sizeof *sums);
+        for (; count > ROWS_IN_CACHE; count -= ROWS_IN_CACHE) {
+            add_steps(covariance, (evo_product){.out = sums, .begun = sums}, steps, weights,
+                      ROWS_IN_CACHE);
+            steps += ROWS_IN_CACHE * stride;
+            weights += ROWS_IN_CACHE;
+        }
+        update.begun = sums;
+    }
+    add_steps(covariance, update, steps, weights, count);
 }
 
 /* Takes what the factor's finished rows from..first explain out of its rows first..end. */

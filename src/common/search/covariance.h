@@ -8,10 +8,13 @@ typedef struct evo_covariance {
     size_t n, stride;
     bool diagonal;           /* then each matrix is one row */
     double *matrix, *factor; /* upper triangles; the factor may lag behind */
+    double *scratch;         /* for learning, unless it is diagonal */
     double widest;           /* the largest deviation along an axis, as last factored */
 } evo_covariance;
 
-evo_status evo_covariance_create(evo_covariance *covariance, size_t n, bool diagonal);
+/* It will learn from at most `most_steps` at a time. */
+evo_status evo_covariance_create(evo_covariance *covariance, size_t n, size_t most_steps,
+                                 bool diagonal);
 void evo_covariance_free(evo_covariance *covariance);
 /* To the identity. */
 void evo_covariance_reset(evo_covariance *covariance);
@@ -19,9 +22,9 @@ void evo_covariance_reset(evo_covariance *covariance);
 /* Turns standard normal rows into rows with this covariance. */
 void evo_covariance_shape(const evo_covariance *covariance, const double *normals, size_t count,
                           double *steps);
-/* C = keep * C + the sum of weights[k] * steps[k]' * steps[k]. `scratch` is as large as `steps`. */
+/* C = keep * C + the sum of weights[k] * steps[k]' * steps[k]. */
 void evo_covariance_learn(evo_covariance *covariance, double keep, const double *steps,
-                          const double *weights, size_t count, double *scratch);
+                          const double *weights, size_t count);
 /* False if C has degenerated; reset it then. */
 bool evo_covariance_factor(evo_covariance *covariance);
 

@@ -22,6 +22,7 @@ static inline size_t evo_sweep_stride(size_t count) {
 typedef struct evo_product {
     double *out;
     const double *left, *right;
+    const double *begun; /* NULL, or sums over earlier k to go on from, laid out as `out` */
     size_t rows, inner, stride, left_row, left_step;
     double keep, scale;
 } evo_product;
@@ -31,6 +32,8 @@ typedef struct evo_search_kernels {
     void (*rank)(const double *keys, size_t count, uint32_t *order);
     /* Each sum runs over k in rising order. */
     void (*multiply)(const evo_product *product);
+    /* Swaps those of the first `count` items, at most 64, that the mask has a bit for. */
+    void (*swap)(double *first, double *second, size_t count, uint64_t mask);
     /* Of an aligned table[rows][stride]: the largest value in row 0 among the columns that in no
      * other row exceed column `last`. Row 0 is zero from `last` on. */
     int32_t (*deepest)(const int32_t *table, size_t stride, size_t rows, size_t last);

@@ -24,6 +24,9 @@ enum { VECTORS = EVO_BLOCK / WIDTH, ROWS_AT_ONCE = VECTORS > 2 ? 2 : 4 };
 LANE_INLINE void multiply_rows(const evo_product *product, size_t first, int rows) {
     const double *left = product->left + first * product->left_row, *right = product->right;
     vd sums[ROWS_AT_ONCE][VECTORS] = {0};
+    for (int row = 0; product->begun && row < rows; row++)
+        for (int v = 0; v < VECTORS; v++)
+            sums[row][v] = ((const vd *)(product->begun + (first + row) * product->stride))[v];
     for (size_t k = 0; k < product->inner; k++)
         for (int row = 0; row < rows; row++)
             for (int v = 0; v < VECTORS; v++)
@@ -44,6 +47,23 @@ static void multiply(const evo_product *product) {
     for (; row < copy.rows; row++) multiply_rows(&copy, row, 1);
 }
 
+static void swap(double *first, double *second, size_t count, uint64_t mask) {
+    vl bit = {0};
+    for (int lane = 0; lane < WIDTH; lane++) bit[lane] = 1 << lane;
+    size_t i = 0;
+    for (; i + WIDTH <= count; i += WIDTH, mask >>= WIDTH) {
+        vd *a = (vd *)(first + i), *b = (vd *)(second + i);
+        vl change = ((vl)*a ^ (vl)*b) & ((bit & (int64_t)mask) != 0);
+        *a = (vd)((vl)*a ^ change);
+        *b = (vd)((vl)*b ^ change);
+    }
+    EVO_EACH_LANE (lane, mask & ((1U << (count - i)) - 1)) {
+        double a = first[i + lane];
+        first[i + lane] = second[i + lane];
+        second[i + lane] = a;
+    }
+}
+
 LANE_INLINE int32_t deepest_of(const int32_t *table, size_t stride, size_t rows, size_t last) {
     vi most = {0};
     for (size_t column = 0; column < last; column += LANES) {
@@ -59,4 +79,4 @@ static int32_t deepest(const int32_t *table, size_t stride, size_t rows, size_t 
     return rows == 3 ? deepest_of(table, stride, 3, last) : deepest_of(table, stride, rows, last);
 }
 
-const evo_search_kernels EVO_PER_ISA(evo_search_kernels) = {rank, multiply, deepest};
+const evo_search_kernels EVO_PER_ISA(evo_search_kernels) = {rank, multiply, swap, deepest};

@@ -67,22 +67,25 @@ Test(cmaes, stays_finite_on_flat_singular_and_endless_problems) {
 }
 
 Test(cmaes, the_factor_squares_to_the_matrix_that_plain_sums_give) {
-    enum { N = 21, STRIDE = 24, STEPS = 7 };
-    double steps[STEPS][STRIDE] = {0}, scratch[STEPS][STRIDE] = {0}, weights[STEPS], error = 0;
+    enum { N = 21, STRIDE = 24, STEPS = 300 /* which are learned in parts */ };
+    static double steps[STEPS][STRIDE], weights[STEPS];
+    double error = 0;
     evo_random random = {1};
     for (int k = 0; k < STEPS; k++) {
         weights[k] = k == 0 ? -0.005 : evo_uniform(&random);
-        for (int i = 0; i < N; i++) steps[k][i] = evo_normal(&random);
+        evo_normals(&random, steps[k], N);
     }
     EVO_AUTO(evo_covariance) covariance = {0};
-    assert_ok(evo_covariance_create(&covariance, N, false));
+    assert_ok(evo_covariance_create(&covariance, N, STEPS, false));
     evo_covariance_reset(&covariance);
-    evo_covariance_learn(&covariance, 0.5, steps[0], weights, STEPS, scratch[0]);
+    evo_covariance_learn(&covariance, 0.5, steps[0], weights, STEPS);
     cr_assert(evo_covariance_factor(&covariance));
     for (int i = 0; i < N; i++) {
         for (int j = 0; j < N; j++) {
-            double difference = i == j ? 0.5 : 0;
+            double difference = 0;
             for (int k = 0; k < STEPS; k++) difference += weights[k] * steps[k][i] * steps[k][j];
+            difference += i == j ? 0.5 : 0;
+            if (i <= j) cr_assert_eq(covariance.matrix[i * STRIDE + j], difference);
             for (int k = 0; k <= EVO_MIN(i, j); k++)
                 difference -= covariance.factor[k * STRIDE + i] * covariance.factor[k * STRIDE + j];
             error = fmax(error, fabs(difference));
