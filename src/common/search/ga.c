@@ -162,7 +162,12 @@ static void rank_parents(ga *self) {
 
 static void tell(evo_search *search, const double *fitness) {
     ga *self = (ga *)search;
-    memcpy(self->parents, child(self, 0), search->count * self->genome_size);
+    void *children = child(self, 0), *vacant = self->parents;
+    self->parents = children;
+    if (self->bits)
+        self->strings = vacant;
+    else
+        search->points = vacant;
     for (size_t i = 0; i < search->count; i++) self->fitness[i] = evo_comparable(fitness[i]);
     rank_parents(self);
 }
@@ -185,10 +190,6 @@ static evo_status arrays(evo_search *search, evo_archive *archive) {
     EVO_TRY(evo_archive_array(archive, "fitness", EVO_F64, count, 1, self->fitness));
     if (archive->loading) rank_parents(self);
     return EVO_OK;
-}
-
-const uint64_t *evo_ga_bitstring(const evo_search *search, size_t index) {
-    return child((const ga *)search, index);
 }
 
 const evo_optimiser evo_optimiser_ga = {

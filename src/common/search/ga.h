@@ -12,6 +12,3 @@ typedef struct evo_ga_settings {
 } evo_ga_settings;
 
 extern const evo_setting EVO_GA_SETTINGS[];
-
-/* After an ask, the bit string that point `index` was decoded from. The problem has a layout. */
-const uint64_t *evo_ga_bitstring(const evo_search *search, size_t index);

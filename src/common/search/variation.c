@@ -1,5 +1,6 @@
 #include "common/search/variation.h"
 
+#include "common/search/kernels.h"
 #include "common/search/optimiser.h"
 
 const char *const EVO_CROSSOVERS[] = {"uniform", "one-point", "two-point", "sbx", NULL};
@@ -53,22 +54,26 @@ static double sbx_factor(double index, evo_random *random) {
     return bits & 2 ? factor : -factor;
 }
 
+static void blend(const evo_variation *how, const evo_problem *problem, double *first,
+                  double *second, size_t gene, evo_random *random) {
+    double a = first[gene], b = second[gene];
+    if (a == b) return;
+    double reach = sbx_factor(how->crossover_index, random) * (a - b) / 2;
+    first[gene] = evo_confine(problem, gene, (a + b) / 2 + reach);
+    second[gene] = evo_confine(problem, gene, (a + b) / 2 - reach);
+}
+
 static void cross(const evo_variation *how, const evo_problem *problem, double *first,
                   double *second, evo_random *random) {
+    const evo_search_kernels *kernels = evo_kernels();
     evo_crossing crossing = evo_crossing_draw(how->crossover, problem->dimensions, random);
     for (size_t base = crossing.from; base < crossing.to; base += 64) {
-        for (uint64_t mask = evo_crossing_mask(crossing, base, random); mask; mask &= mask - 1) {
-            size_t i = base + (size_t)__builtin_ctzll(mask);
-            double a = first[i], b = second[i];
-            if (how->crossover != EVO_SBX) {
-                first[i] = b;
-                second[i] = a;
-            } else if (a != b) {
-                double reach = sbx_factor(how->crossover_index, random) * (a - b) / 2;
-                first[i] = evo_confine(problem, i, (a + b) / 2 + reach);
-                second[i] = evo_confine(problem, i, (a + b) / 2 - reach);
-            }
-        }
+        uint64_t mask = evo_crossing_mask(crossing, base, random);
+        if (how->crossover == EVO_SBX)
+            for (; mask; mask &= mask - 1)
+                blend(how, problem, first, second, base + (size_t)__builtin_ctzll(mask), random);
+        else
+            kernels->swap(first + base, second + base, EVO_MIN(crossing.to - base, 64), mask);
     }
 }
 

@@ -97,7 +97,8 @@ Test(bitstring, ga_solves_onemax_by_every_selection_and_resumes_on_the_way) {
         }
         const double *points;
         evo_search_ask(search, &points);
-        const uint64_t solved[] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, 0xff};
-        cr_assert_arr_eq(evo_ga_bitstring(search, 0), solved, sizeof solved, "%s", SETTINGS[n]);
+        double ones = 0;
+        for (size_t i = 0; i < ONEMAX_FIELDS; i++) ones += points[i];
+        cr_assert_eq(ones, 200, "%s", SETTINGS[n]);
     }
 }
