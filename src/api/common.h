@@ -15,6 +15,8 @@ void evo_host_locale_free(const evo_host_locale *locale);
 
 /* A configuration's section from its JSON, or from just the name in it. */
 evo_status evo_section_of_text(const char *text, cJSON **section);
+/* Makes a "game" section that has no name that of a program's own table. */
+evo_status evo_name_host_game(cJSON *section);
 /* Prints JSON as text for evo_free. */
 evo_status evo_hand_out_json(const cJSON *json, char **text);
 

@@ -25,8 +25,7 @@ const char *evo_env_name(int n) {
 static evo_status open_game(evo_env *env, const char *game, const evo_plugin *table) {
     EVO_AUTO(evo_json) section = NULL;
     EVO_TRY(evo_section_of_text(game ? game : "plugin", &section));
-    if (table && !cJSON_HasObjectItem(section, "name"))
-        EVO_TRY(evo_json_add_text(section, "name", "plugin"));
+    if (table) EVO_TRY(evo_name_host_game(section));
     const evo_plugin *training = evo_host_table; /* this may be a call from within a run */
     evo_host_table = table;
     evo_status status = evo_model_from_json(&env->model, section);

@@ -82,8 +82,11 @@ static evo_status read_config(start from, const char *text, const evo_train_opti
         EVO_TRY(evo_json_load(text, EVO_MAX_CONFIG_FILE, &json));
     else
         EVO_TRY_IN(origin, evo_json_parse(evo_span_of_text(text), &json));
-    if (options->game && !cJSON_HasObjectItem(cJSON_GetObjectItem(json, "game"), "name"))
-        EVO_TRY(evo_apply_overrides(json, (const char *[]){"game.name=plugin", NULL}));
+    if (options->game && cJSON_IsObject(json)) {
+        cJSON *game = cJSON_GetObjectItem(json, "game");
+        if (!game) EVO_TRY(evo_json_add_object(json, "game", &game));
+        EVO_TRY(evo_name_host_game(game));
+    }
     EVO_TRY(evo_config_adopt(config, origin, json, options->overrides));
     if (options->game && !evo_is_plugin(&config->model))
         return evo_fail(EVO_BAD_INPUT, "%s names the game %s, but the program supplies its own",

@@ -3,6 +3,7 @@
 #include "cli/progress.h"
 #include "common/isa.h"
 #include "common/signals.h"
+#include "common/wording.h"
 #include "registry.h"
 #include "worker/cluster.h"
 
@@ -82,6 +83,7 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); /* a write past the size limit then fails with a cause */
     evo_set_notice_handler(print_notice, NULL);
     evo_program_name = argv[0];
+    evo_on_command_line = true;
     EVO_AUTO(evo_json) output = NULL;
     evo_status status = evo_json_new_object(&output);
     if (status == EVO_OK) status = obey(argc, argv, output);

@@ -1,4 +1,5 @@
 /* Configurations as users give them: JSON, changed by dotted keys. */
+#include "common/wording.h"
 #include "master/config.h"
 
 static evo_status override(cJSON *json, const char *assignment) {
@@ -28,7 +29,8 @@ evo_status evo_apply_overrides(cJSON *json, const char *const *overrides) {
     for (; overrides && *overrides && cJSON_IsObject(json); overrides++) {
         evo_status status = override(json, *overrides);
         if (status != EVO_OK)
-            return evo_fail(status, "--set %.200s: %s", *overrides, evo_last_error());
+            return evo_fail(status, "%s %.200s: %s", evo_wording("--set", "the override"),
+                            *overrides, evo_last_error());
     }
     return EVO_OK;
 }
@@ -39,7 +41,8 @@ evo_status evo_config_adopt(evo_config *config, const char *origin, cJSON *json,
     EVO_TRY(evo_apply_overrides(json, overrides));
     evo_status status = evo_config_from_json(config, json);
     if (status == EVO_OK) return EVO_OK;
-    return evo_fail(status, "%s%s: %s", origin, overridden ? " with --set" : "", evo_last_error());
+    const char *changed = evo_wording(" with --set", " with its overrides");
+    return evo_fail(status, "%s%s: %s", origin, overridden ? changed : "", evo_last_error());
 }
 
 evo_status evo_config_load(evo_config *config, const char *path, const char *const *overrides) {

@@ -1,6 +1,7 @@
 #include "master/source.h"
 
 #include "common/network_json.h"
+#include "common/wording.h"
 #include "master/agent_file.h"
 #include "master/opponent.h"
 #include "master/snapshot.h"
@@ -71,9 +72,9 @@ static evo_status open_json(evo_source *source, const char *file, const evo_sour
     if (query->baseline) return EVO_OK;
     if (!method || !method->ready_agent)
         return evo_fail(EVO_BAD_INPUT,
-                        "%s is a configuration, with no agent yet; train one with `evocade run`, "
+                        "%s is a configuration, with no agent yet; train one%s, "
                         "and name its folder",
-                        file);
+                        file, evo_wording(" with `evocade run`", ""));
     evo_method_context context = evo_config_context(&source->config);
     return method->ready_agent(&context, &source->agent);
 }

@@ -96,6 +96,25 @@ def test_a_resume_needs_the_same_environment():
             evocade.resume("run", env=env, settings={"stop.generations": 5})
 
 
+def test_advice_names_no_flag_or_command_of_the_program(caplog):
+    evocade.run(brief(), env=Echo, out="run")
+    evocade.resume("run", env=Echo)
+    assert "has already finished" in caplog.text
+    messages = [caplog.text]
+    for call in [
+        lambda: evocade.run(brief(), env=Echo, out="run"),
+        lambda: evocade.run(brief(), env=Echo, settings={"stop.generations": -1}),
+        lambda: evocade.run(brief(), env=Echo, settings={"stop.generations.x": 1}),
+        lambda: evocade.run(brief() | {"game": 1}, env=Echo),
+        lambda: evocade.run({"game": {"name": "galaga"}, "method": {"name": "planner"}}),
+        lambda: evocade.load(CONFIGS / "cartpole-cmaes.json"),
+    ]:
+        with pytest.raises(evocade.BadInput) as error:
+            call()
+        messages.append(str(error.value))
+    assert not [message for message in messages if " --" in message or "`evocade" in message]
+
+
 def test_scaling_can_be_turned_off_and_large_inputs_are_pointed_out(caplog):
     def make():
         return Echo(Box(np.float32([0, -np.inf, -2]), np.float32([50, np.inf, 2])))

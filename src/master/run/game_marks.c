@@ -1,5 +1,6 @@
 #include "master/run/game_marks.h"
 
+#include "common/wording.h"
 #include "master/run/changes.h"
 #include "master/store/checkpoint.h"
 #include "worker/foreign/loader.h"
@@ -46,8 +47,8 @@ evo_status evo_game_marks_check(const evo_model *model, const evo_state *saved,
     const evo_plugin_settings *settings = model->settings;
     return evo_fail(EVO_BAD_INPUT,
                     "the plugin %s has changed since this run used it. Put the old file back, or "
-                    "go on with the new one by --accept-changed-game",
-                    settings->plugin);
+                    "go on with the new one by %s",
+                    settings->plugin, EVO_ACCEPT_CHANGED_GAME);
 }
 
 evo_status evo_game_marks_list_change(const evo_model *model, const evo_state *saved,

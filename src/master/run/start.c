@@ -2,6 +2,7 @@
 #include "common/clock.h"
 #include "common/durable.h"
 #include "common/network_json.h"
+#include "common/wording.h"
 #include "master/run/continuity.h"
 #include "master/run/game_marks.h"
 #include "master/store/checkpoint.h"
@@ -23,10 +24,10 @@ static evo_status claim_folder(evo_training *run) {
                               : evo_folder_make_new(stem.text, &run->path));
     EVO_TRY(evo_folder_open(run->path.text, &run->folder));
     if (!evo_folder_has_run(run->path.text)) return evo_folder_refuse_keepsakes(run->path.text);
-    return evo_fail(
-        EVO_BAD_INPUT,
-        "%s already holds a run; go on with it by `evocade resume`, or choose another --out",
-        run->path.text);
+    return evo_fail(EVO_BAD_INPUT,
+                    "%s already holds a run; go on with it by %s, or choose another %s",
+                    run->path.text, evo_wording("`evocade resume`", "resuming"),
+                    evo_wording("--out", "folder"));
 }
 
 /* A config.json that a person wrote or edited may have comments, which the full settings lack. */
@@ -77,9 +78,8 @@ static evo_status recall_result(const evo_training *run, const char *path, cJSON
     }
     EVO_TRY(evo_same_settings(cJSON_GetObjectItem(result, "config"), run->config, &same));
     if (!same) return EVO_OK;
-    evo_notice(
-        "%s has already finished; to train on, raise its stop, as in --set stop.generations=N",
-        run->path.text);
+    evo_notice("%s has already finished; to train on, raise its stop, as in %sstop.generations=N",
+               run->path.text, evo_wording("--set ", "the override "));
     static const char *const FILE_ONLY[] = {"version", "config", "changes", "test_scores",
                                             "folder"};
     for (size_t i = 0; i < EVO_COUNT(FILE_ONLY); i++)

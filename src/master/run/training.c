@@ -1,5 +1,7 @@
 #include "master/run/training.h"
 
+#include "common/wording.h"
+
 #include <math.h>
 
 static evo_status print_settings(const evo_config *config,
@@ -14,8 +16,8 @@ evo_status evo_refuse_untrainable(const evo_config *config) {
     const evo_method *method = config->method;
     if (!method) return evo_json_refuse(NULL, "method", "an object such as {\"name\": \"neat\"}");
     if (!method->create)
-        return evo_fail(EVO_BAD_INPUT, "%s needs no training; score it with `evocade eval`",
-                        method->name);
+        return evo_fail(EVO_BAD_INPUT, "%s needs no training; %s", method->name,
+                        evo_wording("score it with `evocade eval`", "ask an env for its plan"));
     return EVO_OK;
 }
 

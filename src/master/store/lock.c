@@ -1,6 +1,7 @@
 #include "master/store/lock.h"
 
 #include "common/durable.h"
+#include "common/wording.h"
 #include "master/store/layout.h"
 #include "master/store/thread.h"
 
@@ -80,8 +81,9 @@ static evo_status in_use(const char *folder, sighting seen) {
     seen.owner.text[strcspn(seen.owner.text, "\n")] = '\0';
     return evo_fail(EVO_BAD_INPUT,
                     "%s is in use by a live run (%s): wait for it or stop it, or choose another "
-                    "folder with --out",
-                    folder, *seen.owner.text ? seen.owner.text : "just starting");
+                    "folder%s",
+                    folder, *seen.owner.text ? seen.owner.text : "just starting",
+                    evo_wording(" with --out", ""));
 }
 
 /* Watches the owner until it is known to be gone. No two clocks are compared. */

@@ -1,6 +1,7 @@
 #include "worker/foreign/guard.h"
 
 #include "common/memory.h"
+#include "common/wording.h"
 
 #include <errno.h>
 #include <fenv.h>
@@ -25,9 +26,15 @@ static struct {
 };
 
 static void blame_running_plugin(const char *deed) {
-    static const char ADVICE[] = "\nevocade: a run's checkpoints are safe; mend the plugin, and "
-                                 "resume with --accept-changed-game\n";
-    const char *const words[] = {"evocade: the plugin ", evo_running_plugin, " ", deed, ADVICE};
+    static const char ADVICE[] =
+        "\nevocade: a run's checkpoints are safe; mend the plugin, and resume with ";
+    const char *const words[] = {"evocade: the plugin ",
+                                 evo_running_plugin,
+                                 " ",
+                                 deed,
+                                 ADVICE,
+                                 EVO_ACCEPT_CHANGED_GAME,
+                                 "\n"};
     if (!words[1]) return;
     for (size_t i = 0; i < EVO_COUNT(words); i++)
         if (write(STDERR_FILENO, words[i], strlen(words[i])) < 0) break;

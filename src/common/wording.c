@@ -1,0 +1,3 @@
+#include "common/wording.h"
+
+bool evo_on_command_line;
