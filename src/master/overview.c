@@ -6,9 +6,16 @@
 #include "master/store/folder.h"
 #include "master/store/layout.h"
 
-static evo_status add_names(const cJSON *config, cJSON *summary) {
-    EVO_TRY(evo_json_add_text(summary, "game",
-                              evo_json_get_text(cJSON_GetObjectItem(config, "game"), "name")));
+/* A plugin's settings have its title. A command's is known only to a checkpoint that noted it. */
+static const char *title_of(const cJSON *game, const evo_state *state) {
+    const char *title = evo_json_get_text(game, "title");
+    if (*title || evo_state_get_text(state, EVO_SAVED_TITLE, &title) == EVO_OK) return title;
+    return evo_json_get_text(game, "name");
+}
+
+static evo_status add_names(const cJSON *config, const evo_state *state, cJSON *summary) {
+    EVO_TRY(
+        evo_json_add_text(summary, "game", title_of(cJSON_GetObjectItem(config, "game"), state)));
     EVO_TRY(evo_json_add_text(summary, "method",
                               evo_json_get_text(cJSON_GetObjectItem(config, "method"), "name")));
     return evo_json_add_number(summary, "seed", evo_json_get_number(config, "seed"));
@@ -22,7 +29,7 @@ static evo_status add_checkpoint(const evo_state *state, const char *file, cJSON
     EVO_TRY(evo_tally_load(&tally, state));
     EVO_TRY(evo_champion_load(&champion, state));
     EVO_TRY(evo_json_add_text(summary, "checkpoint", file));
-    EVO_TRY(add_names(config, summary));
+    EVO_TRY(add_names(config, state, summary));
     EVO_TRY(evo_snapshot_describe(state, summary));
     EVO_TRY(evo_json_add_number(summary, "training_seconds", tally.seconds));
     return evo_json_add_number(summary, "validation", champion.validation);
@@ -33,7 +40,7 @@ static evo_status add_unstarted(const char *folder, cJSON *summary) {
     EVO_AUTO(evo_json) config = NULL;
     EVO_TRY(evo_path_print(&file, "%s/" EVO_CONFIG_FILE, folder));
     EVO_TRY(evo_json_load(file.text, EVO_MAX_CONFIG_FILE, &config));
-    EVO_TRY(add_names(config, summary));
+    EVO_TRY(add_names(config, &(evo_state){0}, summary));
     return evo_json_add_number(summary, "generations", 0);
 }
 

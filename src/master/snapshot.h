@@ -16,6 +16,7 @@ evo_status evo_tally_load(evo_tally *tally, const evo_state *state);
 
 #define EVO_SAVED_IDENTITY "settings"
 #define EVO_SAVED_CONFIG EVO_NOTES "config"
+#define EVO_SAVED_TITLE EVO_NOTES "title" /* of a user's game */
 #define EVO_SAVED_CHANGES EVO_NOTES "changes"
 #define EVO_SAVED_MEASURES EVO_NOTES "measures"
 #define EVO_SAVED_FRONT EVO_NOTES "front"

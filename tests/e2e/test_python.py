@@ -4,6 +4,7 @@ import ctypes
 import json
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -94,6 +95,16 @@ def test_a_resume_needs_the_same_environment():
     for env, words in (None, "Python script"), ("CartPole-v1", "Echo"):
         with pytest.raises(evocade.BadInput, match=words):
             evocade.resume("run", env=env, settings={"stop.generations": 5})
+
+
+@pytest.mark.parametrize(
+    ("name", "stem"),
+    [("Echo", "Echo-cmaes"), ("../ALE/Pong v5", "ALE-Pong-v5-cmaes"), ("迷路", "cmaes")],
+)
+def test_a_run_is_named_after_its_environment(tmp_path, name, stem):
+    folder = evocade.run(brief(1), env=type(name, (Echo,), {}))["folder"]
+    assert re.fullmatch(rf"runs/{stem}-\d{{8}}-\d{{6}}", folder)
+    assert Evocade(tmp_path).json("inspect", "runs/latest")["game"] == name
 
 
 def test_advice_names_no_flag_or_command_of_the_program(caplog):

@@ -46,6 +46,7 @@ def test_crashes_and_hangs_change_nothing_but_the_time(evocade, simulator):
     assert (fragile["steps"], fragile["test"]) == (sound["steps"], sound["test"])
     assert champion(evocade, "fragile") == champion(evocade, "sound")
     assert sound["test_score"] > 5.5
+    assert evocade.json("inspect", "sound")["game"] == sound["game"] == "echo"
 
 
 def test_a_seed_that_always_fails_scores_worst_and_is_logged(evocade, simulator):

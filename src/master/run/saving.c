@@ -22,10 +22,12 @@ static evo_status save_measures(const evo_training *run, evo_state *state) {
 }
 
 evo_status evo_training_save(const evo_training *run, evo_state *state) {
+    const evo_model *model = &run->config->model;
     EVO_TRY(evo_state_put_text(state, EVO_SAVED_IDENTITY, run->identity.data));
     EVO_TRY(evo_state_put_text(state, EVO_SAVED_CONFIG, run->settings.data));
     EVO_TRY(evo_state_put_json(state, EVO_SAVED_CHANGES, run->changes));
-    EVO_TRY(evo_game_marks_save(&run->config->model, state));
+    EVO_TRY(evo_game_marks_save(model, state));
+    if (model->title) EVO_TRY(evo_state_put_text(state, EVO_SAVED_TITLE, model->title));
     EVO_TRY(evo_tally_save(&run->tally, state));
     EVO_TRY(evo_champion_save(&run->champion, state));
     EVO_TRY(save_measures(run, state));

@@ -18,10 +18,11 @@ static evo_training begin(const evo_config *config, const evo_run_options *optio
 /* Takes a folder that holds no run. */
 static evo_status claim_folder(evo_training *run) {
     const evo_config *config = run->config;
-    evo_path stem;
-    EVO_TRY(evo_path_print(&stem, "%s-%s", config->model.game->name, config->method->name));
+    evo_path title;
+    EVO_TRY(
+        evo_path_print(&title, "%.64s-%s", evo_model_title(&config->model), config->method->name));
     EVO_TRY(run->options->out ? evo_path_print(&run->path, "%s", run->options->out)
-                              : evo_folder_make_new(stem.text, &run->path));
+                              : evo_folder_make_new(title.text, &run->path));
     EVO_TRY(evo_folder_open(run->path.text, &run->folder));
     if (!evo_folder_has_run(run->path.text)) return evo_folder_refuse_keepsakes(run->path.text);
     return evo_fail(EVO_BAD_INPUT,

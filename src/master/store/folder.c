@@ -54,16 +54,32 @@ static void point_latest_at(const char *name) {
         evo_notice("cannot point %s at %s: %s", latest, name, strerror(errno));
 }
 
-evo_status evo_folder_make_new(const char *stem, evo_path *path) {
+/* A user's game may call itself "ALE/Pong-v5" or "./simulator". What is left needs no quoting in a
+ * shell, and starts with neither a dot nor a dash. */
+static void keep_plain_words(const char *text, evo_path *words) {
+    static const char PLAIN[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
+    char *const start = words->text, *end = start;
+    for (; *text && end + 1 < start + sizeof words->text; text++) {
+        if (strchr(PLAIN, *text))
+            *end++ = *text;
+        else if (end > start && end[-1] != '-')
+            *end++ = '-';
+    }
+    *end = '\0';
+}
+
+evo_status evo_folder_make_new(const char *title, evo_path *path) {
+    evo_path stem;
+    keep_plain_words(title, &stem);
     char when[32];
     struct tm local;
     time_t now = time(NULL);
     strftime(when, sizeof when, "%Y%m%d-%H%M%S", localtime_r(&now, &local));
     EVO_TRY(evo_make_folders("runs"));
-    EVO_TRY(evo_path_print(path, "runs/%s-%s", stem, when));
+    EVO_TRY(evo_path_print(path, "runs/%s-%s", stem.text, when));
     for (int copy = 2; mkdir(path->text, 0777) != 0; copy++) {
         if (errno != EEXIST) return evo_unwritable(path->text);
-        EVO_TRY(evo_path_print(path, "runs/%s-%s-%d", stem, when, copy));
+        EVO_TRY(evo_path_print(path, "runs/%s-%s-%d", stem.text, when, copy));
     }
     point_latest_at(path->text + strlen("runs/"));
     return evo_sync_parent(path->text);

@@ -24,8 +24,9 @@ typedef struct evo_retention {
     int keep_every; /* and those whose generation is a multiple of this; 0 for none */
 } evo_retention;
 
-/* Makes a folder under runs/ whose name starts with `stem`, and points runs/latest at it. */
-evo_status evo_folder_make_new(const char *stem, evo_path *path);
+/* Makes a folder under runs/ whose name starts with the words of `title`, and points runs/latest at
+ * it. */
+evo_status evo_folder_make_new(const char *title, evo_path *path);
 /* Makes the folder if need be, proves it writable, and locks it against a second live run. */
 evo_status evo_folder_open(const char *path, evo_folder **folder);
 /* Readies the folder to go on after `generation`, which is 0 for a new run: removes result.json,
