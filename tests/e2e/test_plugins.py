@@ -138,6 +138,14 @@ def test_values_that_are_not_finite_rank_last_and_are_logged(evocade, echo, faul
     assert (evocade.folder / "run/failures/gen-000001.jsonl").exists()
 
 
+def test_an_agent_that_fails_in_an_early_round_is_logged(evocade, echo):
+    racing = sets({"evaluation.rounds": 3, "stop.generations": 1})
+    evocade("run", echo(fault="nan input"), "--out", "run", *racing)
+    failed = int(history(evocade.folder / "run")[0]["non_finite"])
+    lines = (evocade.folder / "run/failures/gen-000001.jsonl").read_text().splitlines()
+    assert len({json.loads(line)["candidate"] for line in lines}) == min(failed, 16) > 8
+
+
 def test_a_rounding_mode_that_a_plugin_sets_is_put_back(evocade, echo):
     plain = evocade.json("run", echo(), "--out", "plain")
     changed = evocade("run", echo(fault="rounding at the start"), "--out", "changed")

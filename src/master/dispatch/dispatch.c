@@ -239,5 +239,5 @@ evo_status evo_dispatch_play(evo_dispatch *dispatch, evo_round *round, evo_dispa
     }
     for (int kind = 0; kind < EVO_AGENT_KINDS; kind++) evo_pace_end_round(&dispatch->paces[kind]);
     evo_round_sum_up(round);
-    return EVO_OK;
+    return hooks.played ? hooks.played(hooks.context, round) : EVO_OK;
 }

@@ -17,12 +17,13 @@ evo_status evo_dispatch_create(const evo_model *model, evo_dispatch_options opti
 /* Takes NULL. The workers go back to waiting for another dispatch. */
 void evo_dispatch_destroy(evo_dispatch *dispatch);
 
-/* Both are optional. */
+/* All are optional. */
 typedef struct evo_dispatch_hooks {
     void *context;
     evo_status (*meanwhile)(void *context); /* called once, as soon as the workers have work */
     /* Called often. Anything but EVO_OK drops the round, and is returned. */
     evo_status (*poll)(void *context);
+    evo_status (*played)(void *context, const evo_round *round); /* once it has all its results */
 } evo_dispatch_hooks;
 
 /* Sets every job's results. They do not depend on the ranks or on who played what. */

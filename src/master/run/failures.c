@@ -2,15 +2,12 @@
  * an agent's file, with the seeds of the episodes that it was playing. */
 #include "master/agent_file.h"
 #include "master/run/training.h"
+#include "master/store/layout.h"
 #include "worker/foreign/guest.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <sys/stat.h>
-
-#define FAILURES_FOLDER "failures"
 
 enum { MOST_LOGGED = 16 }; /* in a generation; one bad seed fails them all */
 
@@ -28,8 +25,8 @@ static evo_status add_seeds(const evo_model *model, const evo_job *job, cJSON *j
     return EVO_OK;
 }
 
-static evo_status write_line(const evo_training *run, const evo_job *job, evo_bytes *lines) {
-    evo_span agent = evo_blobs_at(&run->trial.round.agents, job->agent);
+static evo_status write_line(const evo_training *run, evo_span agent, const evo_job *job,
+                             evo_bytes *lines) {
     evo_network network;
     EVO_AUTO(evo_json) json = NULL;
     if (evo_network_read(agent, &network) == EVO_OK)
@@ -42,23 +39,28 @@ static evo_status write_line(const evo_training *run, const evo_job *job, evo_by
     return evo_json_print_line(json, false, lines);
 }
 
-evo_status evo_training_log_failures(evo_training *run) {
-    const evo_round *round = &run->trial.round;
-    EVO_AUTO(evo_bytes) lines = {0};
-    size_t agents = 0;
+evo_status evo_training_note_failures(void *training, const evo_round *round) {
+    evo_training *run = training;
     for (const evo_job *job = round->jobs; job < round->jobs + round->count; job++)
-        if (job->totals.broken && agents++ < MOST_LOGGED) EVO_TRY(write_line(run, job, &lines));
+        if (job->totals.broken && run->failures.agents++ < MOST_LOGGED)
+            EVO_TRY(write_line(run, evo_blobs_at(&round->agents, job->agent), job,
+                               &run->failures.lines));
+    return EVO_OK;
+}
+
+evo_status evo_training_log_failures(evo_training *run) {
+    size_t agents = run->failures.agents;
     if (!agents) return EVO_OK;
-    evo_path path;
-    EVO_TRY(evo_path_print(&path, "%s/" FAILURES_FOLDER, run->path.text));
-    if (mkdir(path.text, 0777) != 0 && errno != EEXIST)
-        return evo_fail(EVO_FAILED, "cannot make %s: %s", path.text, strerror(errno));
+    evo_path name;
     uint64_t generation = run->tally.generations + 1;
-    EVO_TRY(evo_path_print(&path, FAILURES_FOLDER "/gen-%06" PRIu64 ".jsonl", generation));
-    if (!run->told_of_failures)
+    EVO_TRY(evo_path_print(&name, EVO_FAILURES_FOLDER "/gen-%06" PRIu64 ".jsonl", generation));
+    if (!run->failures.told)
         evo_notice("episodes failed for %zu agent%s of generation %" PRIu64
                    "; see %s/%s, and later files beside it",
-                   agents, agents == 1 ? "" : "s", generation, run->path.text, path.text);
-    run->told_of_failures = true;
-    return evo_folder_write(run->folder, path.text, evo_bytes_span(&lines));
+                   agents, agents == 1 ? "" : "s", generation, run->path.text, name.text);
+    EVO_TRY(evo_folder_make_inside(run->folder, EVO_FAILURES_FOLDER));
+    EVO_TRY(evo_folder_write(run->folder, name.text, evo_bytes_span(&run->failures.lines)));
+    run->failures.told = true;
+    run->failures.agents = run->failures.lines.size = 0;
+    return EVO_OK;
 }

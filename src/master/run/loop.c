@@ -55,16 +55,17 @@ static evo_status play_generation(evo_training *run) {
     const evo_config *config = run->config;
     uint64_t generation = run->tally.generations;
     evo_trial *trial = &run->trial;
-    evo_dispatch_hooks hooks = evo_training_hooks(run), breeding = hooks;
-    if (config->method->meanwhile) breeding.meanwhile = breed_meanwhile;
+    evo_dispatch_hooks hooks = evo_training_hooks(run), trial_hooks = hooks;
+    if (config->method->meanwhile) trial_hooks.meanwhile = breed_meanwhile;
+    if (config->model.game->foreign) trial_hooks.played = evo_training_note_failures;
     evo_span solver;
 
     evo_trial_clear(trial);
     if (run->opponents) EVO_TRY(evo_opponents_field(run->opponents, generation, trial));
     TIMED(breed, config->method->ask(run->method, generation, &trial->round.agents));
     TIMED(evaluate,
-          evo_trial_play(trial, config, &run->champion, generation, run->dispatch, breeding));
-    if (config->model.game->foreign) EVO_TRY(evo_training_log_failures(run));
+          evo_trial_play(trial, config, &run->champion, generation, run->dispatch, trial_hooks));
+    EVO_TRY(evo_training_log_failures(run));
     TIMED(evaluate, evo_trial_examine(trial, config, run->dispatch, hooks, &solver));
     if (run->opponents)
         TIMED(evaluate,

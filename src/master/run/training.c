@@ -57,6 +57,7 @@ void evo_training_free(evo_training *run) {
     evo_trial_free(&run->trial);
     evo_bytes_free(&run->settings);
     evo_bytes_free(&run->identity);
+    evo_bytes_free(&run->failures.lines);
     evo_json_free(&run->changes);
 }
 

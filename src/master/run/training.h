@@ -23,7 +23,12 @@ typedef struct evo_training {
     cJSON *changes;               /* of settings, made on resumes */
     uint64_t saved;               /* the generation of the newest checkpoint */
     const char *stop_reason;
-    bool told_of_failures;
+
+    struct {
+        evo_bytes lines; /* of the generation in play */
+        size_t agents;
+        bool told; /* the user, once */
+    } failures;
 
     struct {
         double total, breed, evaluate, checkpoint;
@@ -67,7 +72,9 @@ evo_status evo_training_record(evo_training *run, unsigned parts);
 evo_status evo_training_save(const evo_training *run, evo_state *state);
 
 /* failures.c */
-/* Keeps the agents whose episodes broke in the round just played. */
+/* A hook: notes the agents whose episodes broke in one of a trial's rounds. */
+evo_status evo_training_note_failures(void *training, const evo_round *round);
+/* After the trial, writes what was noted, if anything was. */
 evo_status evo_training_log_failures(evo_training *run);
 
 /* finish.c */

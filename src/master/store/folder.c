@@ -179,6 +179,11 @@ evo_status evo_folder_write(evo_folder *folder, const char *name, evo_span conte
     return evo_file_write(inside(folder, name).text, contents);
 }
 
+evo_status evo_folder_make_inside(evo_folder *folder, const char *name) {
+    EVO_TRY(take_turn(folder));
+    return evo_make_folders(inside(folder, name).text);
+}
+
 double evo_folder_seconds(evo_folder *folder) { return evo_writer_seconds(folder->writer); }
 
 void evo_folder_close(evo_folder *folder) {

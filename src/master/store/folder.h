@@ -54,6 +54,7 @@ evo_status evo_folder_submit(evo_folder *folder, evo_entry *entry);
 evo_status evo_folder_flush(evo_folder *folder);
 /* Replaces one file of the folder, atomically and durably, after a flush. */
 evo_status evo_folder_write(evo_folder *folder, const char *name, evo_span contents);
+evo_status evo_folder_make_inside(evo_folder *folder, const char *name);
 /* Time that the background thread has spent writing. */
 double evo_folder_seconds(evo_folder *folder);
 /* Unlocks the folder. Takes NULL. Flush first, to hear of failures. */

@@ -9,4 +9,5 @@
 #define EVO_FRONT_FILE "front.csv"
 #define EVO_RESULT_FILE "result.json"
 #define EVO_CHECKPOINTS_FOLDER "checkpoints"
+#define EVO_FAILURES_FOLDER "failures"
 #define EVO_LOCK_FILE ".lock"
