@@ -6,15 +6,6 @@ const char *evo_version(void) { return EVO_VERSION; }
 
 void evo_free(char *text) { free(text); }
 
-evo_host_locale evo_enter_c_locale(void) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : (locale_t)0;
-}
-
-void evo_host_locale_free(const evo_host_locale *locale) {
-    if (*locale) freelocale(uselocale(*locale));
-}
-
 evo_status evo_section_of_text(const char *text, cJSON **section) {
     if (strchr(text, '{')) return evo_json_parse(evo_span_of_text(text), section);
     EVO_TRY(evo_json_new_object(section));

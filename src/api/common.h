@@ -1,17 +1,10 @@
 /* What the files of the public API share. */
 #pragma once
 
+#include "common/c_locale.h"
 #include "master/source.h"
 
 #include <evocade/evocade.h>
-
-#include <locale.h>
-
-/* The host's locale may write 0,5. This makes it 0.5 on this thread, until the scope ends. */
-#define EVO_IN_C_LOCALE EVO_AUTO(evo_host_locale) host_locale_ = evo_enter_c_locale()
-typedef locale_t evo_host_locale;
-evo_host_locale evo_enter_c_locale(void);
-void evo_host_locale_free(const evo_host_locale *locale);
 
 /* A configuration's section from its JSON, or from just the name in it. */
 evo_status evo_section_of_text(const char *text, cJSON **section);

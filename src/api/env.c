@@ -133,6 +133,7 @@ evo_status evo_env_draw(const evo_env *env, evo_scene *scene) {
 }
 
 evo_status evo_env_set_planner(evo_env *env, const char *settings) {
+    EVO_IN_C_LOCALE;
     EVO_AUTO(evo_json) section = NULL;
     EVO_AUTO(evo_planner_pointer) planner = NULL;
     evo_planner_settings values = {0};

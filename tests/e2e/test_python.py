@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import locale
 import os
 import pickle
 import re
@@ -233,3 +234,24 @@ def test_ask_and_tell_find_a_front():
         x = evolver.ask()
         evolver.tell(-np.hstack([x**2, (x - 2) ** 2]))
     assert np.quantile(x, [0.1, 0.9]) == pytest.approx([0.2, 1.8], abs=0.4)
+
+
+def test_a_command_game_is_played_under_a_locale_with_decimal_commas(tmp_path, monkeypatch):
+    (tmp_path / "source").write_text(
+        'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n'
+    )
+    characters = "".join(f"<U{n:04X}> \\x{n:02x}\n" for n in range(128))
+    (tmp_path / "charmap").write_text(f"<code_set_name> ASCII\nCHARMAP\n{characters}END CHARMAP\n")
+    # It exits 1 for the categories that are left out.
+    subprocess.run(["localedef", "-c", "-f", "./charmap", "-i", "./source", "./comma"], check=False)
+    monkeypatch.setenv("LOCPATH", str(tmp_path))
+    mirror = """echo '{"inputs": 1, "controls": 1}'
+        while read -r verb x; do [ "$verb" = reset ] && echo 0.25 || echo 0.5 0 "$x"; done"""
+    locale.setlocale(locale.LC_NUMERIC, "comma")
+    try:
+        assert locale.localeconv()["decimal_point"] == ","
+        env = evocade.GameEnv("command", command=["sh", "-c", mirror])
+        assert env.reset()[0] == [0.25]
+        assert env.step([0.75])[:2] == ([0.75], 0.5)
+    finally:
+        locale.setlocale(locale.LC_NUMERIC, "C")

@@ -1,5 +1,6 @@
 #include "worker/foreign/simulator.h"
 
+#include "common/c_locale.h"
 #include "common/clock.h"
 #include "common/signals.h"
 #include "worker/foreign/child.h"
@@ -78,6 +79,7 @@ static evo_status ask(simulator *self, const char *request, float *numbers, int 
 }
 
 static evo_status reset(simulator *self, uint64_t seed, float *observation) {
+    EVO_IN_C_LOCALE;
     char request[32];
     if (!self->child.pid) EVO_TRY(start(self));
     const evo_layout *layout = &self->table.layout;
@@ -87,6 +89,7 @@ static evo_status reset(simulator *self, uint64_t seed, float *observation) {
 }
 
 static evo_status step(simulator *self, const float *action, evo_turn *turn) {
+    EVO_IN_C_LOCALE;
     const evo_layout *layout = &self->table.layout;
     char request[8 + 20 * EVO_MAX_CONTROLS] = "step", *end = request + strlen(request);
     for (int i = 0; i < EVO_MAX(layout->controls, 1); i++)
