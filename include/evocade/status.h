@@ -19,7 +19,8 @@ typedef enum evo_status {
 EVO_API const char *evo_last_error(void);
 
 /* Receives what a user should hear of though the work goes on, such as a damaged checkpoint that
- * was passed over. Without a handler, notices are dropped. */
+ * was passed over. Without a handler, notices are dropped. That of a plugin file which hangs comes
+ * from another thread. */
 typedef void evo_notice_handler(void *context, const char *message);
 EVO_API void evo_set_notice_handler(evo_notice_handler *handler, void *context);
 

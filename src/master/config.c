@@ -34,8 +34,8 @@ static const evo_setting EVALUATION[] = {
     EVO_LONG(evo_evaluation, test_seed, 0, 0, EVO_MAX_LONG,
              "alone fixes the test episodes, so that runs are compared on the same ones"),
     EVO_REAL(evo_evaluation, timeout, NAN, 0.001, 1e9,
-             "the seconds that a command game may take over one answer before it counts as hung; "
-             "300 if not given"),
+             "the seconds that a plugin or a command game may take over one step before it counts "
+             "as hung; if not given, 300 for a command and no limit for a plugin"),
     {0},
 };
 

@@ -77,7 +77,7 @@ static evo_status start_mpi(void) {
 #ifdef OPEN_MPI /* under a plain srun, 4.1 aborts with advice to rebuild SLURM */
     if (!started && !getenv("PMIX_RANK") && !getenv("PMI_RANK")) return refuse_separate_ranks();
 #endif
-    int threading; /* less will do: the checkpoint writer, our only other thread, never calls MPI */
+    int threading; /* less will do: our other threads never call MPI */
     return started ? EVO_OK : evo_mpi(MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading));
 }
 

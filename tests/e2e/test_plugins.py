@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -122,6 +123,28 @@ def test_a_crash_names_the_plugin_and_the_run_goes_on(evocade, echo, fault):
     crashed = evocade("run", config, "--out", "run", *fewer, status=1)
     assert f"the plugin {evocade.folder}/echo.so" in crashed.stderr
     assert evocade.json("resume", "run")["generations"] == len(history(evocade.folder / "run")) == 4
+
+
+@pytest.mark.parametrize(("command", "ranks"), [("run", 0), ("run", 2), ("check", 0)])
+def test_a_hang_ends_at_the_timeout_and_names_the_plugin(evocade, echo, command, ranks):
+    timeout = sets({"evaluation.timeout": 0.5})
+    words = evocade(command, echo(fault="hang"), *timeout, ranks=ranks, status=1).stderr
+    assert "echo.so gave no answer within evaluation.timeout" in words
+
+
+def test_a_hang_is_pointed_out_and_a_signal_then_ends_it_resumably(evocade, echo):
+    config = echo(fault="hang", after=2300)
+    options = sets({"evaluation.timeout": 4, "evaluation.test_episodes": 10})
+    with evocade.start("run", config, "--out", "run", *options) as process:
+        assert any("has given no answer for" in line for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=60) == 75
+    assert evocade.json("resume", "run")["generations"] == 4
+
+
+def test_the_timeout_is_for_one_step_and_not_for_all(evocade, echo):
+    few = {"episodes": 2, "validation_episodes": 2, "test_episodes": 2, "timeout": 0.5}
+    assert evocade.json("run", echo(fault="nap"), *sets({"evaluation": few}))["seconds"]["total"] > 1
 
 
 def test_a_crash_on_a_worker_names_the_plugin(evocade, echo):

@@ -14,6 +14,7 @@ static evo_status start_epoch(evo_crew *crew, evo_tag tag, uint32_t value, evo_s
 evo_status evo_crew_init(evo_crew *crew, int size, const evo_model *model, bool sum_rewards) {
     EVO_TRY(EVO_NEW(crew->members, size));
     EVO_TRY(evo_station_create(model, sum_rewards, &crew->home));
+    EVO_TRY(evo_watchdog_start(&crew->watchdog, model));
     crew->size = size;
     crew->members[0].has_room = true;
     if (size == 1) return EVO_OK;
@@ -30,6 +31,7 @@ evo_status evo_crew_init(evo_crew *crew, int size, const evo_model *model, bool 
 void evo_crew_free(evo_crew *crew) {
     (void)start_epoch(crew, EVO_TAG_CLOSE, 0, (evo_span){0}); /* leaving will meet any failure */
     evo_station_destroy(crew->home);
+    evo_watchdog_free(&crew->watchdog);
     evo_letter_free(&crew->letter);
     evo_bytes_free(&crew->order);
     free(crew->members);

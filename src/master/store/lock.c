@@ -1,9 +1,9 @@
 #include "master/store/lock.h"
 
 #include "common/durable.h"
+#include "common/thread.h"
 #include "common/wording.h"
 #include "master/store/layout.h"
-#include "master/store/thread.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,9 +29,7 @@ struct evo_lock {
     evo_path path;
     owner_name owner;
     int file;
-    int quit[2]; /* a pipe, on which a byte ends the toucher */
-    pthread_t toucher;
-    bool touching;
+    evo_ticker toucher;
 };
 
 static owner_name name_self(void) {
@@ -103,12 +101,7 @@ static evo_status outlast_owner(const char *folder, const char *path) {
     }
 }
 
-static void *keep_touching(void *context) {
-    const evo_lock *lock = context;
-    struct pollfd quit = {.fd = lock->quit[0], .events = POLLIN};
-    while (poll(&quit, 1, TOUCH_MS) <= 0) futimens(lock->file, NULL);
-    return NULL;
-}
+static void touch(void *file) { futimens(*(const int *)file, NULL); }
 
 static evo_status acquire(const char *folder, evo_lock *lock) {
     const char *path = lock->path.text;
@@ -127,18 +120,14 @@ static evo_status acquire(const char *folder, evo_lock *lock) {
         unlink(path);
         return status;
     }
-    if (pipe(lock->quit) != 0 || fcntl(lock->quit[0], F_SETFD, FD_CLOEXEC) != 0 ||
-        fcntl(lock->quit[1], F_SETFD, FD_CLOEXEC) != 0)
-        return evo_fail(EVO_FAILED, "cannot make a pipe: %s", strerror(errno));
-    EVO_TRY(evo_thread_start(&lock->toucher, keep_touching, lock));
-    lock->touching = true;
-    return EVO_OK;
+    lock->toucher = (evo_ticker){.tick = touch, .context = &lock->file, .pause_ms = TOUCH_MS};
+    return evo_ticker_start(&lock->toucher);
 }
 
 evo_status evo_lock_take(const char *folder, evo_lock **lock) {
     evo_lock *made;
     EVO_TRY(EVO_NEW(made, 1));
-    *made = (evo_lock){.owner = name_self(), .file = -1, .quit = {-1, -1}};
+    *made = (evo_lock){.owner = name_self(), .file = -1};
     evo_status status = acquire(folder, made);
     if (status == EVO_OK)
         *lock = made;
@@ -161,13 +150,7 @@ evo_status evo_lock_confirm(const evo_lock *lock) {
 
 void evo_lock_release(evo_lock *lock) {
     if (!lock) return;
-    if (lock->touching) {
-        while (write(lock->quit[1], "", 1) < 0 && errno == EINTR) {
-        }
-        pthread_join(lock->toucher, NULL);
-    }
-    for (int end = 0; end < 2; end++)
-        if (lock->quit[end] >= 0) close(lock->quit[end]);
+    evo_ticker_stop(&lock->toucher);
     if (lock->file >= 0) {
         if (is_ours(lock)) unlink(lock->path.text);
         close(lock->file);

@@ -1,7 +1,7 @@
 #include "master/store/writer.h"
 
 #include "common/clock.h"
-#include "master/store/thread.h"
+#include "common/thread.h"
 
 #include <stdio.h>
 

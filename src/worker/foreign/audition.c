@@ -1,6 +1,7 @@
 #include "worker/foreign/audition.h"
 
 #include "common/clock.h"
+#include "worker/foreign/watchdog.h"
 #include "worker/match.h"
 
 #include <math.h>
@@ -93,5 +94,7 @@ static evo_status play_twice(const evo_model *model, evo_audition *audition) {
 }
 
 evo_status evo_audition_game(const evo_model *model, evo_audition *audition) {
+    EVO_AUTO(evo_watchdog) watchdog = {0};
+    EVO_TRY(evo_watchdog_start(&watchdog, model));
     return play_twice(model, audition) == EVO_OK ? EVO_OK : EVO_BAD_INPUT;
 }

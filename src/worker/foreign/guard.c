@@ -10,7 +10,8 @@
 #include <signal.h>
 #include <unistd.h>
 
-const char *volatile evo_running_plugin;
+_Atomic(const char *) evo_running_plugin;
+atomic_bool evo_plugin_stirred;
 
 static struct {
     int number;
@@ -25,7 +26,7 @@ static struct {
     {.number = SIGABRT, .deed = "aborted"},
 };
 
-static void blame_running_plugin(const char *deed) {
+void evo_blame_running_plugin(const char *deed, evo_status status) {
     static const char ADVICE[] =
         "\nevocade: a run's checkpoints are safe; mend the plugin, and resume with ";
     const char *const words[] = {"evocade: the plugin ",
@@ -38,13 +39,13 @@ static void blame_running_plugin(const char *deed) {
     if (!words[1]) return;
     for (size_t i = 0; i < EVO_COUNT(words); i++)
         if (write(STDERR_FILENO, words[i], strlen(words[i])) < 0) break;
-    _exit(EVO_FAILED);
+    _exit(status);
 }
 
 static void on_crash(int number, siginfo_t *info, void *context) {
     size_t n = 0;
     while (crashes[n].number != number) n++;
-    blame_running_plugin(crashes[n].deed);
+    evo_blame_running_plugin(crashes[n].deed, EVO_FAILED);
     const struct sigaction *before = &crashes[n].before;
     if (before->sa_flags & SA_SIGINFO) {
         before->sa_sigaction(number, info, context);
@@ -54,7 +55,7 @@ static void on_crash(int number, siginfo_t *info, void *context) {
     raise(number);
 }
 
-static void on_exit_call(void) { blame_running_plugin("called exit()"); }
+static void on_exit_call(void) { evo_blame_running_plugin("called exit()", EVO_FAILED); }
 
 static int installation_error;
 

@@ -11,9 +11,9 @@ enum { MAX_STATE_SIZE = 1 << 28, STATE_ALIGNMENT = 64 };
 /* Runs a statement that calls the user's code. */
 #define VISIT(guest, statement)                                                                    \
     do {                                                                                           \
-        evo_running_plugin = (guest)->file;                                                        \
+        evo_enter_plugin((guest)->file);                                                           \
         statement;                                                                                 \
-        evo_running_plugin = NULL;                                                                 \
+        evo_leave_plugin();                                                                        \
     } while (0)
 
 /* What we keep of an episode. The user's state follows it. */

@@ -22,9 +22,10 @@ static evo_status load_library(evo_model *model, loaded *self, const char *path)
     EVO_TRY(evo_file_read(path, MAX_PLUGIN_FILE, &code));
     model->fingerprint = evo_hash(0, code.data, code.size);
     EVO_TRY(evo_guard_against_crashes());
-    evo_running_plugin = self->guest.file = path; /* loading runs its constructors */
+    self->guest.file = path;
+    evo_enter_plugin(path); /* loading runs its constructors */
     self->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    evo_running_plugin = NULL;
+    evo_leave_plugin();
     if (!self->library) return evo_fail(EVO_BAD_INPUT, "cannot load the plugin %s", dlerror());
     self->guest.table = dlsym(self->library, "evocade_plugin");
     if (self->guest.table) return EVO_OK;

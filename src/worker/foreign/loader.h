@@ -6,6 +6,7 @@
 typedef struct evo_plugin_settings {
     evo_setting_text plugin, title, settings;
     int max_steps;
+    double timeout; /* NaN for none */
 } evo_plugin_settings;
 
 evo_status evo_plugin_open(evo_model *model);

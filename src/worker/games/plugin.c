@@ -8,6 +8,7 @@ static const evo_setting SETTINGS[] = {
     EVO_JSON(evo_plugin_settings, settings,
              "an object with the plugin's own settings; `evocade check` lists them"),
     EVO_STEP_LIMIT_SETTING(evo_plugin_settings),
+    EVO_REAL(evo_plugin_settings, timeout, NAN, 0.001, 1e9, "the same as evaluation.timeout"),
     {0},
 };
 

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifndef ABI
 #define ABI EVO_PLUGIN_ABI
@@ -65,6 +66,8 @@ static void step(const evo_setup *setup, void *state, const float *action, evo_t
     if (has(setup, "overflow")) turn->reward = (float)recurse(&(int){0});
     if (has(setup, "abort")) abort();
     if (has(setup, "exit")) exit(0);
+    while (has(setup, "hang")) pause();
+    if (has(setup, "nap")) usleep(200);
 }
 
 static const char *open_game(evo_setup *setup) {
