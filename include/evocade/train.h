@@ -32,7 +32,7 @@ typedef struct evo_train_options {
     double time_limit;        /* in seconds, after which the run stops resumably */
     bool resume;              /* go on with the run that `out` holds, if it holds one */
     bool catch_signals;       /* during the call, SIGINT, SIGTERM and SIGUSR1 stop it resumably */
-    bool accept_changed_game; /* go on although the plugin's file has changed */
+    bool accept_changed_game; /* go on although a plugin's or a command's code has changed */
 } evo_train_options;
 
 /* On EVO_OK and EVO_STOPPED, `summary` is set to the JSON that --json prints, for evo_free; else to

@@ -39,6 +39,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--progress", choices=["auto", "bar", "lines", "none"], help="none hides it"
     )
+    parser.add_argument("--accept-changed-game", action="store_true", help="go on with new code")
     parser.add_argument("--json", action="store_true", help="print the summary")
     parser.add_argument("--no-trial", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_intermixed_args(words)
@@ -55,6 +56,7 @@ def _run(options: argparse.Namespace, call: Call, request: Request) -> Summary:
         overrides=request.overrides + options.set,
         time_limit=options.time_limit or request.time_limit,
         progress=options.progress != "none" and request.progress,
+        accept_changed_game=options.accept_changed_game or request.accept_changed_game,
     )
     summary = None
     try:

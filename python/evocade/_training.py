@@ -89,7 +89,7 @@ def run(
     time_limit: in seconds; 0 is none.
     progress: whether to print it. Or a function that rank 0 calls at the start and after each
         generation, and that stops the run by returning True.
-    accept_changed_game: go on although a plugin's file has changed.
+    accept_changed_game: go on although a plugin's or a command's code has changed.
 
     Raises Stopped after a signal, at the time limit, or when `progress` says so.
     """

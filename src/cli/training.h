@@ -7,7 +7,7 @@
 #define EVO_TRAINING_OPTIONS                                                                       \
     {"time-limit", "T", "stop resumably after T, such as 90s, 30m or 12:00:00, and exit 75"},      \
         {"progress", "STYLE", "auto, bar, lines or none"},                                         \
-        {"accept-changed-game", NULL, "go on although the plugin's file has changed"},             \
+        {"accept-changed-game", NULL, "go on although your game's code has changed"},              \
         EVO_SET_OPTION
 
 evo_status evo_read_training_options(const evo_arguments *arguments, evo_progress_view *view,

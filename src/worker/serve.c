@@ -41,7 +41,7 @@ static evo_status open_game(server *self, evo_span body, bool sum_rewards) {
     EVO_TRY(evo_read_part(&body, &fingerprint, sizeof fingerprint));
     EVO_TRY(evo_json_parse(body, &section));
     EVO_TRY(evo_model_from_json(&self->model, section));
-    if (self->model.fingerprint != fingerprint)
+    if (self->model.fingerprint && self->model.fingerprint != fingerprint)
         return evo_fail(EVO_BAD_INPUT,
                         "the game's code differs from rank 0's; give every node the same file");
     evo_station *station = NULL;

@@ -114,6 +114,33 @@ def test_a_run_goes_on_from_another_folder_with_more_patience(evocade, simulator
     assert evocade.json("resume", ".", *changes)["state_hash"] == straight["state_hash"]
 
 
+@pytest.mark.parametrize("command", [["./game", "notes.log"], ["sh", "-e", "game.sh", "notes.log"]])
+def test_a_changed_program_goes_on_only_on_request(evocade, simulator, command):
+    program = evocade.folder / command[-2]
+    program.write_text(f'#!/bin/sh\necho started >> "$1"\nexec {simulator}\n')
+    program.chmod(0o755)
+    evocade("run", configure(evocade, *command, generations=1), "--out", "run")
+    evocade("resume", "run", *sets({"stop.generations": 2}))
+    program.write_text(program.read_text() + "# mended\n")
+    longer = sets({"stop.generations": 3})
+    assert "has changed" in evocade("resume", "run", *longer, status=2).stderr
+    evocade("resume", "run", *longer, "--accept-changed-game")
+    changes = json.loads((evocade.folder / "run/result.json").read_text())["changes"]
+    assert [change["key"] for change in changes].count("the program's hash") == 1
+
+
+def test_a_run_that_has_no_hash_of_its_program_goes_on(evocade, simulator):
+    """As those of version 0.1.0 have none."""
+    config = configure(evocade, "sh", "game.sh", generations=1)
+    elsewhere = evocade.folder / "bin"
+    elsewhere.mkdir()
+    (elsewhere / "sh").symlink_to(simulator)
+    evocade("run", config, "--out", "run", env={"PATH": str(elsewhere)})
+    (evocade.folder / "game.sh").write_text(f"exec {simulator}")
+    resumed = evocade("resume", "run", *sets({"stop.generations": 2}))
+    assert "program's hash" not in resumed.stderr
+
+
 GREET = """echo '{"inputs": 2, "actions": 2}'; """
 
 

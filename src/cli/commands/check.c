@@ -2,6 +2,7 @@
 #include "cli/format.h"
 #include "master/run/run.h"
 #include "worker/foreign/audition.h"
+#include "worker/foreign/loader.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -47,7 +48,7 @@ static evo_status try_game(const evo_config *config, size_t population, cJSON *t
                       "nothing in globals",
                       model->title);
         /* An outside simulator may be past mending, and can still be trained on. */
-        if (model->fingerprint) return EVO_BAD_INPUT;
+        if (evo_is_plugin(model)) return EVO_BAD_INPUT;
         evo_notice("%s; or else no run can be repeated", evo_last_error());
     }
     evo_notice("%s played %d episodes with random actions, of %s steps and %.3g s on average",

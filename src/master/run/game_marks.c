@@ -4,6 +4,7 @@
 #include "master/run/changes.h"
 #include "master/store/checkpoint.h"
 #include "worker/foreign/loader.h"
+#include "worker/foreign/simulator.h"
 
 #define SAVED_MARKS EVO_NOTES "game"
 
@@ -31,7 +32,10 @@ evo_status evo_game_marks_save(const evo_model *model, evo_state *state) {
 static evo_status load(const evo_model *model, const evo_state *saved, marks *old) {
     *old = marks_of(model);
     if (!model->game->foreign) return EVO_OK;
-    return evo_state_get(saved, SAVED_MARKS, EVO_U64, 1, MARK_COUNT, old);
+    EVO_TRY(evo_state_get(saved, SAVED_MARKS, EVO_U64, 1, MARK_COUNT, old));
+    /* Version 0.1.0 took no fingerprint of a command. */
+    if (!old->fingerprint && !evo_is_plugin(model)) old->fingerprint = model->fingerprint;
+    return EVO_OK;
 }
 
 evo_status evo_game_marks_check(const evo_model *model, const evo_state *saved,
@@ -44,11 +48,14 @@ evo_status evo_game_marks_check(const evo_model *model, const evo_state *saved,
                         "began, so the run cannot go on with it",
                         model->title);
     if (old.fingerprint == now.fingerprint || accept_changed_code) return EVO_OK;
-    const evo_plugin_settings *settings = model->settings;
+    const evo_plugin_settings *plugin = model->settings;
+    const evo_simulator_settings *simulator = model->settings;
+    bool is_plugin = evo_is_plugin(model);
     return evo_fail(EVO_BAD_INPUT,
-                    "the plugin %s has changed since this run used it. Put the old file back, or "
+                    "the %s %s has changed since this run used it. Put the old file back, or "
                     "go on with the new one by %s",
-                    settings->plugin, EVO_ACCEPT_CHANGED_GAME);
+                    is_plugin ? "plugin" : "program of",
+                    is_plugin ? plugin->plugin : simulator->command, EVO_ACCEPT_CHANGED_GAME);
 }
 
 evo_status evo_game_marks_list_change(const evo_model *model, const evo_state *saved,
@@ -58,5 +65,6 @@ evo_status evo_game_marks_list_change(const evo_model *model, const evo_state *s
     if (old.fingerprint == model->fingerprint) return EVO_OK;
     EVO_AUTO(evo_json) from = cJSON_CreateString(evo_hash_as_text(old.fingerprint).text);
     EVO_AUTO(evo_json) to = cJSON_CreateString(evo_hash_as_text(model->fingerprint).text);
-    return evo_changes_add(changes, "the plugin's hash", from, to);
+    return evo_changes_add(
+        changes, evo_is_plugin(model) ? "the plugin's hash" : "the program's hash", from, to);
 }

@@ -1,12 +1,12 @@
 #include "worker/foreign/loader.h"
 
-#include "common/file.h"
+#include "worker/foreign/fingerprint.h"
 #include "worker/foreign/guard.h"
 
 #include <dlfcn.h>
 #include <math.h>
 
-enum { MAX_PARAMETERS = 64, MAX_PLUGIN_FILE = 1 << 30, MAX_NAME = 200 };
+enum { MAX_PARAMETERS = 64, MAX_NAME = 200 };
 
 _Thread_local const evo_plugin *evo_host_table;
 
@@ -18,9 +18,7 @@ typedef struct loaded {
 } loaded;
 
 static evo_status load_library(evo_model *model, loaded *self, const char *path) {
-    EVO_AUTO(evo_bytes) code = {0};
-    EVO_TRY(evo_file_read(path, MAX_PLUGIN_FILE, &code));
-    model->fingerprint = evo_hash(0, code.data, code.size);
+    EVO_TRY(evo_fingerprint_file(path, &model->fingerprint));
     EVO_TRY(evo_guard_against_crashes());
     self->guest.file = path;
     evo_enter_plugin(path); /* loading runs its constructors */

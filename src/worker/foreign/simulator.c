@@ -3,8 +3,10 @@
 #include "common/c_locale.h"
 #include "common/clock.h"
 #include "common/signals.h"
+#include "worker/cluster.h"
 #include "worker/foreign/child.h"
 #include "worker/foreign/description.h"
+#include "worker/foreign/fingerprint.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -258,6 +260,9 @@ evo_status evo_simulator_open(evo_model *model) {
     model->data = self;
     self->settings = model->settings;
     EVO_TRY(read_command(self, model->settings));
+    /* Only a resume needs it: each node may have its own build of the program. */
+    if (evo_cluster_rank() == 0)
+        model->fingerprint = evo_fingerprint_command(self->arguments, self->settings->folder);
     self->table = (evo_plugin){.name = self->arguments[0],
                                .state_size = sizeof(double),
                                .reset = table_reset,
