@@ -1,10 +1,12 @@
 #include "worker/foreign/guest.h"
 
+#include "worker/foreign/course.h"
 #include "worker/foreign/description.h"
 #include "worker/foreign/guard.h"
 
-#include <inttypes.h>
 #include <math.h>
+
+EVO_ISA_DECLARE(evo_guest_kernels, evo_guest_lanes);
 
 enum { MAX_STATE_SIZE = 1 << 28, STATE_ALIGNMENT = 64 };
 
@@ -16,22 +18,8 @@ enum { MAX_STATE_SIZE = 1 << 28, STATE_ALIGNMENT = 64 };
         evo_leave_plugin();                                                                        \
     } while (0)
 
-/* What we keep of an episode. The user's state follows it. */
-typedef struct course {
-    uint64_t seed;
-    double rewards;
-    int steps;
-    uint32_t flags;
-    bool used;
-    float observation[];
-} course;
-
-static void *state_of(const evo_guest *guest, const course *played) {
-    return (char *)played + guest->state_offset;
-}
-
 void *evo_guest_state(const evo_batch *batch, int lane) {
-    return state_of(batch->model->data, evo_plain_state(batch, lane));
+    return evo_course_state(batch->model->data, evo_plain_state(batch, lane));
 }
 
 uint64_t evo_guest_seed(const evo_model *model, uint64_t key) {
@@ -39,137 +27,31 @@ uint64_t evo_guest_seed(const evo_model *model, uint64_t key) {
     return guest->short_seeds ? key & INT32_MAX : key;
 }
 
-static void blame_number(const evo_model *model, const course *played, const char *what) {
-    evo_guest *guest = model->data;
-    evo_set_error("%s gave %s at step %d of the episode with seed %" PRIu64, model->title, what,
-                  played->steps, played->seed);
-    if (!guest->warned) evo_notice("%s; such episodes score worst", evo_last_error());
-    guest->warned = true;
-}
-
-static void break_off(const evo_model *model, course *played) {
-    played->flags |= EVO_BROKEN;
-    memset(played->observation, 0, model->shape.inputs * sizeof(float));
-}
-
-static evo_status take_error(const evo_model *model, course *played, const char *error) {
-    evo_guest *guest = model->data;
-    break_off(model, played);
-    if (guest->judge) return guest->judge(guest, played->seed, error, &played->flags);
-    /* A traceback has its cause at the end. */
-    size_t length = strlen(error), room = EVO_ERROR_SIZE - 1024;
-    return evo_fail(EVO_FAILED, "%s failed in the episode with seed %" PRIu64 ": %s%s",
-                    model->title, played->seed, length > room ? "..." : "",
-                    error + length - EVO_MIN(length, room));
-}
-
-/* An infinite input may mean "nothing in sight", so it is only clamped. */
-static bool tame(float *observation, int inputs) {
-    for (float *x = observation; x < observation + inputs; x++) {
-        if (fabsf(*x) <= EVO_MAX_VALUE) continue;
-        if (isnan(*x)) return false;
-        *x = copysignf(EVO_MAX_VALUE, *x);
-    }
-    return true;
-}
-
-/* Returns whether the episode can go on. */
-static inline bool take_numbers(const evo_model *model, course *played, float reward) {
-    bool sighted = tame(played->observation, model->shape.inputs);
-    if (sighted && isfinite(reward)) return true;
-    blame_number(model, played, sighted ? "a reward that is not finite" : "an input that is NaN");
-    break_off(model, played);
-    return false;
-}
-
 static evo_status guest_reset(const evo_model *model, void *state, const evo_episode *episode) {
     const evo_guest *guest = model->data;
-    course *played = state;
+    evo_course *played = state;
     uint64_t seed = evo_guest_seed(model, episode->key);
-    *played = (course){.seed = seed, .used = true};
+    *played = (evo_course){.seed = seed, .used = true};
     memset(played->observation, 0, model->shape.inputs * sizeof(float));
     evo_turn turn = {.observation = played->observation};
-    VISIT(guest, guest->table->reset(&guest->setup, state_of(guest, played), seed, &turn));
-    if (turn.error) return take_error(model, played, turn.error);
-    take_numbers(model, played, 0);
+    VISIT(guest, guest->table->reset(&guest->setup, evo_course_state(guest, played), seed, &turn));
+    if (turn.error) return evo_course_take_error(model, played, turn.error);
+    evo_course_take_numbers(model, played, 0);
     return EVO_OK;
-}
-
-static void guest_observe(evo_batch *batch) {
-    const evo_model *model = batch->model;
-    size_t inputs = model->shape.inputs, lanes = model->lanes;
-    EVO_EACH_LANE (lane, batch->live) {
-        const course *played = evo_plain_state(batch, lane);
-        float *input = batch->observation + lane;
-        for (size_t i = 0; i < inputs; i++, input += lanes) *input = played->observation[i];
-    }
-}
-
-static evo_status end_episode(const evo_model *model, course *played, const evo_turn *turn) {
-    evo_guest *guest = model->data;
-    played->flags = (turn->terminated ? 0 : EVO_TRUNCATED) | (turn->won ? EVO_WON : 0);
-    if (evo_restore_float_modes())
-        return evo_fail(EVO_BAD_INPUT,
-                        "%s changed the processor's rounding or flush-to-zero mode, which would "
-                        "change the networks' sums; it must put the mode back before it returns",
-                        model->title);
-    return guest->judge ? guest->judge(guest, played->seed, NULL, &played->flags) : EVO_OK;
-}
-
-/* Nothing here waits for a step's results, so the processor overlaps one lane's with the next's. */
-static evo_status call_steps(const evo_batch *batch, evo_turn *turns) {
-    const evo_model *model = batch->model;
-    const evo_guest *guest = model->data;
-    float controls[EVO_MAX_CONTROLS];
-    EVO_EACH_LANE (lane, batch->live) {
-        course *played = evo_plain_state(batch, lane);
-        const float *action = batch->action + lane;
-        if (model->shape.controls > 1) {
-            for (int i = 0; i < model->shape.controls; i++) controls[i] = action[i * model->lanes];
-            action = controls;
-        }
-        turns[lane] = (evo_turn){.observation = played->observation};
-        if (played->flags & EVO_BROKEN) continue; /* by its reset */
-        played->steps++;
-        guest->table->step(&guest->setup, state_of(guest, played), action, &turns[lane]);
-        if (turns[lane].error) EVO_TRY(take_error(model, played, turns[lane].error));
-    }
-    return EVO_OK;
-}
-
-static unsigned guest_step(evo_batch *batch) {
-    const evo_model *model = batch->model;
-    const evo_guest *guest = model->data;
-    evo_turn turns[EVO_MAX_LANES];
-    VISIT(guest, batch->status = call_steps(batch, turns));
-    if (batch->status != EVO_OK) return batch->live;
-    unsigned ended = 0;
-    EVO_EACH_LANE (lane, batch->live) {
-        course *played = evo_plain_state(batch, lane);
-        const evo_turn *turn = &turns[lane];
-        bool whole = !(played->flags & EVO_BROKEN) && take_numbers(model, played, turn->reward);
-        played->rewards += batch->reward[lane] = whole ? turn->reward : 0;
-        if (whole && !turn->terminated && !turn->truncated &&
-            played->steps < guest->setup.max_steps)
-            continue;
-        ended |= 1U << lane;
-        if (whole && batch->status == EVO_OK) batch->status = end_episode(model, played, turn);
-    }
-    return ended;
 }
 
 static void guest_outcome(const evo_model *model, const void *state, evo_outcome *outcome) {
     const evo_guest *guest = model->data;
-    const course *played = state;
+    const evo_course *played = state;
     *outcome = (evo_outcome){.score = played->rewards, .flags = played->flags};
     if (guest->table->score && !(played->flags & EVO_BROKEN)) {
-        VISIT(guest, outcome->score = guest->table->score(&guest->setup, state_of(guest, played),
-                                                          outcome->objectives));
+        VISIT(guest, outcome->score = guest->table->score(
+                         &guest->setup, evo_course_state(guest, played), outcome->objectives));
         bool finite = isfinite(outcome->score);
         for (int i = 0; i < EVO_MAX_OBJECTIVES; i++)
             finite &= isfinite(outcome->objectives[i]) != 0;
         if (finite) return;
-        blame_number(model, played, "a score or an objective that is not finite");
+        evo_course_blame(model, played, "a score or an objective that is not finite");
         *outcome = (evo_outcome){.flags = EVO_BROKEN};
     }
     if (outcome->flags & EVO_BROKEN) outcome->score = NAN;
@@ -178,9 +60,9 @@ static void guest_outcome(const evo_model *model, const void *state, evo_outcome
 static void guest_release(evo_batch *batch) {
     const evo_guest *guest = batch->model->data;
     for (int lane = 0; lane < batch->model->lanes; lane++) {
-        const course *played = evo_plain_state(batch, lane);
+        const evo_course *played = evo_plain_state(batch, lane);
         if (played->used)
-            VISIT(guest, guest->table->release(&guest->setup, state_of(guest, played)));
+            VISIT(guest, guest->table->release(&guest->setup, evo_course_state(guest, played)));
     }
 }
 
@@ -209,8 +91,8 @@ static void adopt(evo_model *model, evo_guest *guest) {
     const evo_plugin *table = guest->table;
     evo_game *game = &guest->game;
     *game = *model->game;
-    game->observe = guest_observe;
-    game->step = guest_step;
+    game->observe = EVO_ISA_PICK(evo_guest_lanes)->observe;
+    game->step = EVO_ISA_PICK(evo_guest_lanes)->step;
     game->copy = table->copyable ? evo_plain_copy : NULL;
     game->release = table->release ? guest_release : NULL;
     game->reseed = table->reseed ? guest_reseed : NULL;
@@ -220,7 +102,7 @@ static void adopt(evo_model *model, evo_guest *guest) {
     model->game = game;
     model->slow = table->slow;
     model->shape.deterministic = table->deterministic;
-    size_t ours = sizeof(course) + model->shape.inputs * sizeof(float);
+    size_t ours = sizeof(evo_course) + model->shape.inputs * sizeof(float);
     guest->state_offset = (ours + STATE_ALIGNMENT - 1) / STATE_ALIGNMENT * STATE_ALIGNMENT;
     evo_plain_adopt(model, &RULES, guest->state_offset + guest->setup.state_size);
 }
