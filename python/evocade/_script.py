@@ -18,11 +18,16 @@ from . import _training
 from ._training import Call, Request, Stopped, Summary, rank
 
 UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
+# As SLURM writes a time: after days come hours, and without days the last number is seconds.
+WITH_DAYS = re.compile(r"(\d+)-(\d+)(?::(\d+))?(?::(\d+))?")
+WITHOUT_DAYS = re.compile(r"()(?:(\d+):)?(\d+):(\d+)")
 
 
 def _seconds(text: str) -> float:
-    if clock := re.fullmatch(r"(?:(?:(\d+)-)?(\d+):)?(\d+):(\d+)", text):  # as SLURM writes it
-        return sum(int(n) * UNITS[unit] for n, unit in zip(clock.groups("0"), "dhms", strict=True))
+    if clock := WITH_DAYS.fullmatch(text) or WITHOUT_DAYS.fullmatch(text):
+        return sum(
+            int(n or 0) * UNITS[unit] for n, unit in zip(clock.groups(), "dhms", strict=True)
+        )
     if amount := re.fullmatch(r"(\d*\.?\d+)([smhd]?)", text.lower()):
         return float(amount[1]) * UNITS[amount[2]]
     raise argparse.ArgumentTypeError("must be a time such as 90 (seconds), 30m, 2d or 12:00:00")
