@@ -22,9 +22,9 @@ EVO_API const evo_layout *evo_env_layout(const evo_env *env);
 /* 0 if the game has no pace of its own. */
 EVO_API int evo_env_frames_per_second(const evo_env *env);
 
-/* Both fill `turn`, whose observation is the env's own until its next call. The reward is the
- * game's shaped one. A step is refused outside an episode, or if the action is not one of the
- * game's; continuous controls are clamped to their ranges. */
+/* Both fill `turn`, whose observation is the env's own array, which its next call overwrites. The
+ * reward is the game's shaped one. A step is refused outside an episode, or if the action is not
+ * one of the game's; continuous controls are clamped to their ranges. */
 EVO_API evo_status evo_env_reset(evo_env *env, uint64_t seed, evo_turn *turn);
 EVO_API evo_status evo_env_step(evo_env *env, const float *action, evo_turn *turn);
 /* The episode's score so far. `objectives` has room for the layout's, or is NULL. */

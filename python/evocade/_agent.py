@@ -4,6 +4,7 @@ import ctypes as c
 import json
 import os
 import weakref
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,17 +22,21 @@ class Agent:
 
     def __init__(self, text: str) -> None:
         """From the text of a champion.json or of an exported JSON."""
-        self._handle = c.c_void_p()
-        lib.check(library.evo_agent_from_json(text.encode(), c.byref(self._handle)))
+        handle = c.c_void_p()
+        lib.check(library.evo_agent_from_json(text.encode(), c.byref(handle)))
+        self._adopt(handle)
+
+    def _adopt(self, handle: c.c_void_p) -> None:
+        self._handle = handle
         weakref.finalize(self, library.evo_agent_close, self._handle)
         #: All of champion.json: the game, what inputs and outputs mean, and the network.
         self.description: dict[str, Any] = json.loads(self.to_json())
         inputs, actions = self.description["inputs"], self.description.get("actions", [])
         controls = [] if actions else [output["name"] for output in self.description["outputs"]]
         self._senses, self._motions = Senses(inputs), Motions(actions, controls)
-        self._inputs = np.zeros(len(inputs), np.float32)
-        self._action = np.zeros(self._motions.size, np.float32)
-        self._buffers = [c.c_void_p(array.ctypes.data) for array in (self._inputs, self._action)]
+        seen, action = np.zeros(len(inputs), np.float32), np.zeros(self._motions.size, np.float32)
+        self._write, self._read = self._senses.writer(seen), self._motions.reader(action)
+        self._act = partial(library.evo_agent_act, handle, *map(lib.pointer_to, (seen, action)))
 
     def reset(self) -> None:
         """Starts an episode: a recurrent network forgets the one before."""
@@ -39,12 +44,14 @@ class Agent:
 
     def __call__(self, observation: Any) -> Any:
         """An int for a Discrete action space, and an array for a Box."""
-        self._senses.write(observation, self._inputs)
-        library.evo_agent_act(self._handle, *self._buffers)
-        return self._motions.read(self._action)
+        self._write(observation)
+        self._act()
+        return self._read()
 
     def to_json(self) -> str:
-        return _json_of(self._handle)
+        text = c.c_char_p()
+        lib.check(library.evo_agent_to_json(self._handle, c.byref(text)))
+        return lib.take_text(text)
 
     def export_onnx(self, path: StrPath) -> None:
         """Writes a model from observations to actions. It needs the onnx package."""
@@ -56,18 +63,11 @@ class Agent:
         return Agent, (self.to_json(),)
 
 
-def _json_of(handle: c.c_void_p) -> str:
-    text = c.c_char_p()
-    lib.check(library.evo_agent_to_json(handle, c.byref(text)))
-    return lib.take_text(text)
-
-
 def load(path: StrPath) -> Agent:
     """The champion of a run's folder, or an exported JSON."""
     handle = c.c_void_p()
     lib.log_notices()
     lib.check(library.evo_agent_load(os.fsencode(path), c.byref(handle)))
-    try:
-        return Agent(_json_of(handle))
-    finally:
-        library.evo_agent_close(handle)
+    agent = Agent.__new__(Agent)
+    agent._adopt(handle)
+    return agent

@@ -1,6 +1,7 @@
 """Ask and tell, on a fitness function of your own."""
 
 import ctypes as c
+import functools
 import weakref
 from collections.abc import Mapping
 from typing import Any
@@ -47,20 +48,22 @@ class Evolver:
         self._dimensions = dimensions
         self._fitness_shape = (objectives,) if objectives else ()
         self._asked = 0
+        self._count = c.c_size_t()
+        self._points_at = functools.lru_cache(maxsize=4)(lib.view_of)
 
     def ask(self) -> NDArray[np.float64]:
         """The next generation, a point in each row."""
-        count = c.c_size_t()
-        lib.check(library.evo_evolver_ask(self._handle, c.byref(count)))
-        self._asked = count.value
+        lib.check(library.evo_evolver_ask(self._handle, c.byref(self._count)))
+        self._asked = self._count.value
         first = library.evo_evolver_point(self._handle, c.c_size_t(0))
-        return np.ctypeslib.as_array(first, (self._asked, self._dimensions)).copy()
+        points = self._points_at(first, self._asked * self._dimensions, float)
+        return points.reshape(self._asked, self._dimensions).copy()
 
     def tell(self, fitness: ArrayLike) -> None:
         """A value, or a row of objectives, for each point. Higher is better; NaN ranks last."""
-        values = np.ascontiguousarray(fitness, float)
+        values = np.asarray(fitness, float)
         wanted = (self._asked, *self._fitness_shape)
         if self._asked and values.shape != wanted:
             raise lib.BadInput(f"the fitness has the shape {values.shape}, but must have {wanted}")
-        lib.check(library.evo_evolver_tell(self._handle, c.c_void_p(values.ctypes.data)))
+        lib.check(library.evo_evolver_tell(self._handle, values.tobytes()))
         self._asked = 0

@@ -3,6 +3,7 @@
 import ctypes as c
 import itertools
 import weakref
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -12,6 +13,8 @@ from gymnasium.spaces import Box, Discrete
 from . import _library as lib
 from ._library import Floats, library
 from ._spaces import Motions
+
+WHOLE_NUMBERS = (int, np.integer)
 
 
 class GameEnv(gymnasium.Env[Floats, Any]):
@@ -40,16 +43,20 @@ class GameEnv(gymnasium.Env[Floats, Any]):
             self.metadata = self.metadata | {"render_modes": []}
 
         layout = library.evo_env_layout(self._handle).contents
-        self._inputs = layout.inputs
         self.observation_space = Box(-lib.MAX_VALUE, lib.MAX_VALUE, (layout.inputs,))
         if layout.actions:
             self.action_space = Discrete(layout.actions)
         else:
             bounds = [(control.low, control.high) for control in layout.ranges[: layout.controls]]
             self.action_space = Box(*np.array(bounds, np.float32).T)
-        self._motions = Motions([""] * layout.actions, [""] * layout.controls)
-        self._action = np.zeros(self._motions.size, np.float32)
-        self._action_address = c.c_void_p(self._action.ctypes.data)
+        motions = Motions([""] * layout.actions, [""] * layout.controls)
+        self._action = np.zeros(motions.size, np.float32)
+        self._read = motions.reader(self._action)
+        self._observation = lib.view_of(self._turn.observation, layout.inputs).copy
+        action = lib.pointer_to(self._action)
+        self._step = partial(library.evo_env_step, self._handle, action, c.byref(self._turn))
+        self._plan = partial(library.evo_env_plan, self._handle, action)
+        self._score = partial(library.evo_env_score, self._handle, None)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -61,14 +68,18 @@ class GameEnv(gymnasium.Env[Floats, Any]):
 
     def step(self, action: Any) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
         turn = self._turn
-        lib.fill(self._action, action, "the action")
-        lib.check(library.evo_env_step(self._handle, self._action_address, c.byref(turn)))
+        if isinstance(action, WHOLE_NUMBERS) and len(self._action) == 1:
+            self._action[0] = action
+        else:
+            lib.fill(self._action, action, "the action")
+        if status := self._step():
+            raise lib.failure(status)
         return self._observation(), turn.reward, turn.terminated, turn.truncated, self._info()
 
     def plan(self) -> Any:
         """The planner's next action. Ask once before each step."""
-        lib.check(library.evo_env_plan(self._handle, self._action_address))
-        return self._motions.read(self._action)
+        lib.check(self._plan())
+        return self._read()
 
     def render(self) -> Any:
         """It needs the pillow package."""
@@ -80,11 +91,8 @@ class GameEnv(gymnasium.Env[Floats, Any]):
         lib.check(library.evo_env_draw(self._handle, c.byref(scene)))
         return paint(scene)
 
-    def _observation(self) -> Floats:
-        return np.array((c.c_float * self._inputs).from_address(self._turn.observation))
-
     def _info(self) -> dict[str, Any]:
-        return {"score": library.evo_env_score(self._handle, None), "won": self._turn.won}
+        return {"score": self._score(), "won": self._turn.won}
 
 
 def register_games() -> None:

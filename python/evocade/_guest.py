@@ -43,11 +43,9 @@ class Guest:
         self.exception: BaseException | None = None
         self._seed = 0
         self._warned = False
-        self._turn_at = functools.cache(lib.Turn.from_address)
         self.table = lib.Plugin(
             abi=lib.PLUGIN_ABI,
             name=name.encode(),
-            reset=lib.Reset(self._reset),
             parameters=(lib.Parameter * 2)(lib.Parameter(b"scale", usual=1, min=0, max=1)),
             open=lib.Open(self._open),
             slow=True,  # one episode at a time, so one environment is enough
@@ -65,15 +63,12 @@ class Guest:
         self._names = input_names(self.env.observation_space, scale)
         layout = self._layout = layout_of(self._names, self.env.action_space)
         self._scale = scale
-        self._senses = Senses(self._names)
-        self._motions = Motions(
+        senses = Senses(self._names)
+        motions = Motions(
             [name.decode() for name in layout.action_names[: layout.actions]],
             [control.name.decode() for control in layout.ranges[: layout.controls]],
         )
-        # The library uses only a few addresses, and a view costs more than all the rest of a step.
-        self._inputs_at = functools.cache(lambda at: lib.floats_at(at, layout.inputs))
-        self._action_at = functools.cache(lambda at: lib.floats_at(at, self._motions.size))
-        self.table.step = lib.Step(self._stepper())
+        self._bind(senses, motions)
 
     def _open(self, address: int) -> None:
         setup = lib.Setup.from_address(address)
@@ -81,38 +76,39 @@ class Guest:
             self._adapt(not self._scale)
         setup.layout = self._layout
 
-    def _reset(self, _setup: int, _state: int, seed: int, address: int) -> None:
-        turn = self._turn_at(address)
-        self._seed = seed & SEED_MASK
-        try:
-            observation, _ = self.env.reset(seed=self._seed)
-            self._senses.write(observation, self._inputs_at(turn.observation))
-        except BaseException as exception:
-            self._blame(turn, exception)
+    def _bind(self, senses: Senses, motions: Motions) -> None:
+        """Sets the table's inner loop, for which all is looked up beforehand."""
 
-    def _stepper(self) -> Callable[[int, int, int, int], None]:
-        """The inner loop, so all that it needs is looked up beforehand."""
-        turn_at, inputs_at, action_at = self._turn_at, self._inputs_at, self._action_at
-        play, read, write = self.env.step, self._motions.read, self._senses.write
-        as_it_is = self._senses.start is None and not self._senses.scaled
-        array, plain_shape = np.ndarray, (len(self._names),) if as_it_is else None
+        @functools.cache  # the library uses only a few addresses, and a state keeps its inputs
+        def reach(_state: int, action: int, address: int) -> tuple[Any, ...]:
+            turn = lib.Turn.from_address(address)
+            inputs = lib.view_of(turn.observation, len(self._names))
+            read = motions.reader(lib.view_of(action, motions.size)) if action else None
+            return turn, inputs, senses.writer(inputs), read
 
-        def step(_setup: int, _state: int, action: int, address: int) -> None:
-            turn = turn_at(address)
+        play = self.env.step
+
+        def reset(_setup: int, state: int, seed: int, address: int) -> None:
+            turn, _, write, _ = reach(state, 0, address)
+            self._seed = seed & SEED_MASK
             try:
-                observation, turn.reward, terminated, truncated, _ = play(read(action_at(action)))
-                inputs = inputs_at(turn.observation)
-                if type(observation) is array and observation.shape == plain_shape:
-                    inputs[...] = observation
-                else:
-                    write(observation, inputs)
+                observation, _ = self.env.reset(seed=self._seed)
+                write(observation)
+            except BaseException as exception:
+                self._blame(turn, exception)
+
+        def step(_setup: int, state: int, action: int, address: int) -> None:
+            turn, inputs, write, read = reach(state, action, address)
+            try:
+                observation, turn.reward, terminated, truncated, _ = play(read())
+                write(observation)
                 if terminated or truncated:
                     turn.terminated, turn.truncated = terminated, truncated
                     self._warn_of_large(inputs)
             except BaseException as exception:
                 self._blame(turn, exception)
 
-        return step
+        self.table.reset, self.table.step = lib.Reset(reset), lib.Step(step)
 
     def _warn_of_large(self, inputs: lib.Floats) -> None:
         largest = int(np.abs(inputs).argmax())

@@ -175,7 +175,8 @@ library.evo_last_error.restype = c.c_char_p
 library.evo_env_name.restype = c.c_char_p
 library.evo_env_layout.restype = c.POINTER(Layout)
 library.evo_env_score.restype = c.c_double
-library.evo_evolver_point.restype = c.POINTER(c.c_double)
+library.evo_evolver_point.restype = c.c_void_p
+library.evo_agent_act.restype = None
 
 _log_notice = c.CFUNCTYPE(None, c.c_void_p, c.c_char_p)(
     lambda _, message: logger.warning("evocade: %s", message.decode(errors="replace"))
@@ -220,9 +221,15 @@ def to_json(value: object) -> str:
         raise BadInput(f"the settings are not JSON: {error}") from None
 
 
-def floats_at(address: int, count: int) -> Floats:
-    """A view of the library's memory."""
-    return np.ctypeslib.as_array(c.cast(address, c.POINTER(c.c_float)), (count,))
+def view_of(address: int, count: int, kind: type = np.float32) -> NDArray[Any]:
+    """Of the library's memory. Making one costs more than all the rest of a step, so keep it."""
+    memory = (c.c_char * (count * np.dtype(kind).itemsize)).from_address(address)
+    return np.frombuffer(memoryview(memory), kind)
+
+
+def pointer_to(array: NDArray[Any]) -> Any:
+    """As an argument that a call need not convert. It keeps the array alive."""
+    return c.byref(c.c_char.from_buffer(array.data))
 
 
 def fill(target: Floats, values: Any, what: str) -> None:

@@ -113,19 +113,30 @@ class Senses:
         self.centre = np.array([float(f[1]) if f else 0 for f in formulas], np.float32)
         self.gain = np.array([float(f[2]) if f else 1 for f in formulas], np.float32)
 
-    def write(self, observation: Any, inputs: Floats) -> None:
-        if self.start is None:
-            fill(inputs, observation, "the observation")
-            if self.scaled:
-                inputs -= self.centre
-                inputs *= self.gain
-            return
-        index = int(observation) - self.start
-        if not 0 <= index < inputs.size:
-            last = self.start + inputs.size - 1
-            raise BadInput(f"the observation is {observation}, but must be {self.start} to {last}")
-        inputs.fill(0)
-        inputs[index] = 1
+    def writer(self, inputs: Floats) -> Callable[[Any], None]:
+        """A function from an observation into this array. It runs at every step."""
+        shape, shaped, centre, gain = self.shape, inputs.reshape(self.shape), self.centre, self.gain
+        start, array = self.start or 0, np.ndarray
+
+        def copy(observation: Any) -> None:
+            if type(observation) is array and observation.shape == shape:
+                shaped[...] = observation
+            else:
+                fill(inputs, observation, "the observation")
+
+        def scale(observation: Any) -> None:
+            copy(observation)
+            np.multiply(np.subtract(inputs, centre, inputs), gain, inputs)
+
+        def mark(observation: Any) -> None:
+            index = int(observation) - start
+            if not 0 <= index < inputs.size:
+                allowed = f"{start} to {start + inputs.size - 1}"
+                raise BadInput(f"the observation is {observation}, but must be {allowed}")
+            inputs.fill(0)
+            inputs[index] = 1
+
+        return mark if self.start is not None else scale if self.scaled else copy
 
 
 class Motions:
@@ -135,11 +146,10 @@ class Motions:
         self.start = (_start_of("action = ", actions) or 0) if actions else None  # None for a Box
         self.shape = () if actions else _shape_of("action", controls)
         self.size = 1 if actions else len(controls)
-        self.read: Callable[[Floats], Any] = (
-            np.ndarray.copy if len(self.shape) == 1 else self._convert
-        )
 
-    def _convert(self, action: Floats) -> Any:
+    def reader(self, action: Floats) -> Callable[[], Any]:
+        """A function that gives the action which this array holds. It runs at every step."""
         if self.start is None:
-            return action.reshape(self.shape).copy()
-        return int(action.item()) + self.start
+            return action.reshape(self.shape).copy
+        start, numbers = self.start, action.data
+        return lambda: int(numbers[0]) + start

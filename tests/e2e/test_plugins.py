@@ -144,7 +144,9 @@ def test_a_hang_is_pointed_out_and_a_signal_then_ends_it_resumably(evocade, echo
 
 def test_the_timeout_is_for_one_step_and_not_for_all(evocade, echo):
     few = {"episodes": 2, "validation_episodes": 2, "test_episodes": 2, "timeout": 0.5}
-    assert evocade.json("run", echo(fault="nap"), *sets({"evaluation": few}))["seconds"]["total"] > 1
+    assert (
+        evocade.json("run", echo(fault="nap"), *sets({"evaluation": few}))["seconds"]["total"] > 1
+    )
 
 
 def test_a_crash_on_a_worker_names_the_plugin(evocade, echo):

@@ -216,6 +216,14 @@ def test_a_workers_exception_ends_the_job_with_its_traceback(tmp_path):
     assert "in fail_on_rank_1" in words and "AssertionError: a worker's own trouble" in words
 
 
+def test_a_scripts_time_limit_is_read_as_the_programs_is():
+    from evocade._script import _seconds
+
+    times = {"90": 90, "1.5H": 5400, "2:03": 123, "1:02:03": 3723, "2-00": 172800}
+    times |= {"1-12:30": 131400, "1-00:00:05": 86405}
+    assert {text: _seconds(text) for text in times} == times
+
+
 def test_ask_and_tell_find_a_maximum_within_bounds():
     evolver = evocade.Evolver("cmaes", 3, low=-1, high=[1, 1, 0.25])
     for _ in range(150):
