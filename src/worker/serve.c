@@ -44,12 +44,8 @@ static evo_status open_game(server *self, evo_span body, bool sum_rewards) {
     if (self->model.fingerprint && self->model.fingerprint != fingerprint)
         return evo_fail(EVO_BAD_INPUT,
                         "the game's code differs from rank 0's; give every node the same file");
-    evo_station *station = NULL;
-    evo_status status = evo_station_create(&self->model, sum_rewards, &station);
-    if (status == EVO_OK)
-        self->station = station;
-    else
-        evo_station_destroy(station);
+    evo_status status = evo_station_create(&self->model, sum_rewards, &self->station);
+    if (status != EVO_OK) close_game(self);
     return status;
 }
 

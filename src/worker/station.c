@@ -12,7 +12,7 @@ typedef struct order {
     evo_detail *details;
     evo_outcome *outcomes;
     evo_bytes *traces;
-    size_t task_capacity, detail_capacity, outcome_capacity, trace_count;
+    size_t task_capacity, detail_capacity, outcome_capacity, trace_capacity;
 } order;
 
 struct evo_station {
@@ -30,19 +30,13 @@ evo_status evo_station_create(const evo_model *model, bool sum_rewards, evo_stat
     return evo_rollout_create(model, sum_rewards, &(*station)->rollout);
 }
 
-static void free_traces(order *held) {
-    for (size_t i = 0; i < held->trace_count; i++) evo_bytes_free(&held->traces[i]);
-    free(held->traces);
-    held->traces = NULL;
-    held->trace_count = 0;
-}
-
 void evo_station_destroy(evo_station *station) {
     if (!station) return;
-    if (station->rollout) evo_rollout_destroy(station->rollout);
+    evo_rollout_destroy(station->rollout);
     for (order *held = station->orders, *next; held; held = next) {
         next = held->next;
-        free_traces(held);
+        for (size_t i = 0; i < held->trace_capacity; i++) evo_bytes_free(&held->traces[i]);
+        free(held->traces);
         evo_bytes_free(&held->backing);
         free(held->tasks);
         free(held->details);
@@ -60,6 +54,15 @@ static evo_status find_free_order(evo_station *station, order **found) {
     return EVO_OK;
 }
 
+/* They keep their memory, which would otherwise be faulted in again in every round. */
+static evo_status empty_traces(order *held, size_t count) {
+    size_t old = held->trace_capacity;
+    EVO_TRY(EVO_RESERVE(held->traces, held->trace_capacity, count));
+    memset(held->traces + old, 0, (held->trace_capacity - old) * sizeof *held->traces);
+    for (size_t i = 0; i < count; i++) held->traces[i].size = 0;
+    return EVO_OK;
+}
+
 static evo_status make_room(order *held, const evo_pieces *pieces, size_t *episodes) {
     bool traced = false;
     *episodes = 0;
@@ -70,12 +73,7 @@ static evo_status make_room(order *held, const evo_pieces *pieces, size_t *episo
     EVO_TRY(EVO_RESERVE(held->tasks, held->task_capacity, pieces->count));
     EVO_TRY(EVO_RESERVE(held->details, held->detail_capacity, pieces->count));
     EVO_TRY(EVO_RESERVE(held->outcomes, held->outcome_capacity, *episodes));
-    free_traces(held);
-    if (traced) {
-        EVO_TRY(EVO_NEW(held->traces, *episodes));
-        held->trace_count = *episodes;
-    }
-    return EVO_OK;
+    return traced ? empty_traces(held, *episodes) : EVO_OK;
 }
 
 evo_status evo_station_add(evo_station *station, evo_header header, const evo_pieces *pieces,

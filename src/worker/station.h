@@ -7,6 +7,7 @@
 
 typedef struct evo_station evo_station;
 
+/* Destroy it after a failure too. */
 evo_status evo_station_create(const evo_model *model, bool sum_rewards, evo_station **station);
 /* Takes NULL. */
 void evo_station_destroy(evo_station *station);
