@@ -84,6 +84,7 @@ evo_status evo_training_record(evo_training *run, unsigned parts) {
     if (parts & EVO_RECORD_FRONT && run->config->method->front && entry.generation)
         EVO_TRY(write_front(run, &entry.front));
     if (parts & EVO_RECORD_STATE) {
+        evo_folder_await_checkpoint(run->folder);
         EVO_TRY(evo_training_save(run, &entry.state));
         run->saved = entry.generation;
     }

@@ -172,6 +172,10 @@ evo_status evo_folder_submit(evo_folder *folder, evo_entry *entry) {
     return evo_writer_submit(folder->writer, entry);
 }
 
+void evo_folder_await_checkpoint(evo_folder *folder) {
+    evo_writer_await_checkpoint(folder->writer);
+}
+
 evo_status evo_folder_flush(evo_folder *folder) { return evo_writer_flush(folder->writer); }
 
 evo_status evo_folder_write(evo_folder *folder, const char *name, evo_span contents) {

@@ -50,6 +50,8 @@ void evo_entry_free(evo_entry *entry);
 /* Takes over the entry's contents, and writes them in the background. Waits while an earlier
  * checkpoint is unwritten. Returns the first failure of any earlier entry. */
 evo_status evo_folder_submit(evo_folder *folder, evo_entry *entry);
+/* Only that wait. Call it before a state is made, so that memory never holds two. */
+void evo_folder_await_checkpoint(evo_folder *folder);
 /* Waits until all that was submitted is on disk. */
 evo_status evo_folder_flush(evo_folder *folder);
 /* Replaces one file of the folder, atomically and durably, after a flush. */

@@ -98,10 +98,20 @@ static void supersede(evo_bytes *older, evo_bytes *newer) {
     *newer = (evo_bytes){0};
 }
 
+static void await_checkpoint(evo_writer *writer) {
+    while (writer->checkpoint_unwritten && writer->status == EVO_OK)
+        pthread_cond_wait(&writer->changed, &writer->mutex);
+}
+
+void evo_writer_await_checkpoint(evo_writer *writer) {
+    pthread_mutex_lock(&writer->mutex);
+    await_checkpoint(writer);
+    pthread_mutex_unlock(&writer->mutex);
+}
+
 static evo_status gather(evo_writer *writer, evo_entry *entry) {
     bool has_checkpoint = entry->state.count > 0;
-    while (has_checkpoint && writer->checkpoint_unwritten && writer->status == EVO_OK)
-        pthread_cond_wait(&writer->changed, &writer->mutex);
+    if (has_checkpoint) await_checkpoint(writer);
     EVO_TRY(failure_so_far(writer));
 
     evo_entry *all = &writer->gathered;
