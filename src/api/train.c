@@ -14,7 +14,7 @@ typedef enum start { FROM_FILE, FROM_JSON, FROM_RUN } start;
  * launcher ends the others. */
 static void leave_cluster(int status, void *unused) {
     (void)unused;
-    if (status == EVO_OK || status == EVO_STOPPED) (void)evo_cluster_leave(EVO_OK);
+    if (evo_has_summary(status)) (void)evo_cluster_leave(EVO_OK);
 }
 static int leave_at_exit(void) { return on_exit(leave_cluster, NULL); }
 #else
@@ -33,8 +33,7 @@ static evo_status join(void) {
 
 /* All ranks end with the status of rank 0, and with its `words`: the summary, or the error. */
 static evo_status adjourn(evo_status status, evo_bytes *words) {
-    bool answered = status == EVO_OK || status == EVO_STOPPED;
-    if (!answered) {
+    if (!evo_has_summary(status)) {
         words->size = 0;
         (void)evo_bytes_print(words, "%s", evo_last_error());
     }
@@ -113,8 +112,7 @@ static evo_status lead(start from, const char *text, evo_train_options options, 
     if (from != FROM_RUN) EVO_TRY(read_config(from, text, &options, &config));
     evo_status status = from == FROM_RUN ? evo_resume(text, options.overrides, &run, &summary)
                                          : evo_run(&config, &run, &summary);
-    if (status == EVO_OK || status == EVO_STOPPED)
-        EVO_TRY(evo_json_print_line(summary, true, words));
+    if (evo_has_summary(status)) EVO_TRY(evo_json_print_line(summary, true, words));
     return status;
 }
 
@@ -125,7 +123,7 @@ static evo_status take_part(start from, const char *text, evo_train_options opti
     evo_restore_float_modes();
     evo_status status = evo_cluster_rank() ? evo_serve() : lead(from, text, options, &words);
     status = adjourn(status, &words);
-    if (summary && (status == EVO_OK || status == EVO_STOPPED)) {
+    if (summary && evo_has_summary(status)) {
         *summary = words.data;
         words = (evo_bytes){0};
     }

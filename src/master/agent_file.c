@@ -68,7 +68,7 @@ evo_status evo_agent_file_to_json(const evo_config *config, evo_span agent, uint
 }
 
 evo_status evo_agent_file_check_format(const cJSON *json) {
-    double format = cJSON_GetNumberValue(cJSON_GetObjectItem(json, "format_version"));
+    double format = evo_json_get_number(json, "format_version");
     if (!(format > EVO_AGENT_FORMAT)) return EVO_OK;
     return evo_fail(EVO_BAD_INPUT,
                     "it has format %g, from a later Evocade; this one reads up to %d", format,

@@ -6,7 +6,7 @@ enum { USUAL_GENERATIONS = 100, MAX_SECTIONS = 8 };
 
 static const char *const FITNESSES[] = {"score", "reward", NULL};
 
-const evo_setting EVO_TOP_SETTINGS[] = {
+static const evo_setting TOP_LEVEL[] = {
     EVO_LONG(evo_config, seed, 1, 0, EVO_MAX_LONG, "fixes every bit of the run"),
     {0},
 };
@@ -149,16 +149,16 @@ static evo_status read_game(evo_config *config, const cJSON *section, const evo_
 }
 
 evo_status evo_config_from_json(evo_config *config, const cJSON *json) {
-    return evo_config_like(config, json, NULL);
+    return evo_config_with_game_shut(config, json, NULL);
 }
 
-evo_status evo_config_like(evo_config *config, const cJSON *json, const evo_model *open) {
+evo_status evo_config_with_game_shut(evo_config *config, const cJSON *json, const evo_model *open) {
     if (!cJSON_IsObject(json))
         return evo_json_refuse(json, "the configuration", "an object, in { }");
     const char *names[MAX_SECTIONS] = {"game", "method"};
     for (int i = 0; EVO_SECTIONS[i].name; i++) names[2 + i] = EVO_SECTIONS[i].name;
-    evo_settings_default(EVO_TOP_SETTINGS, config);
-    EVO_TRY(evo_settings_read(EVO_TOP_SETTINGS, json, "", names, config));
+    evo_settings_default(TOP_LEVEL, config);
+    EVO_TRY(evo_settings_read(TOP_LEVEL, json, "", names, config));
 
     for (const evo_section *section = EVO_SECTIONS; section->name; section++) {
         void *values = (char *)config + section->offset;
@@ -178,7 +178,7 @@ evo_status evo_config_like(evo_config *config, const cJSON *json, const evo_mode
 static evo_status write_config(const evo_config *config, bool with_paths, cJSON **json) {
     cJSON *part;
     EVO_TRY(evo_json_new_object(json));
-    EVO_TRY(evo_settings_write(EVO_TOP_SETTINGS, config, with_paths, *json));
+    EVO_TRY(evo_settings_write(TOP_LEVEL, config, with_paths, *json));
     EVO_TRY(evo_json_add_object(*json, "game", &part));
     EVO_TRY(evo_model_to_json(&config->model, with_paths, part));
     cJSON_DeleteItemFromObject(part, "timeout");

@@ -50,13 +50,12 @@ typedef struct evo_section {
     bool optional; /* without it, its settings stay zero. Its first is never zero otherwise */
 } evo_section;
 
-extern const evo_setting EVO_TOP_SETTINGS[];
 extern const evo_section EVO_SECTIONS[]; /* then {0} */
 
 /* Fills a zeroed configuration, which is safe to free after a failure too. */
 evo_status evo_config_from_json(evo_config *config, const cJSON *json);
 /* The same, but leaves the game shut and takes it to be as `open` describes it. */
-evo_status evo_config_like(evo_config *config, const cJSON *json, const evo_model *open);
+evo_status evo_config_with_game_shut(evo_config *config, const cJSON *json, const evo_model *open);
 /* The same as the first, from a file and "KEY=VALUE" overrides (then NULL; may be NULL). */
 evo_status evo_config_load(evo_config *config, const char *path, const char *const *overrides);
 /* The same from JSON that `origin` names in errors. The overrides change `json`. */

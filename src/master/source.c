@@ -42,7 +42,7 @@ static evo_status describe_game(evo_source *source, const cJSON *json, cJSON *se
     }
     evo_model described = {0};
     EVO_TRY(evo_description_of_agent(&source->description, json, &described.shape));
-    return evo_config_like(&source->config, settings, &described);
+    return evo_config_with_game_shut(&source->config, settings, &described);
 }
 
 static evo_status open_exported(evo_source *source, const cJSON *json, const char *file,

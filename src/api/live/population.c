@@ -3,6 +3,8 @@
 
 #include "master/method.h"
 
+#include <inttypes.h>
+
 enum { MOST_BYTES = 1 << 30 };
 
 evo_population_plan evo_population_usual_plan(const char *name) {
@@ -105,7 +107,7 @@ void evo_population_destroy(evo_population *p) {
 }
 
 static evo_individual individual_at(const evo_population *p, size_t slot) {
-    const evo_member *member = &p->members[slot];
+    const evo_resident *member = &p->members[slot];
     return (evo_individual){member->id, member->fitness, p->genes + slot * p->words,
                             p->values + slot * p->plan.layout.count, member->creature};
 }
@@ -129,7 +131,7 @@ static bool find(const evo_population *p, uint64_t id, size_t *slot) {
 }
 
 static evo_status not_a_member(const evo_population *p, uint64_t id) {
-    return evo_fail(EVO_BAD_INPUT, "%s has no living member %.0f", p->name, (double)id);
+    return evo_fail(EVO_BAD_INPUT, "%s has no living member %" PRIu64, p->name, id);
 }
 
 static void take_creature_away(evo_population *p, size_t slot) {
@@ -152,7 +154,7 @@ void evo_population_admit(evo_population *p, uint64_t id, double fitness, const 
     size_t slot = p->used;
     evo_bitstring_decode(&p->plan.layout, genes, p->values + slot * p->plan.layout.count);
     pthread_mutex_lock(&p->lock);
-    p->members[slot] = (evo_member){.id = id, .fitness = fitness, .spawning = true};
+    p->members[slot] = (evo_resident){.id = id, .fitness = fitness, .spawning = true};
     memcpy(p->genes + slot * p->words, genes, p->words * sizeof(uint64_t));
     p->used++;
     p->count++;

@@ -7,13 +7,13 @@
 #include <evocade/live.h>
 #include <pthread.h>
 
-typedef struct evo_member {
+typedef struct evo_resident {
     uint64_t id;
     double fitness;
     void *creature;
     bool gone;     /* its slot is freed at the next delivery */
     bool spawning; /* its creature does not exist yet */
-} evo_member;
+} evo_resident;
 
 /* One cycle: a copy of the members to breed from, and what comes of it. */
 typedef struct evo_brood {
@@ -33,9 +33,9 @@ struct evo_population {
     evo_bytes *field_names;
     size_t bits, words;
 
-    evo_member *members; /* [used], by rising id */
-    uint64_t *genes;     /* [used][words] */
-    double *values;      /* [used][fields] */
+    evo_resident *members; /* [used], by rising id */
+    uint64_t *genes;       /* [used][words] */
+    double *values;        /* [used][fields] */
     size_t used, count;
     uint64_t *last_genes; /* of the latest to go */
     uint64_t last_id, cycles, ticks;

@@ -8,7 +8,7 @@
 static evo_status recall(const cJSON *settings, const evo_model *now, evo_config *before) {
     EVO_AUTO(evo_model) model = {0};
     EVO_TRY(evo_model_read(&model, cJSON_GetObjectItem(settings, "game")));
-    return evo_config_like(before, settings, model.game->foreign ? now : NULL);
+    return evo_config_with_game_shut(before, settings, model.game->foreign ? now : NULL);
 }
 
 evo_status evo_refuse_changes(const cJSON *settings, const char *file, const evo_config *after) {

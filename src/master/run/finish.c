@@ -87,12 +87,12 @@ static evo_status write_result(evo_training *run, const evo_job *test, const cJS
 }
 
 evo_status evo_training_finish(evo_training *run, evo_status status, cJSON **summary) {
-    if (status != EVO_OK && status != EVO_STOPPED) return status;
+    if (!evo_has_summary(status)) return status;
     EVO_TRY(evo_json_new_object(summary));
     EVO_TRY(describe(run, *summary));
     EVO_AUTO(evo_round) test = {0};
     if (status == EVO_OK) status = play_test(run, &test);
-    if (status != EVO_OK && status != EVO_STOPPED) return status;
+    if (!evo_has_summary(status)) return status;
     EVO_TRY(describe_invocation(run, status, *summary));
     if (status == EVO_STOPPED) {
         EVO_TRY(evo_json_add_number(*summary, "test_score", NAN));

@@ -130,7 +130,7 @@ static evo_status save_last_generation(evo_training *run) {
 evo_status evo_training_loop(evo_training *run) {
     double start = evo_seconds();
     evo_status status = play_generations(run);
-    if (status == EVO_OK || status == EVO_STOPPED) EVO_TRY(save_last_generation(run));
+    if (evo_has_summary(status)) EVO_TRY(save_last_generation(run));
     run->seconds.total = evo_seconds() - start;
     return status;
 }

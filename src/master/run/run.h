@@ -25,7 +25,12 @@ typedef struct evo_run_options {
     void *context;
 } evo_run_options;
 
-/* Both set `summary` on EVO_OK and on EVO_STOPPED. Free it after a failure too. */
+/* A run that finished or was stopped has a summary; one that failed has an error. */
+static inline bool evo_has_summary(evo_status status) {
+    return status == EVO_OK || status == EVO_STOPPED;
+}
+
+/* Free `summary` after a failure too. */
 evo_status evo_run(const evo_config *config, const evo_run_options *options, cJSON **summary);
 /* `path` is a run's folder or a checkpoint. `overrides` are as for evo_config_load. */
 evo_status evo_resume(const char *path, const char *const *overrides,
