@@ -54,19 +54,22 @@ evo_status evo_agent_from_json(const char *json, evo_agent **agent) {
     return finish(evo_source_adopt(&(*agent)->source, parsed, &query), query.path, agent);
 }
 
-/* Its game is a plugin without a file. */
-static evo_status fill_source(evo_source *source, evo_span network, const evo_game_shape *shape) {
-    const evo_game *game;
-    EVO_TRY(evo_game_find("plugin", &game));
-    EVO_TRY(evo_model_init(&source->config.model, game));
-    source->config.model.shape = *shape;
-    source->validation = NAN;
-    return evo_bytes_append(&source->agent, network.data, network.size);
-}
-
 evo_status evo_agent_of_network(evo_span network, const evo_game_shape *shape, evo_agent **agent) {
     EVO_TRY(EVO_NEW(*agent, 1));
-    return finish(fill_source(&(*agent)->source, network, shape), "the candidate", agent);
+    evo_source *source = &(*agent)->source;
+    source->config.model.shape = *shape;
+    source->validation = NAN;
+    return finish(evo_bytes_append(&source->agent, network.data, network.size), "the candidate",
+                  agent);
+}
+
+/* A candidate has only a shape. Its file calls that a plugin without a path. */
+static evo_status stand_in_for_game(const evo_game_shape *shape, evo_model *model) {
+    const evo_game *game;
+    EVO_TRY(evo_game_find("plugin", &game));
+    EVO_TRY(evo_model_init(model, game));
+    model->shape = *shape;
+    return EVO_OK;
 }
 
 evo_status evo_agent_to_json(const evo_agent *agent, char **json) {
@@ -74,8 +77,14 @@ evo_status evo_agent_to_json(const evo_agent *agent, char **json) {
     const evo_source *source = &agent->source;
     EVO_AUTO(evo_json) file = NULL;
     *json = NULL;
-    EVO_TRY(evo_agent_file_to_json(&source->config, evo_bytes_span(&source->agent),
-                                   source->generation, source->validation, &file));
+    evo_config config = source->config;
+    EVO_AUTO(evo_model) stand_in = {0};
+    if (!config.model.game) {
+        EVO_TRY(stand_in_for_game(&config.model.shape, &stand_in));
+        config.model = stand_in;
+    }
+    EVO_TRY(evo_agent_file_to_json(&config, evo_bytes_span(&source->agent), source->generation,
+                                   source->validation, &file));
     return evo_hand_out_json(file, json);
 }
 

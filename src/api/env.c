@@ -68,7 +68,8 @@ static evo_outcome outcome_of(const evo_env *env) {
 /* `status` is that of the reset or the step. */
 static evo_status report(evo_env *env, evo_status status, evo_turn *turn) {
     evo_match *match = &env->match;
-    bool may_have_flags = status == EVO_OK && (match->over || env->model.game->foreign);
+    bool reset_may_have_broken = env->model.game->foreign && !match->steps;
+    bool may_have_flags = status == EVO_OK && (match->over || reset_may_have_broken);
     uint32_t flags = may_have_flags ? outcome_of(env).flags : 0;
     if (flags & EVO_BROKEN) status = EVO_FAILED; /* the game has set the message */
     for (int i = 0; i < env->model.shape.inputs; i++)
