@@ -149,6 +149,22 @@ def test_the_timeout_is_for_one_step_and_not_for_all(evocade, echo):
     )
 
 
+def test_an_error_of_the_game_loses_no_whole_generation(evocade, echo):
+    config = echo(fault="error", after=2300)
+    options = sets({"evaluation.test_episodes": 10, "checkpoint.every": 0})
+    assert (
+        "the licence ran out" in evocade("run", config, "--out", "run", *options, status=1).stderr
+    )
+    assert evocade.json("inspect", "run")["generations"] == 3
+    evocade("resume", "run")
+    evocade("run", echo(), "--out", "sound", *options)
+    resumed, sound = (
+        [row | {"seconds": 0} for row in history(evocade.folder / name)]
+        for name in ("run", "sound")
+    )
+    assert resumed == sound
+
+
 def test_a_crash_on_a_worker_names_the_plugin(evocade, echo):
     with evocade.start("run", echo(fault="segfault"), "--out", "run", ranks=2) as process:
         assert "echo.so crashed with a segmentation fault" in process.communicate(timeout=60)[1]

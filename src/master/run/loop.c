@@ -3,6 +3,7 @@
 #include "master/run/training.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Adds the time that a call takes to one of run->seconds. */
 #define TIMED(part, call)                                                                          \
@@ -63,8 +64,10 @@ static evo_status play_generation(evo_training *run) {
     evo_trial_clear(trial);
     if (run->opponents) EVO_TRY(evo_opponents_field(run->opponents, generation, trial));
     TIMED(breed, config->method->ask(run->method, generation, &trial->round.agents));
+    run->in_trial = true;
     TIMED(evaluate,
           evo_trial_play(trial, config, &run->champion, generation, run->dispatch, trial_hooks));
+    run->in_trial = false;
     EVO_TRY(evo_training_log_failures(run));
     TIMED(evaluate, evo_trial_examine(trial, config, run->dispatch, hooks, &solver));
     if (run->opponents)
@@ -127,10 +130,19 @@ static evo_status save_last_generation(evo_training *run) {
     return EVO_OK;
 }
 
+/* A game that breaks down costs no whole generation, however seldom checkpoints are due. */
+static evo_status save_and_fail(evo_training *run, evo_status status) {
+    char cause[EVO_ERROR_SIZE];
+    snprintf(cause, sizeof cause, "%s", evo_last_error());
+    if (save_last_generation(run) != EVO_OK) evo_notice("%s", evo_last_error());
+    return evo_fail(status, "%s", cause);
+}
+
 evo_status evo_training_loop(evo_training *run) {
     double start = evo_seconds();
     evo_status status = play_generations(run);
-    if (evo_has_summary(status)) EVO_TRY(save_last_generation(run));
+    if (!evo_has_summary(status)) return run->in_trial ? save_and_fail(run, status) : status;
+    EVO_TRY(save_last_generation(run));
     run->seconds.total = evo_seconds() - start;
     return status;
 }

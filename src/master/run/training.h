@@ -23,6 +23,7 @@ typedef struct evo_training {
     cJSON *changes;               /* of settings, made on resumes */
     uint64_t saved;               /* the generation of the newest checkpoint */
     const char *stop_reason;
+    bool in_trial; /* so all that a checkpoint holds is still as the last generation left it */
 
     struct {
         evo_bytes lines; /* of the generation in play */
