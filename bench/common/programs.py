@@ -94,6 +94,22 @@ def evocade(
         return execute(*via, PROGRAM, command, path, "--json", *options, folder=folder)
 
 
+def trained(run: Path, config: Json) -> Path:
+    """Trains into that folder, unless that has been done."""
+    if not run.exists():
+        evocade("run", config, "--out", run)
+    return run
+
+
+def copies_of(run: Path, name: str) -> Json:
+    """A method, es or neat, whose candidates all stay close to the run's champion."""
+    changes = {
+        "es": ["learning_rate"],
+        "neat": ["reset", "toggle", "add_link", "add_node", "delete_link", "delete_node"],
+    }
+    return {"name": name, "start_from": str(run), "sigma": 0.001} | dict.fromkeys(changes[name], 0)
+
+
 def whole_run(config: Json | str, *options: object) -> Sample:
     """The training steps of `evocade run`, in all the time that it takes."""
     done = evocade("run", config, *options)
@@ -116,8 +132,8 @@ def generations(config: Json, *options: object) -> Sample:
     return self_timed("library", "train", config, "run", *options)
 
 
-def rollouts(game: Json, activation: str, length: int, width: int, _: str, isa: str) -> Sample:
-    """bench_rollouts takes its instruction set by position, and without the `--isa` before it."""
+def rollouts(game: Json, activation: str, length: int, width: int, *options: str) -> Sample:
+    _, isa = options  # bench_rollouts takes the NAME of `--isa NAME` by position
     answer = execute(built("rollouts"), game, isa, activation, length, width).answer
     return Sample(answer["steps"], answer["steps"] / answer["steps_per_second"])
 

@@ -1,4 +1,4 @@
-"""neat-python, with Evocade's default rates of mutation."""
+"""neat-python, which adds nodes and links at Evocade's default rates."""
 
 import configparser
 import random

@@ -13,12 +13,14 @@ from common.timing import Sample, effort, fastest, race
 
 PACKAGES: list[str] = []
 LIMIT = 12
-DOUBT = 1.15  # a factor this near the limit, on either side, is measured as often again
+DOUBT = 1.1  # a factor this near the limit, on either side, gets three times the rounds
 GENERATIONS = 8
 
 # The rocks stay few and nearly every episode reaches the cap, however well the networks play.
 STEPS = 100
 ASTEROIDS = {"name": "asteroids", "max_steps": STEPS, "spawn_chance": 0}
+CROWDED = ASTEROIDS | {"rocks": 16}  # where selection has something to work on
+NEAT: Json = {"name": "neat", "population": 50}
 POPULATIONS, WEIGHTS = [10, 100, 1_000, 10_000, 100_000], [100, 1_000, 10_000, 100_000]
 
 #: Measures one size. The sample's work is such that its `each` is the time in the table.
@@ -46,9 +48,13 @@ def episodes(count: int) -> Sample:
 
 
 def age(generations: int) -> Sample:
-    """Among more rocks, so that selection has something to work on and the genomes grow."""
-    sample = a_step(ASTEROIDS | {"rocks": 16}, {"name": "neat", "population": 50}, 4, generations)
-    return whole_episodes(50 * 4 * generations, sample)
+    return whole_episodes(100 * generations, a_step(CROWDED, NEAT, 2, generations))
+
+
+def bloat(generations: int) -> Sample:
+    """With nothing ever deleted, genomes grow in step with the generations."""
+    method = NEAT | {"recurrent": True, "add_node": 0.2, "delete_node": 0, "delete_link": 0}
+    return a_step(CROWDED, method, 1, generations)
 
 
 def weights(name: str, count: int) -> Sample:
@@ -61,36 +67,48 @@ def inputs(name: str, count: int) -> Sample:
     return a_step(game, {"name": name, "population": 100}, 4)
 
 
-def board(observation: str, cells: int) -> Sample:
+def learning(count: int) -> Sample:
+    """Two hidden layers, with about this many weights between them."""
+    width, updates = round(count**0.5), 10**9 // (2 * count + 20_000)
+    method = {"name": "dqn", "hidden": [width, width], "updates_per_generation": updates}
+    return replace(a_step(ASTEROIDS, method, 32, 1), work=updates)
+
+
+def board(folder: Path, observation: str, cells: int) -> Sample:
+    """Played by close copies of a trained network, since a long snake has more to look at."""
+    game: Json = {"name": "snake", "walls": True, "observation": observation, "max_steps": 20_000}
+    network: Json = {"hidden": [24, 24], "activation": "relu"}
+    small = game | {"width": 10, "height": 10}
+    lessons = {"stop.generations": 60, "checkpoint.every": 0}
+    teacher = programs.trained(
+        folder / observation, configure(small, network | {"name": "dqn"}, lessons)
+    )
+    method = network | programs.copies_of(teacher, "es") | {"population": 16}
     side = round(cells**0.5)
-    game = {"name": "snake", "width": side, "height": side, "observation": observation}
-    return a_step(game | {"max_steps": 2000}, {"name": "ga"}, 2)
+    return a_step(game | {"width": side, "height": side}, method, 10_000 // cells, 4)
 
 
-def training() -> Iterator[Series]:
+def training(folder: Path) -> Iterator[Series]:
     for name in "neat", "ga", "es", "cmaes", "nsga2":
         yield f"population, `{name}`", "a generation", POPULATIONS, partial(population, name)
     yield "episodes, `neat`", "a generation", [1, 10, 100, 1_000], episodes
     yield "generations, `neat`", "a run", [50, 500, 5_000], age
+    yield "generations, `neat` deleting nothing", "a step", [50, 500, 5_000], bloat
     for name in "ga", "es", "cmaes":
         yield f"weights, `{name}`", "a step", WEIGHTS, partial(weights, name)
+    yield "weights, `dqn`", "an update", WEIGHTS, learning
     for name in "neat", "es":
         yield f"inputs, `{name}`", "a step", [2, 20, 200, 2_000], partial(inputs, name)
     for view in "basic", "space":
-        yield f"Snake's cells, `{view}`", "a step", [100, 1_000, 10_000], partial(board, view)
+        played = partial(board, folder, view)
+        yield f"Snake's cells, `{view}`", "a step", [100, 1_000, 10_000], played
 
 
 def commands(folder: Path) -> Iterator[Series]:
-    def run_of(size: int) -> Path:
-        run = folder / str(size)
-        if not run.exists():
-            settings = BARE | {"evaluation.episodes": 1, "stop.generations": 2}
-            config = configure(ASTEROIDS, {"name": "neat", "population": size}, settings)
-            programs.evocade("run", config, "--out", run)
-        return run
-
     def command(name: str, options: list[str], size: int) -> Sample:
-        checkpoint = max((run_of(size) / "checkpoints").glob("*.h5"))
+        settings = BARE | {"evaluation.episodes": 1, "stop.generations": 2}
+        config = configure(ASTEROIDS, NEAT | {"population": size}, settings)
+        (checkpoint,) = programs.trained(folder / str(size), config).glob("checkpoints/*2.h5")
         with scratch() as work:
             return execute(PROGRAM, name, checkpoint, *options, folder=work).sample()
 
@@ -110,7 +128,8 @@ def settle(sizes: list[int], measure: Measure) -> Mapping[int, Sample]:
     trials = {size: partial(measure, size) for size in sizes}
     best = race(trials)
     if any(1 / DOUBT < x / LIMIT < DOUBT for x in factors([s.each for s in best.values()])):
-        best = {size: fastest(best[size], again) for size, again in race(trials).items()}
+        again = race(trials, 2 * effort.rounds)
+        best = {size: fastest(best[size], again[size]) for size in sizes}
     return best
 
 
@@ -140,5 +159,5 @@ def judge(name: str, timed: str, sizes: list[int], measure: Measure) -> list[str
 def measure() -> Iterator[str]:
     head = ["what grows", "sizes", "time", "× at each step", "peak MB", "× at each step"]
     with scratch() as folder:
-        rows = (judge(*series) for series in [*training(), *commands(folder)])
+        rows = (judge(*series) for series in [*training(folder), *commands(folder)])
         yield from table([*head, f"within {LIMIT} ×"], rows)

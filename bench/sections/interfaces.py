@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 from common import package, programs
 from common.problems import GENERATIONS, rosenbrock
-from common.programs import BARE, Json, built, configure, gameless, scratch, self_timed
+from common.programs import BARE, Json, built, configure, copies_of, gameless, scratch, self_timed
 from common.tables import duration, table
 from common.timing import Trial, effort, race, repeated, timed
 
@@ -19,12 +19,6 @@ PACKAGES = ["gymnasium", "numpy"]
 CARTPOLE = {"name": "cartpole"}
 CALLS = 1000  # between two looks at the clock
 POPULATION, EPISODES = 32, 4
-
-
-def champion(folder: Path, game: Json, method: Json, settings: Json) -> str:
-    out = folder / str(len(list(folder.iterdir())))
-    programs.evocade("run", configure(game, method, settings), "--out", out)
-    return str(out)
 
 
 def trainers(method: Json) -> dict[str, Trial]:
@@ -47,17 +41,11 @@ def trainers(method: Json) -> dict[str, Trial]:
     }
 
 
-def training(balancer: str) -> Iterator[str]:
+def training(balancer: Path) -> Iterator[str]:
     """Every candidate is a close copy of a champion, so episodes last alike however far it gets."""
-    near: Json = {"start_from": balancer, "sigma": 0.001}
-    frozen = dict.fromkeys(["add_link", "add_node", "toggle", "delete_link", "delete_node"], 0)
-    methods = {
-        "`es`": near | {"name": "es", "learning_rate": 0},
-        "`neat`": near | frozen | {"name": "neat", "reset": 0},
-    }
-    columns = [race(trainers(method)) for method in methods.values()]
-    rows = ([way, *(duration(best[way].each) for best in columns)] for way in columns[0])
-    yield from table(["a training step, and whose CartPole", *methods], rows)
+    columns = {f"`{name}`": race(trainers(copies_of(balancer, name))) for name in ("es", "neat")}
+    rows = ([way, *(duration(c[way].each) for c in columns.values())] for way in columns["`es`"])
+    return table(["a training step, and whose CartPole", *columns], rows)
 
 
 def stepping(name: str) -> Callable[[], float]:
@@ -74,7 +62,7 @@ def stepping(name: str) -> Callable[[], float]:
     return job
 
 
-def acting(path: str) -> Callable[[], float]:
+def acting(path: Path) -> Callable[[], float]:
     agent = evocade.load(path)
     shape = CALLS, len(agent.description["inputs"])
     observations = list(np.random.default_rng(1).standard_normal(shape, np.float32))
@@ -93,7 +81,7 @@ def searching(method: str, dimensions: int) -> Callable[[], float]:
     return job
 
 
-def calls(agents: dict[str, str]) -> Iterator[list[str]]:
+def calls(agents: dict[str, Path]) -> Iterator[list[str]]:
     def both(name: str, job: Callable[[], float], *words: object) -> list[str]:
         in_c = partial(self_timed, "library", *words, effort.seconds / 2)
         best = race({"C": in_c, "Python": partial(timed, job, effort.seconds / 2)})
@@ -114,11 +102,12 @@ def calls(agents: dict[str, str]) -> Iterator[list[str]]:
 def measure() -> Iterator[str]:
     wide = {"plugin": built("wide.so")}
     once, solved = BARE | {"stop.generations": 1}, {"stop.score": 500, "stop.generations": 500}
+    configs = {
+        "4-6-2 layers": configure(CARTPOLE, {"name": "cmaes"}, solved),
+        "200-64-64-2 layers": configure(wide, {"name": "es", "hidden": [64, 64]}, once),
+        "a graph of 200 inputs": configure(wide, {"name": "neat"}, once),
+    }
     with scratch() as folder:
-        agents = {
-            "4-6-2 layers": champion(folder, CARTPOLE, {"name": "cmaes"}, solved),
-            "200-64-64-2 layers": champion(folder, wide, {"name": "es", "hidden": [64, 64]}, once),
-            "a graph of 200 inputs": champion(folder, wide, {"name": "neat"}, once),
-        }
+        agents = {name: programs.trained(folder / name, c) for name, c in configs.items()}
         yield from training(agents["4-6-2 layers"])
         yield from table(["one call", "C", "Python"], calls(agents))
