@@ -240,7 +240,7 @@ static double widest_useful(const evo_problem *problem, double first_sigma) {
     double widest = problem->low ? CONVERGED * first_sigma : WIDEST * first_sigma;
     for (size_t i = 0; problem->low && i < problem->dimensions; i++)
         widest = EVO_MAX(widest, (problem->high[i] - problem->low[i]) / 2);
-    return widest;
+    return problem->widest > 0 ? EVO_MIN(widest, EVO_MAX(problem->widest, first_sigma)) : widest;
 }
 
 double evo_cmaes_width(const evo_search *search) {

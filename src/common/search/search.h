@@ -29,7 +29,8 @@ typedef struct evo_problem {
     /* [dimensions]: ga and nsga2 draw founders around the start with these deviations. Without:
      * evenly within the bounds, or else with deviations of 1. */
     const double *spread;
-    bool noisy; /* a point's fitness differs from one generation to the next */
+    bool noisy;    /* a point's fitness differs from one generation to the next */
+    double widest; /* cmaes deviates by no more than this, or than its first sigma */
 
     /* For ga and nsga2, in place of their own mutation. It leaves genes finite; bounds clamp them.
      */

@@ -66,6 +66,26 @@ Test(cmaes, stays_finite_on_flat_singular_and_endless_problems) {
     }
 }
 
+/* As with a network whose outputs have saturated, only the direction counts. */
+static double bearing(const double *x, size_t n) { return -x[0] / sqrt(sphere(x, n)); }
+
+Test(cmaes, a_problem_without_a_scale_widens_it_only_as_far_as_allowed) {
+    static const struct {
+        double widest, least, most;
+    } CASES[] = {{0, 10, INFINITY}, {1, 0.99, 1.001}, {0.1, 0.49, 0.501}};
+    for (size_t i = 0; i < EVO_COUNT(CASES); i++) {
+        evo_problem problem = {.dimensions = 20, .widest = CASES[i].widest};
+        EVO_AUTO(owned_search) search =
+            started_search(&evo_optimiser_cmaes, "{\"population\": 256}", problem, ONES);
+        double widest = 0;
+        for (int generation = 0; generation < 30; generation++) {
+            descend(search, bearing);
+            widest = fmax(widest, evo_cmaes_width(search));
+        }
+        cr_expect(widest >= CASES[i].least && widest <= CASES[i].most, "case %zu: %g", i, widest);
+    }
+}
+
 Test(cmaes, the_factor_squares_to_the_matrix_that_plain_sums_give) {
     enum { N = 21, STRIDE = 24, STEPS = 300 /* which are learned in parts */ };
     static double steps[STEPS][STRIDE], weights[STEPS];
