@@ -5,15 +5,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-const void *evo_span_take(evo_span *span, size_t count, size_t size) {
-    size_t bytes;
-    if (!span->data || __builtin_mul_overflow(count, size, &bytes) || bytes > span->size)
-        return NULL;
-    const char *front = span->data;
-    *span = (evo_span){front + bytes, span->size - bytes};
-    return front;
-}
-
 evo_status evo_bytes_extend(evo_bytes *bytes, size_t size, void *room) {
     EVO_TRY(EVO_RESERVE(bytes->data, bytes->capacity, bytes->size + size + 1));
     char *end = bytes->data + bytes->size;

@@ -13,7 +13,14 @@ typedef struct evo_span {
 static inline evo_span evo_span_of_text(const char *text) { return (evo_span){text, strlen(text)}; }
 
 /* Takes count * size bytes from the front. NULL if there are fewer. */
-const void *evo_span_take(evo_span *span, size_t count, size_t size);
+static inline const void *evo_span_take(evo_span *span, size_t count, size_t size) {
+    size_t bytes;
+    if (!span->data || __builtin_mul_overflow(count, size, &bytes) || bytes > span->size)
+        return NULL;
+    const char *front = span->data;
+    *span = (evo_span){front + bytes, span->size - bytes};
+    return front;
+}
 
 /* Once anything was added, a NUL follows the data, so text in it is a C string. */
 typedef struct evo_bytes {

@@ -7,7 +7,7 @@
 /* c[0] + c[1] x + c[2] x^2 and so on. */
 LANE_INLINE vf vf_polynomial(vf x, const float *c, int count) {
     vf sum = vf_of(c[count - 1]);
-#pragma GCC unroll 8
+    UNROLLED
     for (int i = count - 2; i >= 0; i--) sum = vf_fma(sum, x, vf_of(c[i]));
     return sum;
 }

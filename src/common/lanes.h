@@ -42,9 +42,18 @@ typedef __m256i x86_integers;
 #define LANE_INLINE static inline __attribute__((always_inline))
 #endif
 
+/* Before a loop of a small, constant count, whose values should stay in registers. Clang needs no
+ * hint, and would act on one before inlining has made the count known. */
+#ifdef __clang__
+#define UNROLLED
+#else
+#define UNROLLED _Pragma("GCC unroll 8")
+#endif
+
 typedef float vf __attribute__((vector_size(4 * LANES), may_alias));
 typedef int32_t vi __attribute__((vector_size(4 * LANES), may_alias));
 typedef uint32_t vu __attribute__((vector_size(4 * LANES), may_alias));
+typedef uint16_t vh __attribute__((vector_size(4 * LANES), may_alias)); /* two halves a lane */
 
 LANE_INLINE vf vf_of(float x) { return x - (vf){0}; }
 LANE_INLINE vi vi_of(int32_t x) { return x + (vi){0}; }
@@ -110,7 +119,7 @@ LANE_INLINE vmask vmask_not(vmask mask) { return (vmask)~mask; }
 LANE_INLINE vu vu_select(vmask mask, vu yes, vu no) { return (vu)vi_select(mask, (vi)yes, (vi)no); }
 
 /* Arithmetic. vf_fma is a * b + c with one rounding. vf_min is a < b ? a : b, and vf_max is
- * a > b ? a : b, so both give b for a NaN. vu_max_halves works on each 16-bit half apart. */
+ * a > b ? a : b, so both give b for a NaN. vh_excess is a - b, or 0 if that is less. */
 
 #if defined(X86)
 LANE_INLINE vf vf_fma(vf a, vf b, vf c) { return X86(fmadd_ps)(a, b, c); }
@@ -118,8 +127,9 @@ LANE_INLINE vf vf_sqrt(vf x) { return X86(sqrt_ps)(x); }
 LANE_INLINE vf vf_min(vf a, vf b) { return X86(min_ps)(a, b); }
 LANE_INLINE vf vf_max(vf a, vf b) { return X86(max_ps)(a, b); }
 LANE_INLINE vi vi_max(vi a, vi b) { return (vi)X86(max_epi32)((x86_integers)a, (x86_integers)b); }
-LANE_INLINE vu vu_max_halves(vu a, vu b) {
-    return (vu)X86(max_epu16)((x86_integers)a, (x86_integers)b);
+LANE_INLINE vh vh_max(vh a, vh b) { return (vh)X86(max_epu16)((x86_integers)a, (x86_integers)b); }
+LANE_INLINE vh vh_excess(vh a, vh b) {
+    return (vh)X86(subs_epu16)((x86_integers)a, (x86_integers)b);
 }
 #else
 LANE_INLINE vf vf_min(vf a, vf b) { return vf_select(vf_less(a, b), a, b); }
@@ -128,15 +138,15 @@ LANE_INLINE vi vi_max(vi a, vi b) { return vi_select(vi_less(b, a), a, b); }
 #if LANES == 4
 LANE_INLINE vf vf_fma(vf a, vf b, vf c) { return vfmaq_f32(c, a, b); }
 LANE_INLINE vf vf_sqrt(vf x) { return vsqrtq_f32(x); }
-LANE_INLINE vu vu_max_halves(vu a, vu b) { return (vu)vmaxq_u16((uint16x8_t)a, (uint16x8_t)b); }
+LANE_INLINE vh vh_max(vh a, vh b) { return (vh)vmaxq_u16((uint16x8_t)a, (uint16x8_t)b); }
 #else
 LANE_INLINE vf vf_fma(vf a, vf b, vf c) { return (vf){fmaf(a[0], b[0], c[0])}; }
 LANE_INLINE vf vf_sqrt(vf x) { return (vf){sqrtf(x[0])}; }
-LANE_INLINE vu vu_max_halves(vu a, vu b) {
-    uint16_t low_a = (uint16_t)a[0], low_b = (uint16_t)b[0];
-    return (vu){((a[0] > b[0] ? a[0] : b[0]) & 0xffff0000U) | (low_a > low_b ? low_a : low_b)};
+LANE_INLINE vh vh_max(vh a, vh b) {
+    return (vh){a[0] > b[0] ? a[0] : b[0], a[1] > b[1] ? a[1] : b[1]};
 }
 #endif
+LANE_INLINE vh vh_excess(vh a, vh b) { return vh_max(a, b) - b; }
 #endif
 
 LANE_INLINE vf vf_clamp(vf x, float low, float high) {

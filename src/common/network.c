@@ -10,7 +10,7 @@ uint64_t evo_layers_weight_count(const evo_network *network) {
     uint64_t count = 0;
     for (uint32_t layer = 0; layer <= network->header.hidden; layer++)
         count +=
-            (1 + (uint64_t)evo_layer_width(network, layer)) * evo_layer_width(network, layer + 1);
+            (1 + (uint64_t)evo_layer_sources(network, layer)) * evo_layer_width(network, layer + 1);
     return count;
 }
 
@@ -63,9 +63,10 @@ static evo_status read_graph(evo_span *rest, evo_network *network) {
 
 static evo_status read_layers(evo_span *rest, evo_network *network) {
     const evo_network_header *header = &network->header;
-    if (header->hidden > EVO_MAX_LAYERS || header->recurrent)
-        return refuse("a layered network has at most %d hidden layers and is not recurrent",
-                      EVO_MAX_LAYERS);
+    if (header->hidden > EVO_MAX_LAYERS)
+        return refuse("a layered network has at most %d hidden layers", EVO_MAX_LAYERS);
+    if (header->recurrent && !header->hidden)
+        return refuse("a recurrent layered network needs a hidden layer to remember with");
     network->widths = evo_span_take(rest, header->hidden, sizeof(uint32_t));
     network->weights = evo_span_take(rest, header->weights, sizeof(float));
     if (!network->widths || !network->weights) return refuse("the network is cut short");

@@ -55,7 +55,7 @@ typedef struct evo_network {
     evo_network_header header;
     const evo_link *links;
     const uint32_t *widths;
-    const float *weights; /* for each layer, [1 + its inputs][its outputs], the biases first */
+    const float *weights; /* for each layer, [1 + its sources][its nodes], the biases first */
 } evo_network;
 
 /* Layer 0 is the inputs, and layer hidden + 1 the outputs. */
@@ -64,6 +64,13 @@ static inline uint32_t evo_layer_width(const evo_network *network, uint32_t laye
     return layer == 0               ? header->inputs
            : layer > header->hidden ? header->outputs
                                     : network->widths[layer - 1];
+}
+
+/* The values that feed layer + 1. In a recurrent network the first hidden layer reads the inputs,
+ * and then its own values of the step before, which start at zero. */
+static inline uint32_t evo_layer_sources(const evo_network *network, uint32_t layer) {
+    bool remembers = network->header.recurrent && layer == 0;
+    return evo_layer_width(network, layer) + (remembers ? evo_layer_width(network, 1) : 0);
 }
 
 /* How many weights and biases the layers have. */

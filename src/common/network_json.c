@@ -44,7 +44,7 @@ static evo_status write_layers(const evo_network *network, cJSON *json) {
     const float *weight = network->weights;
     for (uint32_t n = 0; n <= network->header.hidden; n++) {
         EVO_TRY(evo_json_add_array(layers, NULL, &layer));
-        for (uint32_t i = 0; i <= evo_layer_width(network, n); i++) {
+        for (uint32_t i = 0; i <= evo_layer_sources(network, n); i++) {
             EVO_TRY(evo_json_add_array(layer, NULL, &row));
             for (uint32_t j = 0; j < evo_layer_width(network, n + 1); j++)
                 EVO_TRY(evo_json_add(row, NULL, evo_json_float(*weight++)));
@@ -112,7 +112,7 @@ static evo_status read_layer(const cJSON *layer, uint32_t inputs, uint32_t outpu
     const cJSON *row, *number;
     if (!is_list_of(layer, 1 + inputs))
         return evo_json_refuse(layer, "one of network.layers",
-                               "a row of biases, then a row for each of its inputs");
+                               "a row of biases, then a row for each of its sources");
     cJSON_ArrayForEach (row, layer) {
         if (!is_list_of(row, outputs))
             return evo_json_refuse(row, "a row of network.layers",
@@ -144,7 +144,7 @@ static evo_status read_layers(const cJSON *json, uint32_t widths[EVO_MAX_LAYERS]
     uint32_t n = 0;
     cJSON_ArrayForEach (item, layers) {
         EVO_TRY(
-            read_layer(item, evo_layer_width(network, n), evo_layer_width(network, n + 1), body));
+            read_layer(item, evo_layer_sources(network, n), evo_layer_width(network, n + 1), body));
         n++;
     }
     network->header.weights = body->size / sizeof(float);

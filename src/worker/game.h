@@ -59,10 +59,15 @@ struct evo_game {
     /* The rest is optional. */
 
     void (*close)(evo_model *model); /* also called after a failed open, or none */
+    /* As `step` on each of two batches, where that is faster than one after the other. */
+    void (*step_in_pair)(evo_batch *a, evo_batch *b, unsigned ended[2]);
     /* Frees what a batch's state points to. */
     void (*release)(evo_batch *batch);
     /* Copies one lane's episode into the lanes of `to` that `lanes` has a bit for. */
     void (*copy)(evo_batch *to, unsigned lanes, const evo_batch *from, int lane);
+    /* If a step costs what its most crowded lane does: that live lane; or -1 if none is more
+     * crowded than a new episode. Needs `copy`. */
+    int (*most_crowded)(const evo_batch *batch);
     /* Redraws all of a lane's chance that the player cannot have seen yet. */
     void (*reseed)(evo_batch *batch, int lane, uint64_t key);
     /* Adds to value[lane] the reward that is as good as earned, such as for shots in flight. */

@@ -29,8 +29,13 @@ typedef struct evo_player {
 
     /* As `act` on each of two players, where that is faster than one after the other. */
     void (*act_in_pair)(void *self, void *other);
+    /* Whether its data would push another batch's out of the first cache, if they took turns. */
+    bool (*fills_cache)(const void *self);
     /* Whether the agent can share the batch with the live lanes' agents. If not, it waits. */
     bool (*fits)(const void *self, evo_span agent);
+    /* Gives an agent just seated what it remembers in another player's lane. Only with this may an
+     * episode change batches. */
+    void (*recall)(void *self, int lane, const void *other, int other_lane);
     /* After each step, appends to the trace of each live lane's episode. `ended` is the step's. */
     evo_status (*witness)(void *self, unsigned ended, evo_bytes *const traces[]);
 } evo_player;

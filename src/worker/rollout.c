@@ -1,28 +1,12 @@
 #include "worker/rollout.h"
 
 #include "common/clock.h"
-#include "worker/player.h"
+#include "worker/table.h"
 
-/* One batch's step is a long chain of dependent instructions. The processor overlaps two. */
-enum { TABLES = 2 };
-
-typedef struct seat {
-    evo_task *task;
-    uint32_t episode;
-    uint64_t first_tick;
-} seat;
-
-/* A batch and who plays in it. */
-typedef struct table {
-    evo_batch batch;
-    const evo_player *player;
-    void *self;
-    uint64_t tick;
-    seat seats[EVO_MAX_LANES];
-    evo_bytes *traces[EVO_MAX_LANES];
-    unsigned traced;
-    double rewards[EVO_MAX_LANES];
-} table;
+/* One table's step is a long chain of dependent instructions, so tables play in pairs, which the
+ * processor overlaps. Where a step costs what its most crowded lane does, there are more tables,
+ * and episodes move up through them as they fill. */
+enum { PAIR = 2, MOST_TABLES = 4 };
 
 typedef struct queue {
     evo_task *first, *last;
@@ -30,11 +14,11 @@ typedef struct queue {
 
 struct evo_rollout {
     const evo_model *model;
-    bool sum_rewards;
-    table tables[TABLES];
+    evo_table tables[MOST_TABLES]; /* the most crowded first */
+    int table_count;
     queue waiting, finished;
     uint64_t waiting_episodes, serial;
-    int burst; /* steps in one advance */
+    int burst; /* steps of each table in one advance */
 };
 
 static void push(queue *tasks, evo_task *task) {
@@ -51,23 +35,17 @@ static evo_task *pop(queue *tasks) {
 
 static bool is_playing(const evo_rollout *rollout) {
     unsigned live = 0;
-    for (int i = 0; i < TABLES; i++) live |= rollout->tables[i].batch.live;
+    for (int i = 0; i < rollout->table_count; i++) live |= rollout->tables[i].batch.live;
     return live;
-}
-
-static bool is_slow(const table *at) { return at->batch.model->slow || at->player->slow; }
-
-static void dismiss_player(table *at) {
-    if (at->self) at->player->destroy(at->self);
-    at->player = NULL;
-    at->self = NULL;
 }
 
 evo_status evo_rollout_create(const evo_model *model, bool sum_rewards, evo_rollout **rollout) {
     evo_rollout *made;
     EVO_TRY(EVO_NEW(made, 1));
-    *made = (evo_rollout){.model = model, .sum_rewards = sum_rewards, .burst = 1};
-    for (int i = 0; i < TABLES; i++) {
+    *made = (evo_rollout){
+        .model = model, .table_count = model->game->most_crowded ? MOST_TABLES : PAIR, .burst = 1};
+    for (int i = 0; i < made->table_count; i++) {
+        made->tables[i].sum_rewards = sum_rewards;
         evo_status status = evo_batch_init(&made->tables[i].batch, model);
         if (status != EVO_OK) {
             evo_rollout_destroy(made);
@@ -79,8 +57,8 @@ evo_status evo_rollout_create(const evo_model *model, bool sum_rewards, evo_roll
 }
 
 void evo_rollout_destroy(evo_rollout *rollout) {
-    for (int i = 0; rollout && i < TABLES; i++) {
-        dismiss_player(&rollout->tables[i]);
+    for (int i = 0; rollout && i < rollout->table_count; i++) {
+        evo_table_clear(&rollout->tables[i]);
         evo_batch_free(&rollout->tables[i].batch);
     }
     free(rollout);
@@ -93,113 +71,71 @@ void evo_rollout_add(evo_rollout *rollout, evo_task *task) {
     push(&rollout->waiting, task);
 }
 
-/* Says whether the table can take the agent now, and changes its player if it is empty. */
-static evo_status admit(table *at, evo_span agent, bool *admitted) {
-    bool same_kind = at->player && at->player->kind == evo_agent_kind_of(agent);
-    *admitted =
-        !at->batch.live || (same_kind && (!at->player->fits || at->player->fits(at->self, agent)));
-    if (same_kind || !*admitted) return EVO_OK;
-    dismiss_player(at);
-    EVO_TRY(evo_player_find(agent, &at->player));
-    return at->player->create(&at->batch, &at->self);
+/* Fills a free lane with the next table's most crowded episode, if that can move. */
+static evo_status promote(evo_rollout *rollout, evo_table *table, int lane, bool *filled) {
+    const evo_game *game = rollout->model->game;
+    evo_table *next = table + 1;
+    *filled = false;
+    if (!game->most_crowded || next == rollout->tables + rollout->table_count ||
+        !next->batch.live || !next->player->recall)
+        return EVO_OK;
+    int crowded = game->most_crowded(&next->batch);
+    if (crowded >= 0) EVO_TRY(evo_table_admit(table, next->seats[crowded].task->agent, filled));
+    return *filled ? evo_table_take_over(table, lane, next, crowded) : EVO_OK;
 }
 
-static evo_status begin_episode(evo_rollout *rollout, table *at, int lane, evo_task *task,
-                                uint32_t n) {
-    evo_episode episode = evo_episode_at(&task->episodes, n);
-    episode.opponent = task->opponent;
-    EVO_TRY(at->player->seat(at->self, lane, &(evo_seating){task->agent, task->serial, &episode}));
-    rollout->model->game->reset(&at->batch, lane, &episode);
-    at->seats[lane] = (seat){task, n, at->tick};
-    at->rewards[lane] = 0;
-    at->traces[lane] = task->traces ? &task->traces[n] : NULL;
-    at->traced = (at->traced & ~(1U << lane)) | (unsigned)(task->traces != NULL) << lane;
-    at->batch.live |= 1U << lane;
-    return at->batch.status;
-}
-
-static evo_status start_episode(evo_rollout *rollout, table *at, int lane) {
+static evo_status start_episode(evo_rollout *rollout, evo_table *table, int lane, bool *filled) {
     evo_task *task = rollout->waiting.first;
+    if (task) EVO_TRY(evo_table_admit(table, task->agent, filled));
+    *filled = *filled && !(evo_table_is_slow(table) && is_playing(rollout));
+    if (!*filled) return EVO_OK;
     uint32_t n = task->started++;
     if (task->started == task->episodes.count) pop(&rollout->waiting);
     rollout->waiting_episodes--;
-    return begin_episode(rollout, at, lane, task, n);
+    return evo_table_begin(table, lane, task, n);
 }
 
-static evo_status refill(evo_rollout *rollout, table *at) {
-    const evo_model *model = rollout->model;
-    EVO_EACH_LANE (lane, ~at->batch.live & ((1U << model->lanes) - 1)) {
-        if (!rollout->waiting.first) break;
-        evo_span agent = rollout->waiting.first->agent;
-        bool admitted;
-        EVO_TRY(admit(at, agent, &admitted));
-        if (!admitted || (is_slow(at) && is_playing(rollout))) break;
-        EVO_TRY(start_episode(rollout, at, lane));
+static evo_status refill(evo_rollout *rollout) {
+    for (evo_table *table = rollout->tables; table < rollout->tables + rollout->table_count;
+         table++) {
+        EVO_EACH_LANE (lane, evo_table_free_lanes(table)) {
+            bool filled;
+            EVO_TRY(promote(rollout, table, lane, &filled));
+            if (!filled) EVO_TRY(start_episode(rollout, table, lane, &filled));
+            if (!filled) break;
+        }
     }
     return EVO_OK;
 }
 
-static evo_status end_episode(evo_rollout *rollout, table *at, int lane) {
-    const seat *place = &at->seats[lane];
-    evo_outcome *outcome = &place->task->outcomes[place->episode];
-    *outcome = (evo_outcome){0};
-    rollout->model->game->outcome(&at->batch, lane, outcome);
-    outcome->steps = (uint32_t)(at->tick - place->first_tick);
-    outcome->reward = outcome->flags & EVO_BROKEN ? outcome->score : at->rewards[lane];
-    at->batch.live &= ~(1U << lane);
-    if (outcome->flags & EVO_AGAIN) {
-        if (at->traces[lane]) at->traces[lane]->size = 0;
-        return begin_episode(rollout, at, lane, place->task, place->episode);
+static evo_status end_episodes(evo_rollout *rollout, evo_table *table, unsigned lanes) {
+    EVO_EACH_LANE (lane, lanes) {
+        evo_task *task = table->seats[lane].task;
+        EVO_TRY(evo_table_end(table, lane));
+        if (task->finished == task->episodes.count) push(&rollout->finished, task);
     }
-    if (++place->task->finished == place->task->episodes.count)
-        push(&rollout->finished, place->task);
     return EVO_OK;
 }
 
-static evo_status witness(table *at, unsigned ended) {
-    evo_bytes unwanted = {0}, *traces[EVO_MAX_LANES];
-    EVO_EACH_LANE (lane, at->batch.live)
-        traces[lane] = at->traces[lane] ? at->traces[lane] : &unwanted;
-    evo_status status = at->player->witness(at->self, ended, traces);
-    evo_bytes_free(&unwanted);
-    return status;
-}
-
-static evo_status step(evo_rollout *rollout, table *at) {
-    const evo_model *model = rollout->model;
-    unsigned ended = model->game->step(&at->batch) & at->batch.live;
-    EVO_TRY(at->batch.status);
-    at->tick++;
-    if (rollout->sum_rewards)
-        for (int lane = 0; lane < model->lanes; lane++) at->rewards[lane] += at->batch.reward[lane];
-    if (at->traced && at->player->witness) EVO_TRY(witness(at, ended));
-    if (!ended) return EVO_OK;
-    EVO_EACH_LANE (lane, ended) EVO_TRY(end_episode(rollout, at, lane));
-    /* A slow episode starts only in the next advance, once the caller has seen this one's end. */
-    return is_slow(at) ? EVO_OK : refill(rollout, at);
-}
-
-static void choose_actions(evo_rollout *rollout) {
-    table *a = &rollout->tables[0], *b = &rollout->tables[1];
-    if (a->batch.live) rollout->model->game->observe(&a->batch);
-    if (b->batch.live) rollout->model->game->observe(&b->batch);
-    if (a->batch.live && b->batch.live && a->player == b->player && a->player->act_in_pair) {
-        a->player->act_in_pair(a->self, b->self);
-        return;
+/* These tables keep the cache for a whole burst. */
+static evo_status play_tables(evo_rollout *rollout, evo_table *tables, int count) {
+    for (int i = 0; i < rollout->burst && (tables[0].batch.live | tables[count - 1].batch.live);
+         i++) {
+        unsigned ended[PAIR] = {0};
+        EVO_TRY(evo_tables_step(tables, count, ended));
+        if (!(ended[0] | ended[1])) continue;
+        for (int n = 0; n < count; n++) EVO_TRY(end_episodes(rollout, &tables[n], ended[n]));
+        /* A slow episode starts only in the next advance, once the caller has seen this one end. */
+        if (!evo_table_is_slow(&tables[!ended[0]])) EVO_TRY(refill(rollout));
     }
-    if (a->batch.live) a->player->act(a->self);
-    if (b->batch.live) b->player->act(b->self);
+    return EVO_OK;
 }
 
 static evo_status play_burst(evo_rollout *rollout) {
-    table *const first = rollout->tables, *const end = first + TABLES;
-    for (table *at = first; at < end; at++) EVO_TRY(refill(rollout, at));
-    for (int i = 0; i < rollout->burst && is_playing(rollout); i++) {
-        choose_actions(rollout);
-        for (table *at = first; at < end; at++) {
-            EVO_TRY(at->batch.status);
-            if (at->batch.live) EVO_TRY(step(rollout, at));
-        }
+    EVO_TRY(refill(rollout));
+    for (int i = 0, count; i < rollout->table_count; i += count) {
+        count = i % PAIR || evo_table_fills_cache(&rollout->tables[i]) ? 1 : PAIR;
+        EVO_TRY(play_tables(rollout, &rollout->tables[i], count));
     }
     return EVO_OK;
 }
@@ -216,11 +152,7 @@ evo_status evo_rollout_advance(evo_rollout *rollout) {
 evo_task *evo_rollout_collect(evo_rollout *rollout) { return pop(&rollout->finished); }
 
 void evo_rollout_abandon(evo_rollout *rollout) {
-    for (table *at = rollout->tables; at < rollout->tables + TABLES; at++) {
-        dismiss_player(at);
-        at->batch.live = 0;
-        at->batch.status = EVO_OK;
-    }
+    for (int i = 0; i < rollout->table_count; i++) evo_table_clear(&rollout->tables[i]);
     rollout->waiting = rollout->finished = (queue){0};
     rollout->waiting_episodes = 0;
 }
@@ -234,7 +166,7 @@ bool evo_rollout_busy(const evo_rollout *rollout) {
 int evo_rollout_width(const evo_model *model, evo_span agent) {
     const evo_player *player;
     bool slow = model->slow || (evo_player_find(agent, &player) == EVO_OK && player->slow);
-    return slow ? 1 : TABLES * model->lanes;
+    return slow ? 1 : PAIR * model->lanes;
 }
 
 evo_status evo_play(const evo_model *model, evo_task *task) {

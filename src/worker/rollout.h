@@ -2,21 +2,7 @@
 #pragma once
 
 #include "worker/game.h"
-
-/* One agent's run of episodes. It and all that it points to stay in place until it is finished. */
-typedef struct evo_task {
-    evo_span agent;
-    const float *opponent; /* or NULL */
-    evo_episodes episodes; /* at least one */
-    evo_outcome *outcomes; /* [episodes.count], to fill */
-    evo_bytes *traces;     /* [episodes.count], for the player to append to; or NULL */
-    void *owner;           /* the caller's own */
-
-    /* The rollout's own. */
-    struct evo_task *next;
-    uint32_t started, finished;
-    uint64_t serial;
-} evo_task;
+#include "worker/task.h"
 
 typedef struct evo_rollout evo_rollout;
 

@@ -47,7 +47,7 @@ static inline double naive_activation(int activation, double x) {
     }
 }
 
-/* `values` has the inputs from index 1 on, and a graph's other nodes as they were a step ago.
+/* `values` has the inputs from index 1 on, and the other nodes as they were a step ago.
  * Returns the outputs. */
 static inline const double *naive_outputs(const evo_network *network, double values[MOST_NODES]) {
     evo_network_header header = network->header;
@@ -65,14 +65,17 @@ static inline const double *naive_outputs(const evo_network *network, double val
     }
     for (uint32_t n = 0; weights && n <= header.hidden; n++) {
         uint32_t inputs = evo_layer_width(network, n), outputs = evo_layer_width(network, n + 1);
+        uint32_t sources = inputs + (header.recurrent && n == 0 ? outputs : 0);
+        double before[MOST_NODES];
+        memcpy(before, values + first_input, sources * sizeof *before);
         for (uint32_t j = 0; j < outputs; j++) {
             double sum = weights[j];
-            for (uint32_t i = 0; i < inputs; i++)
-                sum += weights[(1 + i) * outputs + j] * values[first_input + i];
+            for (uint32_t i = 0; i < sources; i++)
+                sum += weights[(1 + i) * outputs + j] * before[i];
             values[node++] = naive_activation(
                 n < header.hidden ? header.activation : header.output_activation, sum);
         }
-        weights += (1 + inputs) * outputs;
+        weights += (1 + sources) * outputs;
         first_input += inputs;
     }
     return values + node - header.outputs;

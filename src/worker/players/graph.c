@@ -1,5 +1,6 @@
 /* Plays graphs of different topologies side by side. The batch evaluates the union of the live
  * lanes' links, and a lane's weight is zero where its own graph has no such link. */
+#include "common/lane_copy.h"
 #include "worker/players/decide.h"
 
 /* A place names a node alike in all lanes: the bias, inputs and hidden nodes keep their numbers,
@@ -17,9 +18,8 @@ typedef struct graph_player {
     evo_batch *batch;
     evo_network_header common; /* the activations and outputs, which all live lanes share */
     link_union links, spare;
-    const vf **sources; /* of each link */
-    uint32_t *ends;     /* of each node's links: the hidden nodes', then the outputs' */
-    size_t source_capacity, end_capacity;
+    const vf **sources; /* of each node's links, then NULL: the hidden nodes', then the outputs' */
+    size_t source_capacity;
     vf *values; /* the outputs, then the hidden nodes */
     uint32_t hidden, value_capacity;
     uint64_t serial[LANES]; /* whose weights a lane holds; 0 for nobody's */
@@ -47,16 +47,19 @@ static void graph_destroy(void *self) {
     free_links(&player->links);
     free_links(&player->spare);
     free(player->sources);
-    free(player->ends);
+
     free(player->values);
     free(player);
 }
 
+static bool is_alike(const evo_network_header *a, const evo_network_header *b) {
+    return a->activation == b->activation && a->output_activation == b->output_activation &&
+           a->outputs == b->outputs;
+}
+
 static bool graph_fits(const void *self, evo_span agent) {
-    const evo_network_header *ours = &((const graph_player *)self)->common;
     const evo_network_header *theirs = evo_span_take(&agent, 1, sizeof *theirs);
-    return theirs && theirs->activation == ours->activation && theirs->outputs == ours->outputs &&
-           theirs->output_activation == ours->output_activation;
+    return theirs && is_alike(theirs, &((const graph_player *)self)->common);
 }
 
 static evo_status make_room(graph_player *player, size_t links, uint32_t nodes) {
@@ -74,8 +77,7 @@ static evo_status make_room(graph_player *player, size_t links, uint32_t nodes) 
         player->values = values;
         player->value_capacity = 2 * nodes;
     }
-    EVO_TRY(EVO_RESERVE(player->sources, player->source_capacity, links));
-    return EVO_RESERVE(player->ends, player->end_capacity, nodes);
+    return EVO_RESERVE(player->sources, player->source_capacity, links + nodes);
 }
 
 static uint32_t places_of(const evo_network *network, uint32_t index) {
@@ -116,13 +118,14 @@ static void resolve_places(graph_player *player) {
     for (uint32_t i = 0; i < player->links.count; i++) {
         uint32_t to = player->links.places[i] >> 16, from = player->links.places[i] & 0xffff;
         uint32_t target = to >= FIRST_OUTPUT ? player->hidden + to - FIRST_OUTPUT : to - inputs - 1;
-        while (node < target) player->ends[node++] = i;
-        player->sources[i] = from == 0              ? &player->bias
-                             : from <= inputs       ? &observation[from - 1]
-                             : from >= FIRST_OUTPUT ? &player->values[from - FIRST_OUTPUT]
-                                                    : &player->values[outputs + from - inputs - 1];
+        while (node < target) player->sources[i + node++] = NULL;
+        player->sources[i + node] = from == 0        ? &player->bias
+                                    : from <= inputs ? &observation[from - 1]
+                                    : from >= FIRST_OUTPUT
+                                        ? &player->values[from - FIRST_OUTPUT]
+                                        : &player->values[outputs + from - inputs - 1];
     }
-    while (node < player->hidden + outputs) player->ends[node++] = (uint32_t)player->links.count;
+    while (node < player->hidden + outputs) player->sources[player->links.count + node++] = NULL;
 }
 
 static evo_status load(graph_player *player, int lane, evo_span agent) {
@@ -172,65 +175,69 @@ static evo_status graph_seat(void *self, int lane, const evo_seating *seating) {
     return EVO_OK;
 }
 
+static void graph_recall(void *self, int lane, const void *other, int other_lane) {
+    const graph_player *player = self, *from = other;
+    if (player->remembers)
+        copy_vectors(player->values, 1U << lane, from->values, other_lane,
+                     player->common.outputs + player->lane_hidden[lane]);
+}
+
 /* How far one evaluation has come. Kept in locals, which stores to the values cannot touch. */
 typedef struct pass {
     const vf *weights, *const *sources;
-    const uint32_t *ends;
-    size_t link;
-    vf *values;
-    uint32_t hidden, outputs;
-    evo_activation activation, output_activation;
 } pass;
-
-LANE_INLINE pass start_pass(const graph_player *player) {
-    return (pass){player->links.weights,
-                  player->sources,
-                  player->ends,
-                  0,
-                  player->values,
-                  player->hidden,
-                  player->common.outputs,
-                  player->common.activation,
-                  player->common.output_activation};
-}
 
 LANE_INLINE vf next_sum(pass *p) {
     vf sum = vf_of(0);
-    for (size_t end = *p->ends++; p->link < end; p->link++)
-        sum = vf_fma(p->weights[p->link], *p->sources[p->link], sum);
+    for (const vf *source; (source = *p->sources++);) sum = vf_fma(*p->weights++, *source, sum);
     return sum;
 }
 
-LANE_INLINE void compute_hidden(pass *p, uint32_t node) {
-    if (node < p->hidden) p->values[p->outputs + node] = vf_activate(p->activation, next_sum(p));
+/* In a deep graph each node waits for the one before, so the other batch's nodes fill the gaps. */
+LANE_INLINE void compute_as(evo_activation activation, pass *a, vf *a_values, size_t a_count,
+                            pass *b, vf *b_values, size_t b_count) {
+    size_t node = 0;
+    for (; node < EVO_MIN(a_count, b_count); node++) {
+        a_values[node] = vf_activate(activation, next_sum(a));
+        b_values[node] = vf_activate(activation, next_sum(b));
+    }
+    for (; node < a_count; node++) a_values[node] = vf_activate(activation, next_sum(a));
+    for (; node < b_count; node++) b_values[node] = vf_activate(activation, next_sum(b));
 }
 
-LANE_INLINE void compute_output(pass *p, uint32_t node) {
-    if (node < p->outputs) p->values[node] = vf_activate(p->output_activation, next_sum(p));
-}
+#define COMPUTE(activation, ...)                                                                   \
+    switch (activation) {                                                                          \
+    case EVO_TANH: compute_as(EVO_TANH, __VA_ARGS__); break;                                       \
+    case EVO_RELU: compute_as(EVO_RELU, __VA_ARGS__); break;                                       \
+    case EVO_SIGMOID: compute_as(EVO_SIGMOID, __VA_ARGS__); break;                                 \
+    case EVO_SOFTSIGN: compute_as(EVO_SOFTSIGN, __VA_ARGS__); break;                               \
+    default: compute_as(EVO_LINEAR, __VA_ARGS__);                                                  \
+    }
 
 static void graph_act(void *self) {
     const graph_player *player = self;
-    pass p = start_pass(player);
-    for (uint32_t node = 0; node < p.hidden; node++) compute_hidden(&p, node);
-    for (uint32_t node = 0; node < p.outputs; node++) compute_output(&p, node);
-    decide(player->batch, p.values, (int)p.outputs);
+    size_t outputs = player->common.outputs;
+    pass p = {player->links.weights, player->sources};
+    COMPUTE(player->common.activation, &p, player->values + outputs, player->hidden, NULL, NULL, 0)
+    COMPUTE(player->common.output_activation, &p, player->values, outputs, NULL, NULL, 0)
+    decide(player->batch, player->values, (int)outputs);
 }
 
-/* In a deep graph each node waits for the one before, so the other batch's nodes fill the gaps. */
 static void graph_act_in_pair(void *self, void *other) {
     const graph_player *first = self, *second = other;
-    pass a = start_pass(first), b = start_pass(second);
-    for (uint32_t node = 0; node < EVO_MAX(a.hidden, b.hidden); node++) {
-        compute_hidden(&a, node);
-        compute_hidden(&b, node);
+    if (!is_alike(&first->common, &second->common)) {
+        graph_act(self);
+        graph_act(other);
+        return;
     }
-    for (uint32_t node = 0; node < EVO_MAX(a.outputs, b.outputs); node++) {
-        compute_output(&a, node);
-        compute_output(&b, node);
-    }
-    decide(first->batch, a.values, (int)a.outputs);
-    decide(second->batch, b.values, (int)b.outputs);
+    size_t outputs = first->common.outputs;
+    pass a = {first->links.weights, first->sources}, b = {second->links.weights, second->sources};
+    COMPUTE(first->common.activation, &a, first->values + outputs, first->hidden, &b,
+            second->values + outputs, second->hidden)
+    COMPUTE(first->common.output_activation, &a, first->values, outputs, &b, second->values,
+            outputs)
+    decide(first->batch, first->values, (int)outputs);
+    decide(second->batch, second->values, (int)outputs);
 }
 
 const evo_player EVO_PER_ISA(evo_player_graph) = {
@@ -241,4 +248,5 @@ const evo_player EVO_PER_ISA(evo_player_graph) = {
     .act = graph_act,
     .act_in_pair = graph_act_in_pair,
     .fits = graph_fits,
+    .recall = graph_recall,
 };

@@ -92,15 +92,34 @@ Test(players, graphs_that_share_lanes_equal_a_naive_evaluator) {
 }
 
 Test(players, layers_of_every_size_equal_a_naive_evaluator) {
-    static const uint32_t WIDTHS[][2] = {{0, 0}, {7, 0}, {9, 4}, {24, 24}, {150, 37}};
+    static const uint32_t WIDTHS[][2] = {{0, 0}, {7, 0}, {9, 4}, {24, 24}, {150, 37}, {113, 70}};
     evo_random random = {7};
     for (uint32_t n = 0; n < EVO_COUNT(WIDTHS); n++) {
         EVO_AUTO(evo_blobs) agents = {0};
-        evo_network_header header = {.activation = EVO_LINEAR - n,
+        evo_network_header header = {.activation = EVO_LINEAR - n % 5,
                                      .output_activation = EVO_SOFTSIGN,
                                      .inputs = INPUTS,
                                      .outputs = OUTPUTS,
                                      .hidden = EVO_MIN(n, 2)};
+        for (int i = 0; i < AGENTS; i++) {
+            assert_ok(random_layers(header, WIDTHS[n], &random, &agents.bytes));
+            assert_ok(evo_blobs_close(&agents));
+        }
+        on_every_isa(&agents, &random);
+    }
+}
+
+Test(players, recurrent_layers_equal_a_naive_evaluator) {
+    static const uint32_t WIDTHS[][2] = {{3, 0}, {11, 6}, {18, 140}};
+    evo_random random = {9};
+    for (uint32_t n = 0; n < EVO_COUNT(WIDTHS); n++) {
+        EVO_AUTO(evo_blobs) agents = {0};
+        evo_network_header header = {.activation = EVO_SOFTSIGN,
+                                     .output_activation = EVO_SOFTSIGN,
+                                     .recurrent = true,
+                                     .inputs = INPUTS,
+                                     .outputs = OUTPUTS,
+                                     .hidden = n ? 2 : 1};
         for (int i = 0; i < AGENTS; i++) {
             assert_ok(random_layers(header, WIDTHS[n], &random, &agents.bytes));
             assert_ok(evo_blobs_close(&agents));

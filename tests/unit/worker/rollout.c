@@ -3,7 +3,7 @@
 #include "networks.h"
 #include "worker/planner/settings.h"
 
-enum { TASKS = 24, EPISODES = 5 };
+enum { TASKS = 24, EPISODES = 12 };
 
 static void open_asteroids(evo_model *model) {
     const evo_game *game;
@@ -23,6 +23,7 @@ static void make_agents(evo_blobs *agents) {
                                      .hidden = i % 4};
         if (i < 12) assert_ok(random_graph(header, &random, &agents->bytes));
         header.hidden = 1;
+        header.recurrent = i % 5 < 3;
         if (i >= 12 && i < 22)
             assert_ok(
                 random_layers(header, (uint32_t[]){i < 19 ? 6 : 200}, &random, &agents->bytes));

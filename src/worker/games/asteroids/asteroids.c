@@ -1,7 +1,7 @@
 /* Asteroids: keep a ship clear of ever more rocks on a torus. The score is ticks survived. */
 #include "gun.h"
 #include "sensors.h"
-#include "spawner.h"
+#include "spawning.h"
 #include "view.h"
 
 enum { TOP_SPEED = 5, REWARD_A_ROCK = 20, MOST_ROCKS = 20000 };
@@ -79,45 +79,16 @@ static evo_status asteroids_open(evo_model *model) {
     return EVO_OK;
 }
 
-LANE_INLINE vf draw_between(world *w, vmask lanes, double low, double high) {
-    return between(low, high, vdice_uniform(&w->dice, lanes));
-}
-
-/* Adds a rock to each of the lanes. In the others, the returned rock is none. */
-static rock spawn(evo_batch *batch, vmask lanes) {
-    const asteroids_settings *settings = settings_of(batch);
-    world *w = batch->state;
-    float clear = settings->rules == CLASSIC_RULES ? 0 : SAFE_DISTANCE * SAFE_DISTANCE;
-    rock r = {0};
-    vf sine, cosine;
-    vf_sincos(draw_between(w, lanes, 0, 2 * EVO_PI), &sine, &cosine);
-    set_velocity(&r.at, cosine, sine,
-                 draw_between(w, lanes, settings->min_speed, settings->max_speed));
-    vf radius = draw_between(w, lanes, settings->min_radius, settings->max_radius);
-    r.reach = vf_select(lanes, reach_of(radius), vf_of(0));
-    for (vmask placing = lanes; vmask_bits(placing);) {
-        r.at.x = vu_select(placing, vdice_bits(&w->dice, placing), r.at.x);
-        r.at.y = vu_select(placing, vdice_bits(&w->dice, placing), r.at.y);
-        placing &= vf_less(squared_distance(&r.at, &w->ship), vf_of(clear));
-    }
-    if (vmask_bits(lanes & is_set(w->directed)))
-        direct(settings, w, lanes & is_set(w->directed), &r);
-    EVO_EACH_LANE (lane, vmask_bits(lanes)) add_rock(batch, lane, &r);
-    return r;
-}
-
 static void asteroids_reset(evo_batch *batch, int lane, const evo_episode *episode) {
     world *w = batch->state;
-    vmask chosen = vmask_of_bits(1U << lane);
-    for (rock *r = w->rocks, *end = r + w->rock_count[lane]; r < end; r++)
-        r->reach = vf_select(chosen, vf_of(0), r->reach);
-    clear_vectors(w, 1U << lane, sizeof(world) / sizeof(vi));
+    forget_rocks(w, 1U << lane, 0);
+    clear_vectors(w, 1U << lane, world_vectors(batch));
     vdice_set(&w->dice, lane, evo_dice_of(episode->key));
     w->ship.x[lane] = w->ship.y[lane] = 1U << 31;
     w->heading_x[lane] = 1;
     w->flying[lane] = w->unseen[lane] = 1;
     if (episode->opponent) take_opponent(w, lane, episode->opponent);
-    for (int i = 0; i < settings_of(batch)->rocks; i++) spawn(batch, chosen);
+    add_first_rocks(batch, lane);
 }
 
 /* The action's digits are the turn (left, right, none), the thrust and the trigger. */
@@ -144,56 +115,90 @@ LANE_INLINE void steer(world *w, vf action, bool armed) {
     if (armed) fire(w, trigger);
 }
 
-LANE_INLINE unsigned tick(evo_batch *batch, sensing how) {
+/* What a tick's first half leaves for its second. */
+typedef struct opening {
+    unsigned due; /* lanes that get a rock */
+    int rocks;
+} opening;
+
+LANE_INLINE opening open_tick(evo_batch *batch) {
     const asteroids_settings *settings = settings_of(batch);
     world *w = batch->state;
-    vi destroyed_before = w->destroyed;
-    /* Drawn ahead, so that the processor knows early whether a rock will appear. */
     vmask flying = is_set(w->flying);
     vmask due =
         flying & vf_less(vdice_uniform(&w->dice, flying), vf_of((float)settings->spawn_chance));
-
     steer(w, *(vf *)batch->action, settings->shooting);
-    if (settings->shooting) land_shots(batch);
+    *(vf *)batch->reward = vf_of(0);
+    if (settings->shooting) {
+        vi before = w->destroyed;
+        land_shots(batch);
+        *(vf *)batch->reward = vf_from_vi((w->destroyed - before) * REWARD_A_ROCK);
+    }
+    return (opening){vmask_bits(due), rocks_in_play(w)};
+}
+
+LANE_INLINE unsigned close_tick(evo_batch *batch, opening opened, sensing how) {
+    world *w = batch->state;
     sweep s = start_sweep(w, how);
-    sense(&s, w->rocks, rocks_in_play(w), true, how);
-    vmask survived = flying & vmask_not(has_touched(&s, how));
-    if (vmask_bits(due)) {
-        rock newcomer = spawn(batch, due);
+    sense(&s, w->rocks, opened.rocks, true, how);
+    vmask survived = is_set(w->flying) & vmask_not(has_touched(&s, how));
+    if (opened.due) {
+        rock newcomer;
+        make_rock(batch, vmask_of_bits(opened.due), &newcomer);
+        EVO_EACH_LANE (lane, opened.due) add_rock(batch, lane, &newcomer, lane);
         sense(&s, &newcomer, 1, false, how);
     }
     report_sweep(&s, (vf *)batch->observation, how);
 
     vi earned = vi_select(survived, vi_of(1), vi_of(0));
     w->ticks += earned;
-    w->flying = vi_select(vi_less(w->ticks, vi_of(settings->max_steps)), earned, vi_of(0));
+    vmask going = survived & vi_less(w->ticks, vi_of(settings_of(batch)->max_steps));
+    w->flying = vi_select(going, vi_of(1), vi_of(0));
     w->unseen = vi_of(0);
-    *(vf *)batch->reward = vf_from_vi(earned + (w->destroyed - destroyed_before) * REWARD_A_ROCK);
-    return vmask_bits(vmask_not(is_set(w->flying)));
+    *(vf *)batch->reward += vf_from_vi(earned);
+    return vmask_bits(vmask_not(going));
 }
 
-LANE_INLINE unsigned look(evo_batch *batch, sensing how) {
+LANE_INLINE unsigned tick(evo_batch *batch, sensing how) {
+    return close_tick(batch, open_tick(batch), how);
+}
+
+/* The second ship is steered while the first one's sweep waits for its heading. */
+LANE_INLINE void tick_pair(evo_batch *a, evo_batch *b, unsigned ended[2], sensing how) {
+    opening first = open_tick(a), second = open_tick(b);
+    ended[0] = close_tick(a, first, how);
+    ended[1] = close_tick(b, second, how);
+}
+
+/* Senses for the lanes that were reset, which have few rocks. */
+LANE_INLINE void look(evo_batch *batch, sensing how) {
     world *w = batch->state;
+    vf observation[2 * SECTORS];
     sweep s = start_sweep(w, how);
-    sense(&s, w->rocks, rocks_in_play(w), false, how);
-    report_sweep(&s, (vf *)batch->observation, how);
+    sense(&s, w->rocks, settings_of(batch)->rocks, false, how);
+    report_sweep(&s, observation, how);
+    select_vectors(batch->observation, is_set(w->unseen), observation,
+                   how.closing_speed ? 2 * SECTORS : SECTORS);
     w->unseen = vi_of(0);
-    return 0;
 }
 
-#define FOR_THE_SETTINGS(pass, batch)                                                              \
+#define FOR_THE_SETTINGS(batch, pass, ...)                                                         \
     (settings_of(batch)->rules == CLASSIC_RULES                                                    \
-         ? (settings_of(batch)->closing_speed ? pass(batch, (sensing){true, true})                 \
-                                              : pass(batch, (sensing){true, false}))               \
-         : (settings_of(batch)->closing_speed ? pass(batch, (sensing){false, true})                \
-                                              : pass(batch, (sensing){false, false})))
+         ? (settings_of(batch)->closing_speed ? pass(__VA_ARGS__, (sensing){true, true})           \
+                                              : pass(__VA_ARGS__, (sensing){true, false}))         \
+         : (settings_of(batch)->closing_speed ? pass(__VA_ARGS__, (sensing){false, true})          \
+                                              : pass(__VA_ARGS__, (sensing){false, false})))
 
-static unsigned asteroids_step(evo_batch *batch) { return FOR_THE_SETTINGS(tick, batch); }
+static unsigned asteroids_step(evo_batch *batch) { return FOR_THE_SETTINGS(batch, tick, batch); }
 
-/* A step senses as it goes, so there is work only after a reset or a copy. */
+static void asteroids_step_in_pair(evo_batch *a, evo_batch *b, unsigned ended[2]) {
+    FOR_THE_SETTINGS(a, tick_pair, a, b, ended);
+}
+
+/* A step senses as it goes, so there is work only after a reset. */
 static void asteroids_observe(evo_batch *batch) {
     const world *w = batch->state;
-    if (vmask_bits(is_set(w->unseen))) FOR_THE_SETTINGS(look, batch);
+    if (vmask_bits(is_set(w->unseen))) FOR_THE_SETTINGS(batch, look, batch);
 }
 
 static void asteroids_outcome(const evo_batch *batch, int lane, evo_outcome *outcome) {
@@ -205,9 +210,20 @@ static void asteroids_outcome(const evo_batch *batch, int lane, evo_outcome *out
 
 static void asteroids_copy(evo_batch *to, unsigned lanes, const evo_batch *from, int lane) {
     world *w = to->state;
-    int rocks = EVO_MAX(vi_largest(w->rock_count), ((const world *)from->state)->rock_count[lane]);
-    copy_vectors(w, lanes, from->state, lane, (sizeof(world) + rocks * sizeof(rock)) / sizeof(vi));
-    w->unseen = vi_of(1);
+    const world *source = from->state;
+    int rocks = source->rock_count[lane];
+    forget_rocks(w, lanes, rocks);
+    copy_vectors(w, lanes, source, lane, world_vectors(to));
+    copy_vectors(w->rocks, lanes, source->rocks, lane, rocks * sizeof(rock) / sizeof(vi));
+    copy_vectors(to->observation, lanes, from->observation, lane, from->model->shape.inputs);
+}
+
+static int asteroids_most_crowded(const evo_batch *batch) {
+    const world *w = batch->state;
+    vi counts = vi_select(vmask_of_bits(batch->live), w->rock_count, vi_of(0));
+    int most = vi_largest(counts);
+    if (most <= settings_of(batch)->rocks) return -1;
+    return __builtin_ctz(vmask_bits(vi_equal(counts, vi_of(most))));
 }
 
 static void asteroids_reseed(evo_batch *batch, int lane, uint64_t key) {
@@ -223,8 +239,10 @@ const evo_game EVO_PER_ISA(evo_game_asteroids) = {
     .reset = asteroids_reset,
     .observe = asteroids_observe,
     .step = asteroids_step,
+    .step_in_pair = asteroids_step_in_pair,
     .outcome = asteroids_outcome,
     .copy = asteroids_copy,
+    .most_crowded = asteroids_most_crowded,
     .reseed = asteroids_reseed,
     .draw = asteroids_draw,
     .action_for_keys = asteroids_action_for_keys,

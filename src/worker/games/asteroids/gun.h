@@ -39,7 +39,7 @@ static void shatter(evo_batch *batch, int lane, int slot, const shot *by) {
                      vf_of((float)side * FRAGMENT_KICK / SHOT_SPEED));
         fragment.at.vx += hit.at.vx;
         fragment.at.vy += hit.at.vy;
-        add_rock(batch, lane, &fragment);
+        add_rock(batch, lane, &fragment, lane);
     }
 }
 

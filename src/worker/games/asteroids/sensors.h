@@ -15,7 +15,7 @@ typedef struct sweep {
     body ship;
     /* From an offset to FINE pixels along u, which is half a sector left of the heading, and v. */
     vf x_to_u, y_to_u, x_to_v, y_to_v;
-    vu quadrant[4];     /* the nearness in its sector next to v, above that in the one next to u */
+    vh quadrant[4];     /* the nearness in its sector next to v, above that in the one next to u */
     vi sector[SECTORS]; /* with closing speeds: the nearness, above that rock's speed */
     vf nearest_surface; /* under the classic rules, whose sensors see only centres */
 } sweep;
@@ -72,15 +72,15 @@ LANE_INLINE void note(sweep *s, const sighting *seen, sensing how) {
     if (how.closing_speed) {
         vi reading = nearness << 15 | seen->closing;
         vi next_to_v = vi_select(steep, reading, vi_of(0)), next_to_u = reading ^ next_to_v;
-#pragma GCC unroll 8
+        UNROLLED
         for (int i = 0; i < SECTORS; i++)
             s->sector[i] =
                 vi_max(s->sector[i], ((i + 1) & 2 ? next_to_v : next_to_u) & in_quadrant[i / 2]);
     } else {
         vu reading = vu_select(steep, (vu)nearness << 16, (vu)nearness);
-#pragma GCC unroll 4
+        UNROLLED
         for (int i = 0; i < 4; i++)
-            s->quadrant[i] = vu_max_halves(s->quadrant[i], reading & (vu)in_quadrant[i]);
+            s->quadrant[i] = vh_max(s->quadrant[i], (vh)(reading & (vu)in_quadrant[i]));
     }
 }
 
@@ -103,28 +103,33 @@ LANE_INLINE void sense(sweep *s, rock *rocks, int count, bool moving, sensing ho
     }
 }
 
-LANE_INLINE vi nearness_in(const sweep *s, int sector, sensing how) {
-    if (how.closing_speed) return s->sector[sector] >> 15;
-    vu both = s->quadrant[sector / 2];
-    return (vi)((both >> ((sector + 1) & 2 ? 16 : 0)) & 0xffff);
-}
-
 LANE_INLINE vmask has_touched(const sweep *s, sensing how) {
     if (how.classic) return vf_at_most(vf_of(CONTACT), s->nearest_surface);
     vi nearest = vi_of(0);
-#pragma GCC unroll 8
-    for (int i = 0; i < SECTORS; i++) nearest = vi_max(nearest, nearness_in(s, i, how));
+    if (how.closing_speed) {
+        UNROLLED
+        for (int i = 0; i < SECTORS; i++) nearest = vi_max(nearest, s->sector[i] >> 15);
+    } else {
+        const vh *q = s->quadrant;
+        vh both = vh_max(vh_max(q[0], q[1]), vh_max(q[2], q[3]));
+        nearest = (vi)((vu)vh_max(both, (vh)((vu)both << 16)) >> 16);
+    }
     return vi_less(vi_of(CONTACT - 1), nearest);
 }
 
+LANE_INLINE vi gap_in(const sweep *s, int sector, sensing how) {
+    if (how.closing_speed) return vi_max(CONTACT - (s->sector[sector] >> 15), vi_of(0));
+    vu both = (vu)vh_excess(CONTACT + (vh){0}, s->quadrant[sector / 2]);
+    return (vi)(both >> ((sector + 1) & 2 ? 16 : 0) & 0xffff);
+}
+
 LANE_INLINE void report_sweep(const sweep *s, vf *observation, sensing how) {
-#pragma GCC unroll 8
+    UNROLLED
     for (int i = 0; i < SECTORS; i++) {
-        vi nearness = nearness_in(s, i, how);
-        observation[i] = vf_from_vi(vi_max(CONTACT - nearness, vi_of(0))) * (1.F / CONTACT);
+        observation[i] = vf_from_vi(gap_in(s, i, how)) * (1.F / CONTACT);
         if (!how.closing_speed) continue;
         vf speed = vf_from_vi((s->sector[i] & (2 * CLOSING_ZERO - 1)) - CLOSING_ZERO) *
                    (1.F / CLOSING_ZERO);
-        observation[SECTORS + i] = vf_select(is_set(nearness), speed, vf_of(0));
+        observation[SECTORS + i] = vf_select(is_set(s->sector[i] >> 15), speed, vf_of(0));
     }
 }

@@ -41,11 +41,11 @@ typedef struct world {
     body ship;
     vf heading_x, heading_y, speed;
     vi flying; /* 1 until the episode ends */
-    vi unseen; /* 1 while the observation is out of date */
+    vi unseen; /* 1 from a reset to the first observation */
     vi ticks, rock_count;
     vi directed; /* 1 if an opponent's emitters make the rocks */
     vu emitters[EMITTERS];
-    vi cooldown, destroyed;
+    vi cooldown, destroyed; /* from here on, only with the gun */
     shot shots[SHOTS];
     rock rocks[];
 } world;
@@ -59,6 +59,19 @@ LANE_INLINE int rock_capacity(const evo_batch *batch) {
 }
 
 LANE_INLINE vmask is_set(vi flag) { return vi_less(vi_of(0), flag); }
+
+/* Of those before the rocks, how many the settings use. */
+LANE_INLINE size_t world_vectors(const evo_batch *batch) {
+    return (settings_of(batch)->shooting ? sizeof(world) : offsetof(world, cooldown)) / sizeof(vi);
+}
+
+/* Empties the lanes' slots from `first` on, and leaves their counts. */
+LANE_INLINE void forget_rocks(world *w, unsigned lanes, int first) {
+    vmask chosen = vmask_of_bits(lanes);
+    int end = vi_largest(vi_select(chosen, w->rock_count, vi_of(0)));
+    for (int i = first; i < end; i++)
+        w->rocks[i].reach = vf_select(chosen, vf_of(0), w->rocks[i].reach);
+}
 
 /* The rock slots that lanes still in play use. */
 LANE_INLINE int rocks_in_play(const world *w) { return vi_largest(w->rock_count & -w->flying); }
@@ -84,12 +97,11 @@ LANE_INLINE void move(body *b) {
     b->y += b->vy;
 }
 
-/* Gives `lane` one more rock: its own lane of `newcomer`. */
-LANE_INLINE void add_rock(evo_batch *batch, int lane, const rock *newcomer) {
+/* Gives `lane` one more rock: the one in a lane of `newcomer`. */
+LANE_INLINE void add_rock(evo_batch *batch, int lane, const rock *newcomer, int from_lane) {
     world *w = batch->state;
     int slot = w->rock_count[lane];
     if (slot == rock_capacity(batch)) return;
-    vmask chosen = vmask_of_bits(1U << lane);
-    select_vectors(&w->rocks[slot], chosen, newcomer, sizeof(rock) / sizeof(vi));
-    w->rock_count = vi_select(chosen, vi_of(slot + 1), w->rock_count);
+    copy_vectors(&w->rocks[slot], 1U << lane, newcomer, from_lane, sizeof(rock) / sizeof(vi));
+    w->rock_count = vi_select(vmask_of_bits(1U << lane), vi_of(slot + 1), w->rock_count);
 }
