@@ -72,8 +72,22 @@ def _layer(graph: _Graph, x: str, rows: Any, activation: str) -> str:
     return graph(activation.capitalize(), sums)
 
 
+def _with_state(graph: _Graph, x: str, shape: tuple[int]) -> str:
+    state = graph.take("state", FLOAT, shape, "zeros, or the last step's next_state")
+    return graph("Concat", x, state, axis=1)
+
+
+def _give_state(graph: _Graph, values: str, shape: tuple[int]) -> None:
+    graph.give(values, "next_state", FLOAT, shape, "the next step's state")
+
+
 def _think_in_layers(graph: _Graph, x: str, network: Json) -> str:
-    for rows in network["layers"][:-1]:
+    hidden = network["layers"][:-1]
+    if network["recurrent"]:
+        shape = (network["hidden"][0],)
+        x = _layer(graph, _with_state(graph, x, shape), hidden.pop(0), network["activation"])
+        _give_state(graph, x, shape)
+    for rows in hidden:
         x = _layer(graph, x, rows, network["activation"])
     return _layer(graph, x, network["layers"][-1], network["output_activation"])
 
@@ -89,8 +103,7 @@ def _think_in_graph(graph: _Graph, x: str, network: Json) -> str:
         links[target][source if source < target else -source] = weight
     known = list(range(1, first))
     if network["recurrent"]:
-        state = graph.take("state", FLOAT, (len(nodes),), "zeros, or the last step's next_state")
-        x = graph("Concat", x, state, axis=1)
+        x = _with_state(graph, x, (len(nodes),))
         known += [-node for node in nodes]
 
     def columns(sources: Any) -> str:
@@ -109,7 +122,7 @@ def _think_in_graph(graph: _Graph, x: str, network: Json) -> str:
         x = graph("Concat", x, _layer(graph, columns(sources), rows, activation), axis=1)
         known += layer
     if network["recurrent"]:
-        graph.give(columns(nodes), "next_state", FLOAT, (len(nodes),), "the next step's state")
+        _give_state(graph, columns(nodes), (len(nodes),))
     return columns(outputs)
 
 

@@ -14,8 +14,9 @@ evo_status evo_load_given_config(const evo_arguments *arguments, evo_config *con
 }
 
 static bool is_a_record(const char *path) {
-    static const char *const RECORDS[] = {EVO_CONFIG_FILE, EVO_GIVEN_CONFIG_FILE, EVO_HISTORY_FILE,
-        EVO_CHAMPION_FILE, EVO_CHAMPIONS_FILE, EVO_FRONT_FILE, EVO_RESULT_FILE, EVO_LOCK_FILE};
+    static const char *const RECORDS[] = {
+        EVO_CONFIG_FILE,    EVO_GIVEN_CONFIG_FILE, EVO_HISTORY_FILE, EVO_CHAMPION_FILE,
+        EVO_CHAMPIONS_FILE, EVO_FRONT_FILE,        EVO_RESULT_FILE,  EVO_LOCK_FILE};
     evo_path real, checkpoints;
     if (!realpath(path, real.text)) return false;
     if (fnmatch("*/" EVO_CHECKPOINTS_FOLDER "/gen-*.h5", real.text, 0) == 0) return true;
@@ -23,7 +24,8 @@ static bool is_a_record(const char *path) {
     *name++ = '\0';
     for (size_t i = 0; i < EVO_COUNT(RECORDS); i++)
         if (strcmp(name, RECORDS[i]) == 0)
-            return evo_path_print(&checkpoints, "%s/" EVO_CHECKPOINTS_FOLDER, real.text) == EVO_OK &&
+            return evo_path_print(&checkpoints, "%s/" EVO_CHECKPOINTS_FOLDER, real.text) ==
+                       EVO_OK &&
                    evo_is_folder(checkpoints.text);
     return false;
 }

@@ -17,18 +17,20 @@ static evo_status add_options(evo_bytes *text, const evo_option *option) {
 
 static evo_status add_commands(evo_bytes *text) {
     const evo_command *command;
-    EVO_TRY(evo_bytes_print(text, "Evocade trains game-playing agents, alone or under mpirun or srun.\n\n"
-           "Usage: evocade COMMAND [OPTIONS]\n\nCommands:\n"));
+    EVO_TRY(evo_bytes_print(text,
+                            "Evocade trains game-playing agents, alone or under mpirun or srun.\n\n"
+                            "Usage: evocade COMMAND [OPTIONS]\n\nCommands:\n"));
     for (size_t n = 0; (command = evo_command_at(n)); n++)
         EVO_TRY(add_row(text, "", command->name, command->operands, command->summary));
     return evo_bytes_print(text, "\n`evocade COMMAND --help` lists a command's options.\n"
-           "Exit codes: 0 finished, 75 stopped early and resumable, 2 bad input, 1 any other failure.\n");
+                                 "Exit codes: 0 finished, 75 stopped early and resumable, 2 bad "
+                                 "input, 1 any other failure.\n");
 }
 
 evo_status evo_help(const evo_command *command, evo_bytes *text) {
     if (!command) return add_commands(text);
-    EVO_TRY(evo_bytes_print(text, "evocade %s: %s\n\nUsage: evocade %s %s [OPTIONS]\n\n", command->name, command->summary,
-           command->name, command->operands));
+    EVO_TRY(evo_bytes_print(text, "evocade %s: %s\n\nUsage: evocade %s %s [OPTIONS]\n\n",
+                            command->name, command->summary, command->name, command->operands));
     if (command->details) EVO_TRY(evo_bytes_print(text, "%s\n\n", command->details));
     EVO_TRY(evo_bytes_print(text, "Options:\n"));
     EVO_TRY(add_options(text, command->options));

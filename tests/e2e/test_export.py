@@ -19,6 +19,10 @@ CASES = {
         {"name": "galaga"},
         {"name": "es", "population": 8, "hidden": [9, 5], "activation": "tanh"},
     ),
+    "recurrent-layers": (
+        {"name": "asteroids"},
+        {"name": "ga", "population": 8, "hidden": [7, 4], "recurrent": True, "input_scale": 3},
+    ),
     "dueling": ({"name": "snake"}, {"name": "dqn", "dueling": True, "warmup_steps": 0}),
 }
 
@@ -79,6 +83,7 @@ def test_a_port_written_from_the_docs_meets_the_test_vectors(trained):
     inputs, outputs = network["inputs"], network["outputs"]
     assert (len(trained.agent["inputs"]), len(trained.agent["outputs"])) == (inputs, outputs)
     values = np.zeros(1 + inputs + np.sum(network["hidden"]) + outputs)
+    memory = np.zeros(len(network["layers"][0]) - 1 - inputs) if "layers" in network else None
     for vector in trained.agent["test_vectors"]:
         values[: 1 + inputs] = [1, *vector["inputs"]]
         if network["kind"] == "graph":
@@ -86,9 +91,11 @@ def test_a_port_written_from_the_docs_meets_the_test_vectors(trained):
                 total = sum(w * values[source] for source, to, w in network["links"] if to == node)
                 values[node] = (hidden if node < len(values) - outputs else output)(total)
         else:
-            x = values[1 : 1 + inputs]
+            x = np.r_[values[1 : 1 + inputs], memory]
             for layer in network["layers"]:
                 x = (output if layer is network["layers"][-1] else hidden)(np.r_[1, x] @ layer)
+                if layer is network["layers"][0] and network["recurrent"]:
+                    memory = x
             values[-outputs:] = x
         assert values[-outputs:] == pytest.approx(vector["outputs"], abs=1e-3)
 
@@ -100,9 +107,26 @@ def test_exported_json_loads_back_and_seeds_a_run(trained):
     method = {"name": "neat", "population": 10, "start_from": "agent.json"}
     method |= {key: trained.agent["network"][key] for key in ("activation", "recurrent")}
     seeded = {"game": trained.agent["game"], "method": method, "stop": {"generations": 1}}
-    summary = trained.json("run", trained.config(seeded, "seeded.json"), "--out", "seeded")
+    run = ["run", trained.config(seeded, "seeded.json"), "--out", "seeded"]
     network = trained.agent["network"]
+    if network["kind"] == "layers" and network["recurrent"]:
+        assert "cannot become a genome" in trained(*run, status=2).stderr
+        return
+    summary = trained.json(*run)
     assert summary["links"] > 0.5 * len(network.get("links") or network["layers"][0])
+
+
+@pytest.mark.parametrize("trained", ["recurrent-layers"], indirect=True)
+def test_a_search_with_scaled_inputs_starts_from_the_same_network(trained):
+    method = {"name": "es", "population": 2, "sigma": 1e-9, "learning_rate": 0, "hidden": [7, 4]}
+    method |= {"recurrent": True, "start_from": "agent.json", "input_centre": 0.4, "input_scale": 5}
+    config = {"game": trained.agent["game"], "method": method, "stop": {"generations": 1}}
+    trained("run", trained.config(config, "scaled.json"), "--out", "scaled")
+    champion = json.loads((trained.folder / "scaled/champion.json").read_text())
+    for before, after in zip(
+        trained.agent["network"]["layers"], champion["network"]["layers"], strict=True
+    ):
+        np.testing.assert_allclose(after, before, atol=1e-5)
 
 
 def drawn_labels(folder):
@@ -137,7 +161,7 @@ def test_a_users_names_stay_text(evocade):
     assert "--format" in evocade("export", path, "--out", "a.txt", status=2).stderr
 
 
-@pytest.mark.parametrize("trained", ["recurrent"], indirect=True)
+@pytest.mark.parametrize("trained", ["recurrent", "recurrent-layers"], indirect=True)
 def test_graphviz_draws_every_link(trained):
     links = trained.json("export", "run", "--out", "agent.dot")["weights"]
     assert (trained.folder / "agent.dot").read_text().count("->") == links

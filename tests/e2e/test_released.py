@@ -19,3 +19,9 @@ def test_a_released_checkpoint_is_scored_and_resumed(evocade, file):
         evocade.json("resume", file, "--set", longer)["steps"]
         == recorded["steps_one_generation_on"]
     )
+
+
+def test_a_setting_that_is_newer_than_a_run_is_no_change(evocade):
+    resumed = evocade("resume", RELEASED / "0.1.0/es.h5", "--set", "stop.generations=9")
+    changes = [line for line in resumed.stderr.splitlines() if "changed" in line]
+    assert len(changes) == 1 and "stop.generations" in changes[0]

@@ -1,9 +1,9 @@
 #include "cli/agent_options.h"
 #include "cli/episode.h"
+#include "cli/files.h"
 #include "cli/format.h"
 #include "cli/terminal/theatre.h"
 #include "cli/views/film.h"
-#include "cli/files.h"
 #include "common/signals.h"
 
 #include <stdio.h>

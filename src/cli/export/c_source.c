@@ -11,27 +11,21 @@ static const char CLAMP[] = "static float @_clamp(float x, float low, float high
                             "    return x > low ? (x < high ? x : high) : low;\n"
                             "}\n\n";
 
-static const char TANH[] =
-    "static float @_tanh(float x) {\n"
-    "    static const float n[] = {" TEXT_OF(
-        EVO_TANH_NUMERATOR) "};\n"
-                            "    static const float d[] = {" TEXT_OF(
-                                EVO_TANH_DENOMINATOR) "};\n"
-                                                      "    float above = n[4], below = d[4];\n"
-                                                      "    x = @_clamp(x, -" TEXT_OF(EVO_TANH_REACH) ", " TEXT_OF(
-                                                          EVO_TANH_REACH) ");\n"
-                                                                          "    for (int i = 3; i "
-                                                                          ">= 0; i--) {\n"
-                                                                          "        above = "
-                                                                          "fmaf(above, x * x, "
-                                                                          "n[i]);\n"
-                                                                          "        below = "
-                                                                          "fmaf(below, x * x, "
-                                                                          "d[i]);\n"
-                                                                          "    }\n"
-                                                                          "    return x * above / "
-                                                                          "below;\n"
-                                                                          "}\n\n";
+#define REACH TEXT_OF(EVO_TANH_REACH)
+#define NUMERATOR TEXT_OF(EVO_TANH_NUMERATOR)
+#define DENOMINATOR TEXT_OF(EVO_TANH_DENOMINATOR)
+
+static const char TANH[] = "static float @_tanh(float x) {\n"
+                           "    static const float n[] = {" NUMERATOR "};\n"
+                           "    static const float d[] = {" DENOMINATOR "};\n"
+                           "    float above = n[4], below = d[4];\n"
+                           "    x = @_clamp(x, -" REACH ", " REACH ");\n"
+                           "    for (int i = 3; i >= 0; i--) {\n"
+                           "        above = fmaf(above, x * x, n[i]);\n"
+                           "        below = fmaf(below, x * x, d[i]);\n"
+                           "    }\n"
+                           "    return x * above / below;\n"
+                           "}\n\n";
 
 static const char *const ACTIVATIONS[] = {
     [EVO_TANH] = "@_tanh(x)",
@@ -53,13 +47,13 @@ static const char THINK_LAYERS[] =
     "    const float *weights = @_weights;\n"
     "    int first = 1;\n"
     "    for (const int *width = @_widths; width[1]; first += *width++) {\n"
-    "        float *sums = values + first + width[0];\n"
+    "        int next = first + width[0], sources = width[0] + (first == 1 ? @_remembered : 0);\n"
+    "        float sums[@_widest];\n"
     "        for (int j = 0; j < width[1]; j++) sums[j] = *weights++;\n"
-    "        for (int i = 0; i < width[0]; i++)\n"
+    "        for (int i = 0; i < sources; i++)\n"
     "            for (int j = 0; j < width[1]; j++)\n"
     "                sums[j] = fmaf(*weights++, values[first + i], sums[j]);\n"
-    "        for (int j = 0; j < width[1]; j++) sums[j] = @_activate(first + width[0] + j, "
-    "sums[j]);\n"
+    "        for (int j = 0; j < width[1]; j++) values[next + j] = @_activate(next + j, sums[j]);\n"
     "    }\n";
 
 static const char ACT[] =
@@ -152,15 +146,23 @@ static evo_status add_floats(evo_bytes *code, const char *name, const float *val
     return evo_bytes_print(code, "\n};\n\n");
 }
 
-static evo_status add_weights(const evo_network *network, evo_bytes *code) {
-    if (network->weights) {
-        EVO_TRY(evo_bytes_print(code, "/* Each layer has its biases, and then a row of weights for "
-                                      "each of its inputs. */\nstatic const int @_widths[] = {"));
-        for (uint32_t n = 0; n < network->header.hidden + 2; n++)
-            EVO_TRY(evo_bytes_print(code, "%u, ", evo_layer_width(network, n)));
-        EVO_TRY(evo_bytes_print(code, "0};\n"));
-        return add_floats(code, "weights", network->weights, network->header.weights);
+static evo_status add_layers(const evo_network *network, evo_bytes *code) {
+    uint32_t widest = 0;
+    EVO_TRY(evo_bytes_print(code, "static const int @_widths[] = {%u, ", network->header.inputs));
+    for (uint32_t n = 1; n < network->header.hidden + 2; n++) {
+        EVO_TRY(evo_bytes_print(code, "%u, ", evo_layer_width(network, n)));
+        widest = EVO_MAX(widest, evo_layer_width(network, n));
     }
+    EVO_TRY(evo_bytes_print(code,
+                            "0};\nenum { @_widest = %u, @_remembered = %u };\n\n"
+                            "/* Each layer has its biases, and then a row of weights for each of "
+                            "its inputs. The first\n"
+                            " * has @_remembered more, for its own values of the step before. */\n",
+                            widest, evo_layer_sources(network, 0) - network->header.inputs));
+    return add_floats(code, "weights", network->weights, network->header.weights);
+}
+
+static evo_status add_links(const evo_network *network, evo_bytes *code) {
     EVO_TRY(evo_bytes_print(
         code,
         "/* Node 0 is the bias. A link from a later node carries the previous step's value. */\n"
@@ -210,7 +212,7 @@ evo_status evo_export_c(const evo_export *export, evo_bytes *text) {
     evo_network_header header = export->network.header;
     EVO_AUTO(evo_bytes) code = {0};
     EVO_TRY(add_interface(export, &code));
-    EVO_TRY(add_weights(&export->network, &code));
+    EVO_TRY((export->network.links ? add_links : add_layers)(&export->network, &code));
     EVO_TRY(add_activations(header, &code));
     EVO_TRY(
         evo_bytes_print(&code, "%s%s", ACT, export->network.links ? THINK_GRAPH : THINK_LAYERS));

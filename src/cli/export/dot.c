@@ -16,11 +16,12 @@ static evo_status add_labelled(evo_bytes *text, uint32_t node, const char *label
     return evo_bytes_print(text, "\"];\n");
 }
 
-static evo_status add_link(evo_bytes *text, uint32_t from, uint32_t to, float weight) {
+static evo_status add_link(evo_bytes *text, uint32_t from, uint32_t to, float weight,
+                           bool remembered) {
     return evo_bytes_print(
         text, "  n%u -> n%u [tooltip=\"%.9g\", color=\"%s\", penwidth=%.2f%s];\n", from, to, weight,
         weight < 0 ? "#e2571f" : "#2457d6", 0.3 + log1pf(fabsf(weight)),
-        from < to ? "" : ", style=dashed, constraint=false");
+        remembered ? ", style=dashed, constraint=false" : "");
 }
 
 static evo_status add_layers(const evo_network *network, evo_bytes *text) {
@@ -28,9 +29,11 @@ static evo_status add_layers(const evo_network *network, evo_bytes *text) {
     for (uint32_t n = 0, first = 1; n <= network->header.hidden;
          first += evo_layer_width(network, n++)) {
         uint32_t inputs = evo_layer_width(network, n);
-        for (uint32_t i = 0; i <= inputs; i++)
+        /* A recurrent layer's last sources are its own nodes, which follow its inputs. */
+        for (uint32_t i = 0; i <= evo_layer_sources(network, n); i++)
             for (uint32_t j = 0; j < evo_layer_width(network, n + 1); j++)
-                EVO_TRY(add_link(text, i ? first + i - 1 : 0, first + inputs + j, *weight++));
+                EVO_TRY(add_link(text, i ? first + i - 1 : 0, first + inputs + j, *weight++,
+                                 i > inputs));
     }
     return EVO_OK;
 }
@@ -54,9 +57,10 @@ evo_status evo_export_dot(const evo_export *export, evo_bytes *text) {
     for (uint32_t i = 0; i < header.outputs; i++)
         EVO_TRY(add_labelled(text, first_output + i, evo_export_label(export, "outputs", (int)i)));
     EVO_TRY(evo_bytes_print(text, "  }\n"));
-    for (uint32_t i = 0; network->links && i < header.weights; i++)
-        EVO_TRY(
-            add_link(text, network->links[i].from, network->links[i].to, network->links[i].weight));
+    for (uint32_t i = 0; network->links && i < header.weights; i++) {
+        evo_link link = network->links[i];
+        EVO_TRY(add_link(text, link.from, link.to, link.weight, link.from >= link.to));
+    }
     if (network->weights) EVO_TRY(add_layers(network, text));
     return evo_bytes_print(text, "}\n");
 }

@@ -9,7 +9,7 @@ enum { DEEPEST_SEARCH = 3, MOST_RUNS = 10000 };
 
 typedef struct finding {
     cJSON *runs;
-    size_t count, sightings; /* runs/latest and the folder that it points to are one run */
+    size_t count, sightings;    /* runs/latest and the folder that it points to are one run */
     uint64_t hashes[MOST_RUNS]; /* of their real paths */
 } finding;
 
@@ -53,7 +53,8 @@ evo_status evo_report_find(const char *const *paths, cJSON *runs) {
         found->sightings = 0;
         EVO_TRY(search(*paths, 0, found));
         if (found->sightings) continue;
-        if (!paths[1] && !found->count) return evo_fail(EVO_BAD_INPUT, "found no run in %s", *paths);
+        if (!paths[1] && !found->count)
+            return evo_fail(EVO_BAD_INPUT, "found no run in %s", *paths);
         evo_notice("found no run in %s", *paths);
     }
     return EVO_OK;

@@ -47,5 +47,5 @@ evo_status evo_report_page(const char *const *paths, evo_bytes *page, size_t *ru
         EVO_REPORT_STYLE));
     EVO_TRY(append_inert(page, json.data));
     return evo_bytes_print(page, "</script>\n<script>\n\"use strict\";\n%s</script>\n</html>\n",
-                            EVO_REPORT_SCRIPT);
+                           EVO_REPORT_SCRIPT);
 }

@@ -80,7 +80,7 @@ static void ask(evo_search *search) {
     evo_random random = evo_search_random(search);
     for (size_t pair = 0; pair < search->count / 2; pair++) {
         double *noise = self->noise + pair * evo_padded(n), *point = search->points + 2 * pair * n;
-        for (size_t i = 0; i < n; i++) noise[i] = evo_normal(&random);
+        evo_normals(&random, noise, n);
         for (size_t i = 0; i < n; i++) point[i] = self->mean[i] + sigma * noise[i];
         for (size_t i = 0; i < n; i++) point[n + i] = self->mean[i] - sigma * noise[i];
         if (!search->problem.low) continue;

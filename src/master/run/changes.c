@@ -15,6 +15,8 @@ static evo_status compare(const cJSON *before, const cJSON *after, const char *k
     const cJSON *item;
     if (cJSON_IsObject(before) && cJSON_IsObject(after) && !strchr(key, '.')) {
         cJSON_ArrayForEach (item, after) {
+            /* A setting that is newer than `before` was not changed. */
+            if (*key && !cJSON_HasObjectItem(before, item->string)) continue;
             EVO_AUTO(evo_bytes) inner = {0};
             EVO_TRY(evo_bytes_print(&inner, "%s%s%s", key, *key ? "." : "", item->string));
             EVO_TRY(compare(cJSON_GetObjectItem(before, item->string), item, inner.data, changes));

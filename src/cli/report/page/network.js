@@ -13,12 +13,14 @@ function graphLayout({ inputs, outputs, hidden, links }) {
 }
 
 // Without its weights, a large network is shown by a few nodes of each layer.
-function layersLayout({ inputs, outputs, hidden, layers }) {
+function layersLayout({ inputs, outputs, hidden, layers, recurrent }) {
   const widths = [inputs, ...[hidden].flat(), outputs];
   let node = 1;
   const columns = widths.map((width) => range(layers || width <= 16 ? width : 16).map(() => node++));
   const links = columns.slice(1).flatMap((targets, n) =>
     columns[n].flatMap((from, i) => targets.map((to, j) => [from, to, layers?.[n][i + 1][j]])));
+  if (recurrent)
+    links.unshift(...columns[1].flatMap((from, i) => columns[1].map((to, j) => [from, to, layers?.[0][1 + inputs + i][j], true])));
   return { columns, links, widths, firstOutput: columns.at(-1)[0] };
 }
 
@@ -39,13 +41,15 @@ function drawNetwork(width, leastHeight, champion) {
   });
 
   const strongest = extent(links.map(([, , weight]) => Math.abs(weight)))[1], crowd = Math.min(1, Math.sqrt(80 / links.length));
-  const drawLink = ([from, to, weight]) => {
+  const drawLink = ([from, to, weight, remembered = from >= to]) => {
     const [[x0, y0], [x1, y1]] = [place[from], place[to]], strength = Math.abs(weight) / strongest || 0, bend = (x1 - x0) / 2;
-    const d = from < to && x1 > x0 ? `M${x0} ${y0}C${x0 + bend} ${y0} ${x1 - bend} ${y1} ${x1} ${y1}`
+    const bulge = (from < to ? 1 : -1) * (14 + Math.abs(y1 - y0) / 5);
+    const d = widths && remembered && from !== to ? `M${x0} ${y0}C${x0 + bulge} ${y0} ${x1 + bulge} ${y1} ${x1} ${y1}`
+      : !remembered && x1 > x0 ? `M${x0} ${y0}C${x0 + bend} ${y0} ${x1 - bend} ${y1} ${x1} ${y1}`
       : `M${x0} ${y0}C${x0 + 34} ${y0 - 44} ${x1 - 34} ${y1 - 44} ${x1} ${y1}`;
     return svg("path", { d, fill: "none", stroke: weight === undefined ? FAINT : weight < 0 ? NEGATIVE : POSITIVE,
       "stroke-width": (0.6 + 3 * strength * crowd).toFixed(2), opacity: (0.25 * crowd + 0.6 * strength).toFixed(2),
-      "stroke-dasharray": from < to ? undefined : "4 3" });
+      "stroke-dasharray": remembered ? "4 3" : undefined });
   };
   const label = (name, shift, anchor) => (node, _, nodes) => nodes.length <= MOST_IN_A_COLUMN &&
     svg("text", { x: place[node][0] + shift, y: place[node][1] + 4, "text-anchor": anchor, "font-size": 11, fill: INK },

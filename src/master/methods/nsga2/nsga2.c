@@ -12,7 +12,7 @@ typedef struct nsga2_settings {
     int genome;
     evo_int_list hidden;
     evo_nsga2_settings search;
-    evo_genome_settings neat; /* its activation and start_from serve layers too */
+    evo_genome_settings neat; /* its activation, recurrent and start_from serve layers too */
 } nsga2_settings;
 
 static const evo_setting SETTINGS[] = {
@@ -36,7 +36,10 @@ typedef struct nsga2 {
 } nsga2;
 
 static evo_layers_settings layers_of(const nsga2_settings *settings) {
-    evo_layers_settings layers = {settings->hidden, settings->neat.activation, ""};
+    evo_layers_settings layers = {.hidden = settings->hidden,
+                                  .activation = settings->neat.activation,
+                                  .recurrent = settings->neat.recurrent,
+                                  .input_scale = 1};
     memcpy(layers.start_from, settings->neat.start_from, sizeof layers.start_from);
     return layers;
 }
@@ -54,6 +57,7 @@ static nsga2_settings settings_in_use(const nsga2_settings *given) {
         used.hidden = given->hidden;
         used.search = given->search;
         used.neat.activation = given->neat.activation;
+        used.neat.recurrent = given->neat.recurrent;
         memcpy(used.neat.start_from, given->neat.start_from, sizeof used.neat.start_from);
     }
     return used;

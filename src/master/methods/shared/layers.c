@@ -10,6 +10,14 @@ const evo_setting EVO_LAYERS_SETTINGS[] = {
     EVO_LIST(evo_layers_settings, hidden, &EVO_USUAL_HIDDEN, 1, EVO_MAX_HIDDEN,
              "the width of each hidden layer; [] is a linear policy"),
     EVO_CHOICE(evo_layers_settings, activation, EVO_TANH, EVO_ACTIVATIONS, "of the hidden nodes"),
+    EVO_BOOL(evo_layers_settings, recurrent, false,
+             "the first hidden layer also reads its own values of the step before, which gives the "
+             "network a memory"),
+    EVO_REAL(evo_layers_settings, input_centre, 0, -1e6, 1e6,
+             "the search sees each input less this, times input_scale; the network takes them as "
+             "they are"),
+    EVO_REAL(evo_layers_settings, input_scale, 1, 1e-6, 1e6,
+             "with input_centre, it should bring usual inputs within about 1 of zero"),
     EVO_PATH(evo_layers_settings, start_from,
              "a run or an exported network with the same layers, to start from"),
     {0},
@@ -21,11 +29,15 @@ evo_status evo_layers_design(const evo_layers_settings *settings, const evo_game
         .header = {.kind = EVO_AGENT_LAYERS,
                    .activation = (uint8_t)settings->activation,
                    .output_activation = shape->actions ? EVO_LINEAR : EVO_TANH,
+                   .recurrent = settings->recurrent,
                    .inputs = (uint32_t)shape->inputs,
                    .outputs = (uint32_t)outputs,
                    .hidden = (uint32_t)settings->hidden.count},
         .widths = (const uint32_t *)settings->hidden.items,
     };
+    if (settings->recurrent && !settings->hidden.count)
+        return evo_fail(EVO_BAD_INPUT,
+                        "method.recurrent needs a hidden layer, but method.hidden is []");
     uint64_t weights = evo_layers_weight_count(design);
     if (weights > EVO_MAX_WEIGHTS)
         return evo_fail(EVO_BAD_INPUT, "method.hidden gives %.0f weights, but the limit is %d",
@@ -36,10 +48,21 @@ evo_status evo_layers_design(const evo_layers_settings *settings, const evo_game
 
 void evo_layers_spread(const evo_network *design, double *spread) {
     for (uint32_t layer = 0; layer <= design->header.hidden; layer++) {
-        size_t inputs = evo_layer_width(design, layer), width = evo_layer_width(design, layer + 1);
+        size_t inputs = evo_layer_sources(design, layer),
+               width = evo_layer_width(design, layer + 1);
         double deviation = sqrt(2 / (double)inputs);
         for (size_t i = 0; i < (1 + inputs) * width; i++) *spread++ = i < width ? 0 : deviation;
     }
+}
+
+void evo_layers_absorb(const evo_network *design, double centre, double scale, float *weights) {
+    if (centre == 0 && scale == 1) return;
+    size_t width = evo_layer_width(design, 1);
+    for (size_t i = 1; i <= design->header.inputs; i++)
+        for (size_t j = 0; j < width; j++) {
+            weights[i * width + j] *= (float)scale;
+            weights[j] -= (float)centre * weights[i * width + j];
+        }
 }
 
 static evo_status describe(const evo_network *network, evo_bytes *text) {
@@ -48,7 +71,8 @@ static evo_status describe(const evo_network *network, evo_bytes *text) {
     for (uint32_t layer = 0; layer <= header->hidden + 1; layer++)
         EVO_TRY(evo_bytes_print(text, "%s%u", layer ? "-" : "", evo_layer_width(network, layer)));
     if (header->hidden == 0) return EVO_OK;
-    return evo_bytes_print(text, " %s", EVO_ACTIVATIONS[header->activation]);
+    return evo_bytes_print(text, " %s%s", EVO_ACTIVATIONS[header->activation],
+                           header->recurrent ? ", recurrent" : "");
 }
 
 static evo_status load_weights(const char *path, const evo_network *design, float *weights) {
@@ -59,9 +83,10 @@ static evo_status load_weights(const char *path, const evo_network *design, floa
     EVO_TRY(describe(&network, &found));
     EVO_TRY(describe(design, &wanted));
     if (strcmp(found.data, wanted.data) != 0)
-        return evo_fail(EVO_BAD_INPUT,
-                        "%s is %s, but the game, method.hidden and method.activation give %s", path,
-                        found.data, wanted.data);
+        return evo_fail(
+            EVO_BAD_INPUT,
+            "%s is %s, but the game and method.hidden, activation and recurrent give %s", path,
+            found.data, wanted.data);
     memcpy(weights, network.weights, design->header.weights * sizeof *weights);
     return EVO_OK;
 }

@@ -10,6 +10,8 @@ typedef struct evo_layers_settings {
     evo_int_list hidden;
     int activation;
     evo_setting_text start_from;
+    bool recurrent;
+    double input_centre, input_scale;
 } evo_layers_settings;
 
 /* For EVO_INCLUDE. A method that wants other defaults writes its own table over the same struct. */
@@ -23,6 +25,9 @@ evo_status evo_layers_design(const evo_layers_settings *settings, const evo_game
 
 /* The deviation of each first weight: He's sqrt(2 / inputs), and for a bias 0. */
 void evo_layers_spread(const evo_network *design, double *spread);
+
+/* From weights for (input - centre) * scale to those for the inputs as they are. */
+void evo_layers_absorb(const evo_network *design, double centre, double scale, float *weights);
 
 /* Those of start_from, which must have the same layers; or else random ones. */
 evo_status evo_layers_first_weights(const evo_layers_settings *settings, const evo_network *design,

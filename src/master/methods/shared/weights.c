@@ -27,6 +27,9 @@ static evo_status found(evo_weights *self, uint64_t seed) {
     EVO_TRY(EVO_NEW(weights, count));
     evo_random random = evo_stream(seed, EVO_FOUNDING, 0, UINT64_MAX);
     EVO_TRY(evo_layers_first_weights(layers, &self->design, &random, weights));
+    if (*layers->start_from) /* the inverse, which gives the weights as the search sees them */
+        evo_layers_absorb(&self->design, -layers->input_centre * layers->input_scale,
+                          1 / layers->input_scale, weights);
     evo_layers_spread(&self->design, self->spread);
     for (size_t i = 0; i < count; i++) {
         self->point[i] = weights[i];
@@ -71,8 +74,10 @@ evo_status evo_weights_add(const evo_weights *self, const double *point, evo_blo
     EVO_TRY(
         evo_bytes_append(&agents->bytes, self->design.widths, header->hidden * sizeof(uint32_t)));
     EVO_TRY(evo_bytes_extend(&agents->bytes, count * sizeof *weights, &weights));
+    for (size_t i = 0; i < count; i++) weights[i] = (float)point[i];
+    evo_layers_absorb(&self->design, self->layers.input_centre, self->layers.input_scale, weights);
     for (size_t i = 0; i < count; i++) {
-        float weight = EVO_MIN((float)point[i], EVO_MAX_VALUE);
+        float weight = EVO_MIN(weights[i], EVO_MAX_VALUE);
         weights[i] = EVO_MAX(weight, -EVO_MAX_VALUE);
     }
     return evo_blobs_close(agents);
