@@ -51,6 +51,9 @@ LANE_INLINE vf vf_tanh(vf x) {
            VF_POLYNOMIAL(square, EVO_TANH_DENOMINATOR);
 }
 
+/* For code that is compiled once for each, so that its loops hold no switch. */
+#define EACH_ACTIVATION(X) X(EVO_TANH) X(EVO_RELU) X(EVO_SIGMOID) X(EVO_SOFTSIGN) X(EVO_LINEAR)
+
 LANE_INLINE vf vf_activate(evo_activation activation, vf x) {
     switch (activation) {
     case EVO_TANH: return vf_tanh(x);

@@ -205,21 +205,20 @@ LANE_INLINE void compute_as(evo_activation activation, pass *a, vf *a_values, si
     for (; node < b_count; node++) b_values[node] = vf_activate(activation, next_sum(b));
 }
 
-#define COMPUTE(activation, ...)                                                                   \
-    switch (activation) {                                                                          \
-    case EVO_TANH: compute_as(EVO_TANH, __VA_ARGS__); break;                                       \
-    case EVO_RELU: compute_as(EVO_RELU, __VA_ARGS__); break;                                       \
-    case EVO_SIGMOID: compute_as(EVO_SIGMOID, __VA_ARGS__); break;                                 \
-    case EVO_SOFTSIGN: compute_as(EVO_SOFTSIGN, __VA_ARGS__); break;                               \
-    default: compute_as(EVO_LINEAR, __VA_ARGS__);                                                  \
-    }
+LANE_INLINE void compute(evo_activation activation, pass *a, vf *a_values, size_t a_count, pass *b,
+                         vf *b_values, size_t b_count) {
+#define CASE(name)                                                                                 \
+    case name: compute_as(name, a, a_values, a_count, b, b_values, b_count); break;
+    switch (activation) { EACH_ACTIVATION(CASE) }
+#undef CASE
+}
 
 static void graph_act(void *self) {
     const graph_player *player = self;
     size_t outputs = player->common.outputs;
     pass p = {player->links.weights, player->sources};
-    COMPUTE(player->common.activation, &p, player->values + outputs, player->hidden, NULL, NULL, 0)
-    COMPUTE(player->common.output_activation, &p, player->values, outputs, NULL, NULL, 0)
+    compute(player->common.activation, &p, player->values + outputs, player->hidden, NULL, NULL, 0);
+    compute(player->common.output_activation, &p, player->values, outputs, NULL, NULL, 0);
     decide(player->batch, player->values, (int)outputs);
 }
 
@@ -232,10 +231,10 @@ static void graph_act_in_pair(void *self, void *other) {
     }
     size_t outputs = first->common.outputs;
     pass a = {first->links.weights, first->sources}, b = {second->links.weights, second->sources};
-    COMPUTE(first->common.activation, &a, first->values + outputs, first->hidden, &b,
-            second->values + outputs, second->hidden)
-    COMPUTE(first->common.output_activation, &a, first->values, outputs, &b, second->values,
-            outputs)
+    compute(first->common.activation, &a, first->values + outputs, first->hidden, &b,
+            second->values + outputs, second->hidden);
+    compute(first->common.output_activation, &a, first->values, outputs, &b, second->values,
+            outputs);
     decide(first->batch, first->values, (int)outputs);
     decide(second->batch, second->values, (int)outputs);
 }

@@ -72,6 +72,17 @@ static void sum_for_any_agents(const layer *at, const troop *of) {
     sum_tile(at, of, 0, IN_FLIGHT, 1, true);
 }
 
+static size_t vectors_for(size_t nodes) { return (nodes + LANES - 1) / LANES; }
+
+static inline void activate(evo_activation activation, vf *sums, size_t count) {
+#define CASE(a)                                                                                    \
+    case a:                                                                                        \
+        for (size_t j = 0; j < count; j++) sums[j] = vf_activate(a, sums[j]);                      \
+        break;
+    switch (activation) { EACH_ACTIVATION(CASE) }
+#undef CASE
+}
+
 /* Who is in which lane. */
 typedef struct seating {
     const float *weights[LANES];
@@ -101,6 +112,5 @@ static void play_apart(const layer *at, const seating *seated, unsigned lanes, g
             sum_for_one_agent(at, &of, count);
     }
     EVO_EACH_LANE (lane, lanes)
-        activate_all(at->activation, out + lane * stride, out + lane * stride,
-                     (at->nodes + LANES - 1) / LANES);
+        activate(at->activation, out + lane * stride, vectors_for(at->nodes));
 }

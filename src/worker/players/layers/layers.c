@@ -11,9 +11,12 @@ typedef struct layers_player {
     evo_network_header header;
     uint32_t widths[EVO_MAX_LAYERS];
     layer layers[EVO_MAX_LAYERS + 1];
+    block *blocks;
+    size_t block_count;
     vf *copies; /* NULL if lanes are played apart */
     vf *values[2], *outputs;
-    vf *sources; /* of a recurrent network's first layer: the inputs, then its memory */
+    vf *memory,
+        *sources; /* a recurrent network's first layer; and its inputs with a copy of that */
     size_t remembered;
     size_t stride; /* of a lane's vectors in `values`, when lanes are played apart */
     seating seated;
@@ -35,6 +38,8 @@ static void free_arrays(layers_player *player) {
     free(player->values[1]);
     free(player->outputs);
     free(player->sources);
+    free(player->memory);
+    free(player->blocks);
     *player = (layers_player){.batch = player->batch};
 }
 
@@ -51,8 +56,6 @@ static bool layers_fits(const void *self, evo_span agent) {
            memcmp(widths, player->widths, player->header.hidden * sizeof(uint32_t)) == 0;
 }
 
-static size_t vectors_for(size_t nodes) { return (nodes + LANES - 1) / LANES; }
-
 /* A copied weight costs about two that are read in place. But there, each lane has an overhead, and
  * a layer fills its last vector with nothing. */
 static bool is_worth_copying(const evo_network *network) {
@@ -68,6 +71,17 @@ static bool layers_fills_cache(const void *self) {
     return ((const layers_player *)self)->header.weights * sizeof(vf) > 16 << 10;
 }
 
+static void plan_together(layers_player *player) {
+    const vf *in = player->remembered ? player->sources : (const vf *)player->batch->observation;
+    block *next = player->blocks;
+    for (uint32_t n = 0; n <= player->header.hidden; n++) {
+        vf *out = n == 0 && player->remembered ? player->memory : player->values[n & 1];
+        if (n == player->header.hidden) out = player->outputs;
+        next = plan_blocks(&player->layers[n], in, out, next);
+        in = out;
+    }
+}
+
 static evo_status adopt_layout(layers_player *player, const evo_network *network) {
     const evo_network_header *header = &network->header;
     free_arrays(player);
@@ -76,21 +90,21 @@ static evo_status adopt_layout(layers_player *player, const evo_network *network
                     n < header->hidden ? header->activation : header->output_activation};
         player->layers[n] = at;
         player->stride = EVO_MAX(player->stride, vectors_for(at.nodes));
+        player->block_count += blocks_for(at.nodes);
         first += (1 + at.sources) * at.nodes;
     }
+    player->remembered = player->layers[0].sources - header->inputs;
     memcpy(player->widths, network->widths, header->hidden * sizeof(uint32_t));
     if (is_worth_copying(network)) EVO_TRY(EVO_NEW(player->copies, header->weights));
+    if (header->recurrent) EVO_TRY(EVO_NEW(player->memory, player->remembered));
     if (header->recurrent) EVO_TRY(EVO_NEW(player->sources, player->layers[0].sources));
     EVO_TRY(EVO_NEW(player->values[0], player->stride * LANES));
     EVO_TRY(EVO_NEW(player->values[1], player->stride * LANES));
     EVO_TRY(EVO_NEW(player->outputs, header->outputs));
-    player->remembered = player->layers[0].sources - header->inputs;
+    EVO_TRY(EVO_NEW(player->blocks, player->block_count));
     player->header = *header;
+    plan_together(player);
     return EVO_OK;
-}
-
-static vf *memory_of(const layers_player *player) {
-    return player->sources + player->header.inputs;
 }
 
 static evo_status take_weights(layers_player *player, int lane, const evo_seating *newcomer) {
@@ -117,15 +131,13 @@ static evo_status take_weights(layers_player *player, int lane, const evo_seatin
 static evo_status layers_seat(void *self, int lane, const evo_seating *newcomer) {
     layers_player *player = self;
     if (player->serial[lane] != newcomer->serial) EVO_TRY(take_weights(player, lane, newcomer));
-    if (player->remembered) clear_vectors(memory_of(player), 1U << lane, player->remembered);
+    clear_vectors(player->memory, 1U << lane, player->remembered);
     return EVO_OK;
 }
 
 static void layers_recall(void *self, int lane, const void *other, int other_lane) {
-    const layers_player *player = self;
-    if (player->remembered)
-        copy_vectors(memory_of(player), 1U << lane, memory_of(other), other_lane,
-                     player->remembered);
+    const layers_player *player = self, *from = other;
+    copy_vectors(player->memory, 1U << lane, from->memory, other_lane, player->remembered);
 }
 
 static void update_copies(layers_player *player) {
@@ -140,91 +152,85 @@ static void update_copies(layers_player *player) {
     }
 }
 
+static void fill_sources(const layers_player *player) {
+    const vf *observation = (const vf *)player->batch->observation, *memory = player->memory;
+    vf *source = player->sources;
+    size_t inputs = player->header.inputs, remembered = player->remembered;
+    for (size_t i = 0; i < inputs; i++) *source++ = observation[i];
+    for (size_t i = 0; i < remembered; i++) *source++ = memory[i];
+}
+
 static void gather(grid from, unsigned lanes, vf *to, size_t count) {
     EVO_EACH_LANE (lane, lanes)
         for (size_t j = 0; j < count; j++) to[j][lane] = from.at[lane * from.lane_step + j];
 }
 
-static const vf *think_apart(const layers_player *player, const vf *sources) {
+static void think_apart(const layers_player *player) {
     unsigned live = player->batch->live;
-    grid in = {(const float *)sources, 1, LANES};
+    if (player->remembered) fill_sources(player);
+    grid in = {(const float *)player->blocks->in, 1, LANES};
     for (uint32_t n = 0; n <= player->header.hidden; n++) {
         vf *out = player->values[n & 1];
         play_apart(&player->layers[n], &player->seated, live, in, out, player->stride);
         in = (grid){(const float *)out, player->stride * LANES, 1};
-        if (n == 0 && player->remembered) gather(in, live, memory_of(player), player->remembered);
+        if (n == 0) gather(in, live, player->memory, player->remembered);
     }
     gather(in, live, player->outputs, player->header.outputs);
-    return player->outputs;
 }
 
-LANE_INLINE const vf *first_sources(const layers_player *player) {
-    const vf *observation = (const vf *)player->batch->observation;
-    if (!player->remembered) return observation;
-    for (uint32_t i = 0; i < player->header.inputs; i++) player->sources[i] = observation[i];
-    return player->sources;
-}
-
-/* How far the lanes together have come. */
-typedef struct pass {
-    const layers_player *player;
-    const float *shared; /* NULL for the copies */
-    const vf *values;
-} pass;
-
+/* The weights of every live lane, or NULL if they differ. */
 LANE_INLINE const float *only_agent(const layers_player *player) {
     unsigned live = player->batch->live;
     int first = __builtin_ctz(live);
     return live & ~player->seated.company[first] ? NULL : player->seated.weights[first];
 }
 
+typedef struct pass {
+    const block *blocks;
+    const void *weights;
+    sharing how;
+} pass;
+
 LANE_INLINE pass start_pass(layers_player *player) {
     const float *shared = only_agent(player);
-    if (!shared && player->uncopied & player->batch->live) update_copies(player);
-    return (pass){player, shared, first_sources(player)};
+    if (player->remembered) fill_sources(player);
+    if (shared) return (pass){player->blocks, shared, SHARED};
+    if (player->uncopied & player->batch->live) update_copies(player);
+    return (pass){player->blocks, player->copies, COPIED};
 }
 
-LANE_INLINE void pass_layer(pass *p, uint32_t n) {
-    const layers_player *player = p->player;
-    vf *out = player->values[n & 1];
-    if (p->shared)
-        play_shared(&player->layers[n], p->shared, p->values, out);
-    else
-        play_copied(&player->layers[n], player->copies, p->values, out);
-    for (size_t j = 0; n == 0 && j < player->remembered; j++) memory_of(player)[j] = out[j];
-    p->values = out;
-}
-
-static const vf *think(layers_player *player) {
-    unsigned live = player->batch->live;
-    if (!live) return player->outputs;
-    if (!player->copies && (2 * __builtin_popcount(live) <= LANES || !only_agent(player)))
-        return think_apart(player, first_sources(player));
-    pass p = start_pass(player);
-    for (uint32_t n = 0; n <= player->header.hidden; n++) pass_layer(&p, n);
-    return p.values;
+LANE_INLINE void pass_block(pass p, size_t n) {
+    p.blocks[n].kernels[p.how](&p.blocks[n], p.weights);
 }
 
 static void layers_act(void *self) {
     layers_player *player = self;
-    decide(player->batch, think(player), (int)player->header.outputs);
+    unsigned live = player->batch->live;
+    if (!live) return;
+    if (player->copies || (2 * __builtin_popcount(live) > LANES && only_agent(player))) {
+        pass p = start_pass(player);
+        for (size_t n = 0; n < player->block_count; n++) pass_block(p, n);
+    } else {
+        think_apart(player);
+    }
+    decide(player->batch, player->outputs, (int)player->header.outputs);
 }
 
 /* Each layer waits for the one before, so the other batch's layers fill the gaps. */
 static void layers_act_in_pair(void *self, void *other) {
     layers_player *first = self, *second = other;
-    if (!first->copies || !second->copies || first->header.hidden != second->header.hidden) {
+    if (!first->copies || !second->copies || first->block_count != second->block_count) {
         layers_act(first);
         layers_act(second);
         return;
     }
     pass a = start_pass(first), b = start_pass(second);
-    for (uint32_t n = 0; n <= first->header.hidden; n++) {
-        pass_layer(&a, n);
-        pass_layer(&b, n);
+    for (size_t n = 0; n < first->block_count; n++) {
+        pass_block(a, n);
+        pass_block(b, n);
     }
-    decide(first->batch, a.values, (int)first->header.outputs);
-    decide(second->batch, b.values, (int)second->header.outputs);
+    decide(first->batch, first->outputs, (int)first->header.outputs);
+    decide(second->batch, second->outputs, (int)second->header.outputs);
 }
 
 const evo_player EVO_PER_ISA(evo_player_layers) = {

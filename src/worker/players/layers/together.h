@@ -4,47 +4,66 @@
 
 #include "layer.h"
 
-enum { BLOCK = 8 /* sums in flight */ };
+enum { BLOCK_NODES = 8 /* sums in flight */ };
+typedef enum sharing { COPIED, SHARED } sharing;
 
-LANE_INLINE vf weight_at(const void *weights, size_t index, bool shared) {
-    if (shared) return vf_of(((const float *)weights)[index]);
+typedef struct block block;
+typedef void block_kernel(const block *at, const void *weights);
+
+/* A few nodes of a layer. All is worked out beforehand, since a small network is played in less
+ * time than it would take to find one's way through its layers. */
+struct block {
+    block_kernel *const *kernels; /* by sharing */
+    size_t first, row;            /* weights: the first node's bias, and those of each source */
+    const vf *in, *in_end;
+    vf *out;
+};
+
+LANE_INLINE vf weight_at(const void *weights, size_t index, sharing how) {
+    if (how == SHARED) return vf_of(((const float *)weights)[index]);
     return ((const vf *)weights)[index];
 }
 
-/* `count` nodes, whose biases are the first of the weights. */
-LANE_INLINE void play_block(const layer *at, const void *weights, const vf *in, vf *out, int count,
-                            bool shared) {
-    vf sum[BLOCK];
+LANE_INLINE void play_block(const block *at, const void *weights, sharing how, int nodes,
+                            evo_activation activation) {
+    size_t size = how == SHARED ? sizeof(float) : sizeof(vf);
+    const char *row = (const char *)weights + at->first * size;
+    vf sum[BLOCK_NODES], *out = at->out;
     UNROLLED
-    for (int j = 0; j < count; j++) sum[j] = weight_at(weights, j, shared);
-    for (size_t i = 0, row = at->nodes; i < at->sources; i++, row += at->nodes) UNROLLED
-    for (int j = 0; j < count; j++)
-        sum[j] = vf_fma(weight_at(weights, row + j, shared), in[i], sum[j]);
-    activate_all(at->activation, sum, out, count);
+    for (int j = 0; j < nodes; j++) sum[j] = weight_at(row, j, how);
+    const vf *in = at->in;
+    do {
+        row += at->row * size;
+        UNROLLED
+        for (int j = 0; j < nodes; j++) sum[j] = vf_fma(weight_at(row, j, how), *in, sum[j]);
+    } while (++in < at->in_end);
+    UNROLLED
+    for (int j = 0; j < nodes; j++) out[j] = vf_activate(activation, sum[j]);
 }
 
-LANE_INLINE void play_layer(const layer *at, const void *weights, bool shared, const vf *in,
-                            vf *out) {
-    size_t size = shared ? sizeof(float) : sizeof(vf);
-    for (size_t j = 0; j < at->nodes; j += BLOCK) {
-        const void *first = (const char *)weights + (at->first + j) * size;
-        switch (at->nodes - j) {
-        case 1: play_block(at, first, in, out + j, 1, shared); break;
-        case 2: play_block(at, first, in, out + j, 2, shared); break;
-        case 3: play_block(at, first, in, out + j, 3, shared); break;
-        case 4: play_block(at, first, in, out + j, 4, shared); break;
-        case 5: play_block(at, first, in, out + j, 5, shared); break;
-        case 6: play_block(at, first, in, out + j, 6, shared); break;
-        case 7: play_block(at, first, in, out + j, 7, shared); break;
-        default: play_block(at, first, in, out + j, BLOCK, shared);
-        }
+/* A kernel for each activation, count of nodes and sharing. */
+#define EACH_COUNT(X, a) X(a, 1) X(a, 2) X(a, 3) X(a, 4) X(a, 5) X(a, 6) X(a, 7) X(a, 8)
+#define DEFINE_ONE(a, nodes, how)                                                                  \
+    static void block_##a##_##nodes##_##how(const block *at, const void *weights) {                \
+        play_block(at, weights, how, nodes, a);                                                    \
     }
-}
+#define DEFINE_BOTH(a, nodes) DEFINE_ONE(a, nodes, COPIED) DEFINE_ONE(a, nodes, SHARED)
+#define DEFINE_ALL(a) EACH_COUNT(DEFINE_BOTH, a)
+#define NAME_BOTH(a, nodes) {block_##a##_##nodes##_COPIED, block_##a##_##nodes##_SHARED},
+#define NAME_ALL(a) [a] = {EACH_COUNT(NAME_BOTH, a)},
+EACH_ACTIVATION(DEFINE_ALL)
+static block_kernel *const BLOCK_KERNELS[][BLOCK_NODES][2] = {EACH_ACTIVATION(NAME_ALL)};
 
-static void play_shared(const layer *at, const float *weights, const vf *in, vf *out) {
-    play_layer(at, weights, true, in, out);
-}
+static inline size_t blocks_for(size_t nodes) { return (nodes + BLOCK_NODES - 1) / BLOCK_NODES; }
 
-static void play_copied(const layer *at, const vf *copies, const vf *in, vf *out) {
-    play_layer(at, copies, false, in, out);
+/* Writes the layer's blocks, and returns their end. */
+static block *plan_blocks(const layer *at, const vf *in, vf *out, block *next) {
+    for (size_t j = 0; j < at->nodes; j += BLOCK_NODES)
+        *next++ = (block){BLOCK_KERNELS[at->activation][EVO_MIN(at->nodes - j, BLOCK_NODES) - 1],
+                          at->first + j,
+                          at->nodes,
+                          in,
+                          in + at->sources,
+                          out + j};
+    return next;
 }
