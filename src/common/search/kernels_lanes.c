@@ -64,7 +64,7 @@ static void swap(double *first, double *second, size_t count, uint64_t mask) {
     }
 }
 
-LANE_INLINE int32_t deepest_of(const int32_t *table, size_t stride, size_t rows, size_t last) {
+static int32_t deepest(const int32_t *table, size_t stride, size_t rows, size_t last) {
     vi most = {0};
     for (size_t column = 0; column < last; column += LANES) {
         vi lead = {0}; /* negative where the column exceeds the last in some row */
@@ -73,10 +73,6 @@ LANE_INLINE int32_t deepest_of(const int32_t *table, size_t stride, size_t rows,
         most = vi_max(most, *(const vi *)(table + column) | (lead & INT32_MIN));
     }
     return vi_largest(most);
-}
-
-static int32_t deepest(const int32_t *table, size_t stride, size_t rows, size_t last) {
-    return rows == 3 ? deepest_of(table, stride, 3, last) : deepest_of(table, stride, rows, last);
 }
 
 const evo_search_kernels EVO_PER_ISA(evo_search_kernels) = {rank, multiply, swap, deepest};

@@ -21,6 +21,7 @@ evo_status evo_pareto_create(evo_pareto *pareto, size_t capacity, size_t objecti
     EVO_TRY(EVO_NEW(pareto->orders, objectives * capacity));
     EVO_TRY(EVO_NEW(pareto->grades, objectives * capacity));
     EVO_TRY(EVO_NEW(pareto->swept, objectives * evo_sweep_stride(capacity)));
+    if (objectives == 3) EVO_TRY(evo_staircases_create(&pareto->staircases, capacity));
     EVO_TRY(EVO_NEW(pareto->spare, capacity));
     EVO_TRY(EVO_NEW(pareto->tally, capacity + 1));
     EVO_TRY(EVO_NEW(pareto->walks, capacity));
@@ -35,6 +36,7 @@ void evo_pareto_free(evo_pareto *pareto) {
     free(pareto->orders);
     free(pareto->grades);
     free(pareto->swept);
+    evo_staircases_free(&pareto->staircases);
     free(pareto->spare);
     free(pareto->tally);
     free(pareto->walks);
@@ -104,6 +106,7 @@ static void find_fronts(evo_pareto *pareto, size_t count) {
     const evo_search_kernels *kernels = evo_kernels();
     int32_t *swept = pareto->swept;
     memset(swept, 0, stride * sizeof *swept);
+    evo_staircases_clear(&pareto->staircases);
     for (size_t place = 0; place < count; place++) {
         uint32_t i = order[place];
         bool repeat = place > 0 && equal(pareto, count, i, order[place - 1]);
@@ -112,6 +115,9 @@ static void find_fronts(evo_pareto *pareto, size_t count) {
             pareto->front[i] = pareto->front[order[place - 1]];
         } else if (objectives == 2) {
             pareto->front[i] = join_of_two(pareto->spare, &seen, pareto->grades[count + i]);
+        } else if (objectives == 3) {
+            evo_stair point = {pareto->grades[count + i], pareto->grades[2 * count + i]};
+            pareto->front[i] = evo_staircases_join(&pareto->staircases, point);
         } else {
             for (size_t k = 1; k < objectives; k++)
                 swept[k * stride + seen] = (int32_t)pareto->grades[k * count + i];

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/search/selection.h"
+#include "common/search/staircases.h"
 
 typedef struct evo_pareto {
     size_t objectives;
@@ -16,6 +17,7 @@ typedef struct evo_pareto {
     uint32_t *orders; /* [objectives][count]: the indices by each objective, the best first */
     uint32_t *grades; /* [objectives][count]: how many distinct values are better */
     int32_t *swept;   /* [objectives][count]: fronts and grades, in the order of the sweep */
+    evo_staircases staircases;
     uint32_t *spare, *tally;
     struct evo_front_walk *walks;
 } evo_pareto;
@@ -23,6 +25,6 @@ typedef struct evo_pareto {
 evo_status evo_pareto_create(evo_pareto *pareto, size_t capacity, size_t objectives);
 void evo_pareto_free(evo_pareto *pareto);
 
-/* Of values[count][objectives]. Takes time count log count for two objectives, and count^2 / lanes
- * for more. */
+/* Of values[count][objectives]. Takes time count log count for two or three objectives, and
+ * count^2 / lanes for more. */
 void evo_pareto_sort(evo_pareto *pareto, const double *values, size_t count);
