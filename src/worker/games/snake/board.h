@@ -20,7 +20,9 @@ typedef struct board {
     int width, height, cells;
     bool wraps;
     int bands, rows_per_band;
-    int wall; /* the cell past every edge. It has a band to itself, which stays empty */
+    int bands_per_row; /* in 65,536ths, so that lanes can divide by multiplying */
+    int band_slack;    /* the bits of a band that hold no cell */
+    int wall;          /* the cell past every edge. It has a band to itself, which stays empty */
     band first_column, last_column, first_row;
     band all[MAX_SIDE];
     place places[]; /* [wall + 1] */
@@ -87,6 +89,8 @@ static inline evo_status board_create(int width, int height, bool wraps, board *
     EVO_TRY(evo_allocate(created, 1, sizeof(board) + (wall + 1) * sizeof(place)));
     board *b = *created;
     *b = (board){width, height, width * height, wraps, bands, rows_per_band, .wall = wall};
+    b->bands_per_row = (1 << 16) / rows_per_band + 1;
+    b->band_slack = BAND_BITS - rows_per_band * width;
     /* It is farther from any food than the cells beside it are. */
     b->places[wall] = (place){{wall, wall, wall, wall}, 4 * MAX_SIDE, 0};
     for (int y = 0; y < height; y++)

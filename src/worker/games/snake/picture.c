@@ -25,9 +25,9 @@ static void draw_stretch(evo_scene *scene, const place *from, const place *to) {
 }
 
 /* A box for each straight stretch. The longest snakes lose some, so that the head and food fit. */
-static void draw_body(const board *b, snake *s, evo_scene *scene) {
+static void draw_body(const board *b, body *s, int head, evo_scene *scene) {
     const place *start = &b->places[s->tail];
-    for (int cell = s->tail; cell != s->head && scene->count < EVO_MAX_SHAPES - 8;) {
+    for (int cell = s->tail; cell != head && scene->count < EVO_MAX_SHAPES - 8;) {
         int direction = onward(b, s)[cell];
         const place *here = &b->places[cell];
         cell = here->next[direction];
@@ -36,7 +36,7 @@ static void draw_body(const board *b, snake *s, evo_scene *scene) {
             draw_stretch(scene, start, here);
             start = next;
         }
-        if (cell == s->head || onward(b, s)[cell] != direction) {
+        if (cell == head || onward(b, s)[cell] != direction) {
             draw_stretch(scene, start, next);
             start = next;
         }
@@ -44,13 +44,19 @@ static void draw_body(const board *b, snake *s, evo_scene *scene) {
 }
 
 /* A ray for each move, over the free cells that the snake senses there. */
-static void draw_sensors(const snake_settings *rules, const board *b, snake *s, evo_scene *scene) {
-    float x = centre(b->places[s->head].x), y = centre(b->places[s->head].y);
+static void draw_sensors(const evo_batch *batch, int lane, evo_scene *scene) {
+    const snake_settings *rules = batch->model->settings;
+    const board *b = batch->model->data;
+    const snakes *all = batch->state;
+    const place *head = &b->places[all->head.cell[lane]];
+    body *s = body_of(batch, lane);
     int runs[DIRECTIONS];
-    measure_runs(b, s, runs);
+    for (int i = 0; i < DIRECTIONS; i++) runs[i] = has_cell(s->open, head->next[i]);
+    if (rules->observation == SPACE) measure_runs(b, s, head->x, head->y, runs);
+    float x = centre(head->x), y = centre(head->y);
     for (int move = 0; move < MOVES; move++) {
-        int direction = turned(s->direction, move), run = runs[direction];
-        float reach = centre(rules->observation == BASIC ? EVO_MIN(run, 1) : run);
+        int direction = turned(all->direction[lane], move);
+        float reach = centre(runs[direction]);
         evo_draw(scene, EVO_LINE, EVO_SENSOR, x, y,
                  (float)evo_clamp(x + STEP_X[direction] * reach, 0, scene->width),
                  (float)evo_clamp(y + STEP_Y[direction] * reach, 0, scene->height));
@@ -59,15 +65,15 @@ static void draw_sensors(const snake_settings *rules, const board *b, snake *s, 
 
 void EVO_PER_ISA(evo_snake_draw)(const evo_batch *batch, int lane, evo_scene *scene) {
     const board *b = batch->model->data;
-    snake *s = evo_plain_state(batch, lane);
-    const place *head = &b->places[s->head], *food = &b->places[s->food];
+    const snakes *all = batch->state;
+    const place *head = &b->places[all->head.cell[lane]], *food = &b->places[all->food.cell[lane]];
     scene->width = b->width * CELL;
     scene->height = b->height * CELL;
     draw_edge(scene, b->wraps ? EVO_SCENERY : EVO_HAZARD);
-    draw_sensors(batch->model->settings, b, s, scene);
-    draw_body(b, s, scene);
-    if (s->food != s->head)
+    draw_sensors(batch, lane, scene);
+    draw_body(b, body_of(batch, lane), all->head.cell[lane], scene);
+    if (food != head)
         evo_draw(scene, EVO_CIRCLE, EVO_PRIZE, centre(food->x), centre(food->y), 0.4F * CELL, 0);
     evo_draw(scene, EVO_ARROW, EVO_SHOT, centre(head->x), centre(head->y), 0.4F * CELL,
-             (float)((s->direction - RIGHT) * EVO_PI / 2));
+             (float)((all->direction[lane] - RIGHT) * EVO_PI / 2));
 }

@@ -19,104 +19,134 @@ void EVO_PER_ISA(evo_snake_name_inputs)(evo_model *model) {
     model->shape.input_names = basic ? BASIC_INPUTS : SPACE_INPUTS;
 }
 
-/* Fills the inputs in order. */
-typedef struct inputs {
-    float *next;
-    int stride;
-} inputs;
+LANE_INLINE vf flag(vmask set) { return vf_select(set, vf_of(1), vf_of(0)); }
 
-static inline void put(inputs *in, float value) {
-    *in->next = value;
-    in->next += in->stride;
-}
-
-/* A cast would be compiled to a branch, which is hard to predict. */
-static inline float flag(bool set) {
-    static const float VALUES[] = {0, 1};
-    return VALUES[set];
-}
-
-static inline void put_flag(inputs *in, bool set) { put(in, flag(set)); }
-
-static inline void put_heading(inputs *in, const snake *s) {
+/* Returns where the next input goes. */
+LANE_INLINE vf *put_heading(vf *input, const snakes *all) {
     for (int direction = 0; direction < DIRECTIONS; direction++)
-        put_flag(in, s->direction == direction);
+        *input++ = flag(vi_equal(all->direction, vi_of(direction)));
+    return input;
 }
 
-static void observe_basic(const board *b, const snake *s, inputs in) {
-    const place *head = &b->places[s->head], *food = &b->places[s->food];
+/* Where each move leads, and the lanes in which that is safe. */
+typedef struct prospect {
+    spot to[MOVES];
+    unsigned safe[MOVES];
+} prospect;
+
+LANE_INLINE void look_ahead(const evo_batch *batch, prospect *ahead) {
+    const snakes *all = batch->state;
     for (int move = 0; move < MOVES; move++)
-        put_flag(&in, !has_cell(s->open, head->next[turned(s->direction, move)]));
-    put_heading(&in, s);
-    put_flag(&in, food->x < head->x);
-    put_flag(&in, food->x > head->x);
-    put_flag(&in, food->y < head->y);
-    put_flag(&in, food->y > head->y);
+        ahead->to[move] = beside(batch->model->data, all->head, all->direction + TURNS[move]);
+    for (int move = 0; move < MOVES; move++)
+        ahead->safe[move] = open_lanes(batch, ahead->to[move].cell);
 }
 
-/* Whether the open cells beside the head touch by way of the corners ahead. If so, the head's last
- * step cut nothing off. */
-static inline bool can_pass_the_head(const board *b, const snake *s) {
-    const uint16_t *next = b->places[s->head].next;
-    int ahead = has_cell(s->open, next[s->direction]), pieces = ahead;
+static void observe_basic(evo_batch *batch) {
+    const snakes *all = batch->state;
+    vf *input = (vf *)batch->observation;
+    prospect ahead;
+    look_ahead(batch, &ahead);
+    for (int move = 0; move < MOVES; move++) *input++ = flag(vmask_of_bits(~ahead.safe[move]));
+    input = put_heading(input, all);
+    *input++ = flag(vi_less(all->food.x, all->head.x));
+    *input++ = flag(vi_less(all->head.x, all->food.x));
+    *input++ = flag(vi_less(all->food.y, all->head.y));
+    *input = flag(vi_less(all->head.y, all->food.y));
+}
+
+/* The lanes in which the open cells beside the head touch by way of the corners ahead. There, the
+ * head's last step cut nothing off. */
+LANE_INLINE unsigned can_pass_the_head(const evo_batch *batch, const prospect *ahead) {
+    const snakes *all = batch->state;
+    unsigned straight = ahead->safe[STRAIGHT], apart[MOVES];
     for (int move = TURN_RIGHT; move <= TURN_LEFT; move++) {
-        int side = next[turned(s->direction, move)], corner = b->places[side].next[s->direction];
-        pieces += has_cell(s->open, side) & ~(ahead & has_cell(s->open, corner));
+        spot corner = beside(batch->model->data, ahead->to[move], all->direction);
+        apart[move] = ahead->safe[move] & ~(straight & open_lanes(batch, corner.cell));
     }
-    return pieces <= 1;
+    return ~((straight & (apart[TURN_RIGHT] | apart[TURN_LEFT])) |
+             (apart[TURN_RIGHT] & apart[TURN_LEFT]));
 }
 
-typedef struct reach {
-    float share, tail, food;
-} reach;
+/* The first inputs of the space observation, for each move. */
+typedef struct move_inputs {
+    vf danger, nears_food, nearness, share, reaches_tail, reaches_food;
+} move_inputs;
 
-/* What each move can reach. Most steps need no flood fill, and moves into one region share one. */
-static inline void explore(const board *b, snake *s, reach reaches[MOVES]) {
-    static const reach NOTHING_OR_ALL[] = {{0, 0, 0}, {1, 1, 1}};
-    bool whole = (s->after_whole == s->steps) & can_pass_the_head(b, s);
-    int open_cells = b->cells - s->length + 1, size = 0;
+/* Mends what one lane's safe moves can reach, and says whether that is all. Moves into one region
+ * share a flood fill. */
+static bool explore(const evo_batch *batch, const prospect *ahead, unsigned lane,
+                    move_inputs *moves) {
+    static const float FLAGS[] = {0, 1}; /* a cast would be compiled to a branch */
+    const board *b = batch->model->data;
+    const snakes *all = batch->state;
+    const body *s = body_of(batch, lane);
+    int open_cells = b->cells - all->length[lane] + 1, size = 0;
     band region[MAX_SIDE];
     for (int move = 0; move < MOVES; move++) {
-        int cell = b->places[s->head].next[turned(s->direction, move)];
-        reaches[move] = NOTHING_OR_ALL[has_cell(s->open, cell)];
-        if (whole || !has_cell(s->open, cell)) continue;
+        int cell = ahead->to[move].cell[lane];
+        if (!(ahead->safe[move] >> lane & 1)) continue;
         if (!size || !has_cell(region, cell)) {
             flood(b, s->open, cell, region);
             size = count_cells(b, region);
-            whole = size == open_cells;
+            if (size == open_cells) return true;
         }
-        reaches[move] = (reach){(float)size / (float)open_cells, flag(has_cell(region, s->tail)),
-                                flag(has_cell(region, s->food))};
+        moves[move].share[lane] = (float)size / (float)open_cells;
+        moves[move].reaches_tail[lane] = FLAGS[has_cell(region, s->tail)];
+        moves[move].reaches_food[lane] = FLAGS[has_cell(region, all->food.cell[lane])];
     }
-    if (whole) s->after_whole = s->steps + 1;
+    return false;
 }
 
-static void observe_space(const snake_settings *rules, const board *b, snake *s, inputs in) {
-    const place *head = &b->places[s->head];
-    int distance = distance_to_food(b, s, s->head), runs[DIRECTIONS];
-    measure_runs(b, s, runs);
-    reach reaches[MOVES];
-    explore(b, s, reaches);
+/* Most steps need no flood fill: the open cells were in one piece, and still are. */
+LANE_INLINE void find_reaches(evo_batch *batch, const prospect *ahead, move_inputs *moves) {
+    snakes *all = batch->state;
+    unsigned whole = vmask_bits(vi_less(all->doubt, vi_of(UNKNOWN))) &
+                     can_pass_the_head(batch, ahead) & batch->live;
+    for (int move = 0; move < MOVES; move++)
+        moves[move].share = moves[move].reaches_tail = moves[move].reaches_food =
+            flag(vmask_of_bits(ahead->safe[move]));
+    EVO_EACH_LANE (lane, batch->live & ~whole)
+        whole |= (unsigned)explore(batch, ahead, lane, moves) << lane;
+    all->doubt = vi_select(vmask_of_bits(whole), vi_of(0), all->doubt);
+}
+
+LANE_INLINE void find_runs(const evo_batch *batch, vi runs[MOVES]) {
+    const snakes *all = batch->state;
+    EVO_EACH_LANE (lane, batch->live) {
+        int toward[DIRECTIONS];
+        measure_runs(batch->model->data, body_of(batch, lane), all->head.x[lane], all->head.y[lane],
+                     toward);
+        for (int move = 0; move < MOVES; move++)
+            runs[move][lane] = toward[turned(all->direction[lane], move)];
+    }
+}
+
+static void observe_space(evo_batch *batch) {
+    const snake_settings *rules = batch->model->settings;
+    const board *b = batch->model->data;
+    const snakes *all = batch->state;
+    move_inputs *moves = (move_inputs *)batch->observation;
+    vi runs[MOVES] = {0};
+    prospect ahead;
+    find_runs(batch, runs);
+    look_ahead(batch, &ahead);
+    find_reaches(batch, &ahead, moves);
     for (int move = 0; move < MOVES; move++) {
-        int direction = turned(s->direction, move), cell = head->next[direction];
-        put_flag(&in, !has_cell(s->open, cell));
-        put_flag(&in, distance_to_food(b, s, cell) < distance);
-        put(&in, 1 / (float)(1 + runs[direction]));
-        put(&in, reaches[move].share);
-        put(&in, reaches[move].tail);
-        put(&in, reaches[move].food);
+        moves[move].danger = flag(vmask_of_bits(~ahead.safe[move]));
+        moves[move].nears_food =
+            flag(vi_less(distance(ahead.to[move], all->food), distance(all->head, all->food)));
+        moves[move].nearness = 1 / vf_from_vi(1 + runs[move]);
     }
-    put(&in, (float)s->length / (float)b->cells);
-    put(&in, (float)s->hunger / (float)(rules->patience * b->cells));
-    put_heading(&in, s);
-    put_flag(&in, head->x & 1);
-    put_flag(&in, head->y & 1);
+    vf *input = (vf *)(moves + MOVES);
+    *input++ = vf_from_vi(all->length) / (float)b->cells;
+    *input++ = vf_from_vi(all->hunger) / (float)(rules->patience * b->cells);
+    input = put_heading(input, all);
+    *input++ = vf_from_vi(all->head.x & 1);
+    *input = vf_from_vi(all->head.y & 1);
 }
 
-void EVO_PER_ISA(evo_snake_observe)(const evo_model *model, void *state, float *input, int stride) {
-    const snake_settings *rules = model->settings;
-    if (rules->observation == BASIC)
-        observe_basic(model->data, state, (inputs){input, stride});
-    else
-        observe_space(rules, model->data, state, (inputs){input, stride});
+void EVO_PER_ISA(evo_snake_observe)(evo_batch *batch) {
+    const snake_settings *rules = batch->model->settings;
+    (rules->observation == BASIC ? observe_basic : observe_space)(batch);
 }

@@ -28,114 +28,192 @@ static const evo_setting SETTINGS[] = {
     {0},
 };
 
-static void place_food(const board *b, snake *s) {
+/* Opens a closed cell, or closes an open one. */
+LANE_INLINE void toggle(const board *b, body *s, int cell, bool space) {
+    flip_cell(s->open, cell);
+    if (!space) return;
+    place at = b->places[cell];
+    flip_cell(&rows(b, s)[at.y], at.x);
+    flip_cell(&columns(b, s)[at.x], at.y);
+}
+
+static void put(const board *b, spot *what, int lane, int cell) {
+    what->x[lane] = b->places[cell].x;
+    what->y[lane] = b->places[cell].y;
+    what->cell[lane] = cell;
+}
+
+static void place_food(const evo_batch *batch, int lane) {
+    const board *b = batch->model->data;
+    snakes *all = batch->state;
+    body *s = body_of(batch, lane);
+    int free_cell = (int)evo_dice_below(&s->dice, b->cells - all->length[lane]);
     flip_cell(s->open, s->tail);
-    s->food = nth_cell(s->open, (int)evo_dice_below(&s->dice, b->cells - s->length));
+    put(b, &all->food, lane, nth_cell(s->open, free_cell));
     flip_cell(s->open, s->tail);
-    s->hunger = 0;
     memset(visited(b, s), 0, b->bands * sizeof(band));
 }
 
-static evo_status snake_reset(const evo_model *model, void *state, const evo_episode *episode) {
-    const board *b = model->data;
-    snake *s = state;
-    *s = (snake){.dice = evo_dice_of(episode->key), .length = START_LENGTH, .after_whole = -1};
+static void snake_reset(evo_batch *batch, int lane, const evo_episode *episode) {
+    const board *b = batch->model->data;
+    bool space = ((const snake_settings *)batch->model->settings)->observation == SPACE;
+    snakes *all = batch->state;
+    body *s = body_of(batch, lane);
+    *s = (body){evo_dice_of(episode->key), cell_at(b, b->width / 2, b->height / 2)};
     memcpy(s->open, b->all, b->bands * sizeof(band));
-    memset(rows(b, s), 0, (b->height + b->width) * sizeof(band));
-    s->head = s->tail = cell_at(b, b->width / 2, b->height / 2);
-    s->direction = (int)evo_dice_below(&s->dice, DIRECTIONS);
+    if (space) memset(rows(b, s), 0, (b->height + b->width) * sizeof(band));
+    clear_vectors(all, 1U << lane, sizeof *all / sizeof(vi));
+    put(b, &all->head, lane, s->tail);
+    all->direction[lane] = (int)evo_dice_below(&s->dice, DIRECTIONS);
+    all->length[lane] = START_LENGTH;
+    all->doubt[lane] = UNKNOWN;
     /* The body trails behind the head, and bends if a very small board's wall is in the way. */
-    for (int i = 1, back = s->direction ^ 2; i < START_LENGTH; i++) {
-        toggle(b, s, s->tail);
+    for (int i = 1, back = all->direction[lane] ^ 2; i < START_LENGTH; i++) {
+        toggle(b, s, s->tail, space);
         while (b->places[s->tail].next[back] == b->wall) back = turned(back, TURN_RIGHT);
         s->tail = b->places[s->tail].next[back];
         onward(b, s)[s->tail] = back ^ 2;
     }
-    place_food(b, s);
-    return EVO_OK;
+    place_food(batch, lane);
 }
 
-static double eat(const snake_settings *rules, const board *b, snake *s) {
-    if (++s->length == b->cells)
-        s->flags = EVO_WON;
+/* The head enters `to`, and the tail follows unless the snake eats. */
+LANE_INLINE void move_bodies(const evo_batch *batch, unsigned moving, unsigned eating, vi to,
+                             bool space) {
+    const board *b = batch->model->data;
+    const snakes *all = batch->state;
+    EVO_EACH_LANE (lane, moving) {
+        body *s = body_of(batch, lane);
+        uint8_t *ways = onward(b, s);
+        int tail = b->places[s->tail].next[ways[s->tail]];
+        ways[all->head.cell[lane]] = (uint8_t)all->direction[lane];
+        toggle(b, s, to[lane], space);
+        if (eating >> lane & 1) continue;
+        s->tail = tail;
+        toggle(b, s, tail, space);
+    }
+}
+
+/* Notes the heads' cells, and returns the lanes that have been there since the last food. */
+static unsigned visit(const evo_batch *batch, unsigned lanes) {
+    const snakes *all = batch->state;
+    unsigned again = 0;
+    EVO_EACH_LANE (lane, lanes) {
+        band *cells = visited(batch->model->data, body_of(batch, lane));
+        again |= (unsigned)has_cell(cells, all->head.cell[lane]) << lane;
+        add_cell(cells, all->head.cell[lane]);
+    }
+    return again;
+}
+
+LANE_INLINE vf by_gain(const float rewards[3], vi gain) {
+    vf otherwise = vf_select(vi_less(gain, vi_of(0)), vf_of(rewards[0]), vf_of(rewards[1]));
+    return vf_select(vi_less(vi_of(0), gain), vf_of(rewards[2]), otherwise);
+}
+
+/* `gain` is how much nearer the food the step has brought the head. */
+LANE_INLINE vf reward_of(const evo_batch *batch, vmask moving, vmask eating, vi gain) {
+    const snake_settings *rules = batch->model->settings;
+    vf reward = by_gain(rules->for_crawling[0], gain);
+    if (rules->loop_penalty != 0)
+        reward = vf_select(vmask_of_bits(visit(batch, vmask_bits(moving ^ eating))),
+                           by_gain(rules->for_crawling[1], gain), reward);
+    reward = vf_select(eating, vf_of(rules->for_eating), reward);
+    return vf_select(moving, reward, vf_of((float)rules->death_reward));
+}
+
+LANE_INLINE vi ones_in(vmask lanes) { return vi_select(lanes, vi_of(1), vi_of(0)); }
+
+/* Counts the step, and flags the episodes that it has won or cut short. */
+LANE_INLINE void take_stock(const snake_settings *rules, const board *b, snakes *all, vmask moving,
+                            vmask eating) {
+    all->length += ones_in(eating);
+    all->hunger = vi_select(eating, vi_of(0), all->hunger + ones_in(moving));
+    all->steps += (vu)ones_in(moving);
+    all->doubt += ones_in(moving & vi_less(all->doubt, vi_of(UNKNOWN)));
+    vmask late = vi_equal(all->hunger, vi_of(rules->patience * b->cells));
+    if (rules->max_steps) late |= vi_equal((vi)all->steps, vi_of(rules->max_steps));
+    all->flags = vi_select(vi_equal(all->length, vi_of(b->cells)), vi_of(EVO_WON),
+                           vi_select(late, vi_of(EVO_TRUNCATED), vi_of(0)));
+}
+
+static unsigned snake_step(evo_batch *batch) {
+    const snake_settings *rules = batch->model->settings;
+    const board *b = batch->model->data;
+    snakes *all = batch->state;
+    vi direction = all->direction;
+    for (int move = TURN_RIGHT; move <= TURN_LEFT; move++)
+        direction = vi_select(vf_equal(*(vf *)batch->action, vf_of((float)move)),
+                              (all->direction + TURNS[move]) & (DIRECTIONS - 1), direction);
+    spot to = beside(b, all->head, direction);
+    vmask moving = vmask_of_bits(open_lanes(batch, to.cell)) & vi_equal(all->flags, vi_of(0));
+    vmask eating = moving & vi_equal(to.cell, all->food.cell);
+    vi gain = distance(all->head, all->food) - distance(to, all->food);
+
+    all->direction = vi_select(moving, direction, all->direction);
+    if (rules->observation == SPACE)
+        move_bodies(batch, vmask_bits(moving), vmask_bits(eating), to.cell, true);
     else
-        place_food(b, s);
-    return rules->food_reward;
+        move_bodies(batch, vmask_bits(moving), vmask_bits(eating), to.cell, false);
+    select_vectors(&all->head, moving, &to, sizeof to / sizeof(vi));
+    *(vf *)batch->reward = reward_of(batch, moving, eating, gain);
+    take_stock(rules, b, all, moving, eating);
+
+    vmask going_on = moving & vi_equal(all->flags, vi_of(0));
+    EVO_EACH_LANE (lane, vmask_bits(eating & vi_less(all->length, vi_of(b->cells))))
+        place_food(batch, (int)lane);
+    return ALL_LANES & ~vmask_bits(going_on);
 }
 
-static double crawl(const snake_settings *rules, const board *b, snake *s, int from) {
-    s->tail = b->places[s->tail].next[onward(b, s)[s->tail]];
-    toggle(b, s, s->tail);
-    s->hunger++;
+static void snake_outcome(const evo_batch *batch, int lane, evo_outcome *outcome) {
+    const snakes *all = batch->state;
+    outcome->score = all->length[lane] - START_LENGTH;
+    outcome->flags = all->flags[lane];
+}
 
-    int gain = distance_to_food(b, s, from) - distance_to_food(b, s, s->head);
-    const double by_gain[] = {rules->farther_reward, 0, rules->nearer_reward};
-    double reward = rules->step_reward + by_gain[1 + (gain > 0) - (gain < 0)];
-    if (rules->loop_penalty != 0) {
-        if (has_cell(visited(b, s), s->head)) reward -= rules->loop_penalty;
-        add_cell(visited(b, s), s->head);
+static void total_rewards(snake_settings *rules) {
+    const double for_gain[] = {rules->farther_reward, 0, rules->nearer_reward};
+    rules->for_eating = (float)(rules->survival_bonus + rules->food_reward);
+    for (int gain = 0; gain < 3; gain++) {
+        double reward = rules->step_reward + for_gain[gain];
+        rules->for_crawling[0][gain] = (float)(rules->survival_bonus + reward);
+        rules->for_crawling[1][gain] =
+            (float)(rules->survival_bonus + (reward - rules->loop_penalty));
     }
-    return reward;
-}
-
-static evo_status snake_step(const evo_model *model, void *state, const float *action,
-                             float *reward, bool *over) {
-    const snake_settings *rules = model->settings;
-    const board *b = model->data;
-    snake *s = state;
-    int from = s->head, direction = turned(s->direction, (int)*action);
-    int to = b->places[from].next[direction];
-    if (s->flags || !has_cell(s->open, to)) {
-        *reward = (float)rules->death_reward;
-        *over = true;
-        return EVO_OK;
-    }
-
-    onward(b, s)[from] = s->direction = direction;
-    s->head = to;
-    toggle(b, s, to);
-    *reward = (float)(rules->survival_bonus +
-                      (to == s->food ? eat(rules, b, s) : crawl(rules, b, s, from)));
-    bool out_of_time = ++s->steps == rules->max_steps || s->hunger == rules->patience * b->cells;
-    if (out_of_time && !s->flags) s->flags = EVO_TRUNCATED;
-    *over = s->flags != 0;
-    return EVO_OK;
-}
-
-static void snake_outcome(const evo_model *model, const void *state, evo_outcome *outcome) {
-    (void)model;
-    const snake *s = state;
-    outcome->score = s->length - START_LENGTH;
-    outcome->flags = s->flags;
 }
 
 static evo_status snake_open(evo_model *model) {
     static const char *const ACTIONS[] = {"straight", "right", "left"};
-    static const evo_plain_rules RULES = {snake_reset, EVO_PER_ISA(evo_snake_observe), snake_step,
-                                          snake_outcome};
-    const snake_settings *rules = model->settings;
+    snake_settings *rules = model->settings;
     board *b;
     EVO_TRY(board_create(rules->width, rules->height, !rules->walls, &b));
+    total_rewards(rules);
     model->data = b;
     model->shape = (evo_game_shape){.actions = MOVES, .action_names = ACTIONS, .can_win = true};
     EVO_PER_ISA(evo_snake_name_inputs)(model);
-    evo_plain_adopt(model, &RULES, snake_size(b));
+    int bands = 2 * b->bands + 1 + (rules->observation == SPACE ? b->height + b->width : 0);
+    model->state_size = sizeof(snakes) + LANES * (sizeof(body) + bands * sizeof(band) + b->wall);
     return EVO_OK;
 }
 
 static void snake_close(evo_model *model) { free(model->data); }
 
+static void snake_copy(evo_batch *to, unsigned lanes, const evo_batch *from, int lane) {
+    copy_vectors(to->state, lanes, from->state, lane, sizeof(snakes) / sizeof(vi));
+    EVO_EACH_LANE (target, lanes)
+        memmove(body_of(to, target), body_of(from, lane), body_size(from->model));
+}
+
 static void snake_reseed(evo_batch *batch, int lane, uint64_t key) {
-    snake *s = evo_plain_state(batch, lane);
-    s->dice = evo_dice_of(key);
+    body_of(batch, lane)->dice = evo_dice_of(key);
 }
 
 /* The keys name directions on the screen. The one for reversing does nothing. */
 static int snake_action_for_keys(const evo_batch *batch, int lane, unsigned keys) {
     static const unsigned KEYS[] = {EVO_KEY_UP, EVO_KEY_RIGHT, EVO_KEY_DOWN, EVO_KEY_LEFT};
-    const snake *s = evo_plain_state(batch, lane);
+    const snakes *all = batch->state;
     for (int move = TURN_RIGHT; move <= TURN_LEFT; move++)
-        if (keys & KEYS[turned(s->direction, move)]) return move;
+        if (keys & KEYS[turned(all->direction[lane], move)]) return move;
     return STRAIGHT;
 }
 
@@ -145,9 +223,12 @@ const evo_game EVO_PER_ISA(evo_game_snake) = {
     .settings = SETTINGS,
     .settings_size = sizeof(snake_settings),
     .open = snake_open,
-    EVO_PLAIN_GAME,
+    .reset = snake_reset,
+    .observe = EVO_PER_ISA(evo_snake_observe),
+    .step = snake_step,
+    .outcome = snake_outcome,
     .close = snake_close,
-    .copy = evo_plain_copy,
+    .copy = snake_copy,
     .reseed = snake_reseed,
     .draw = EVO_PER_ISA(evo_snake_draw),
     .action_for_keys = snake_action_for_keys,
