@@ -12,11 +12,11 @@ SMALL_SNAKE = {"name": "snake", "width": 10, "height": 10, "walls": True, "obser
 
 #: A title, the game, the activation, the generations that train the networks, and their width.
 CASES: list[tuple[str, Json, str, int, int]] = [
-    ("CartPole", {"name": "cartpole"}, "tanh", 60, 6),
-    ("Dino", {"name": "dino"}, "relu", 20, 6),
-    ("Asteroids", {"name": "asteroids"}, "softsign", 40, 6),
-    ("Double pole", {"name": "double-pole"}, "tanh", 60, 6),
-    ("Galaga", {"name": "galaga"}, "tanh", 15, 6),
+    ("CartPole", {"name": "cartpole"}, "tanh", 100, 6),
+    ("Dino", {"name": "dino"}, "relu", 60, 6),
+    ("Asteroids", {"name": "asteroids"}, "softsign", 50, 6),
+    ("Double pole", {"name": "double-pole", "solved_steps": 1000}, "tanh", 50, 6),
+    ("Galaga", {"name": "galaga"}, "tanh", 25, 6),
     ("Snake", {"name": "snake", "max_steps": 1000}, "relu", 6, 16),
     ("Snake, 10 × 10 with walls, `space`", SMALL_SNAKE, "tanh", 15, 16),
 ]
