@@ -32,8 +32,9 @@ static void add_word(const char *word, const char *folder, uint64_t *fingerprint
 
 uint64_t evo_fingerprint_command(char *const *words, const char *folder) {
     uint64_t fingerprint = 0;
+    bool by_path = strchr(words[0], '/');
     for (char *const *word = words; *word; word++)
         if (is_script(*word)) add_word(*word, folder, &fingerprint);
-    if (!fingerprint && strchr(*words, '/')) add_word(*words, folder, &fingerprint);
+    if (!fingerprint && by_path) add_word(words[0], folder, &fingerprint);
     return fingerprint;
 }

@@ -114,3 +114,25 @@ Test(evolver, refuses_misuse, .init = enter_scratch, .fini = leave_scratch) {
     evo_evolver_close(evolver);
     evo_evolver_close(other);
 }
+
+Test(evolver, a_candidate_goes_through_json_and_acts_as_before) {
+    evo_evolver *evolver;
+    evo_agent *agent, *copy;
+    size_t count;
+    char *text;
+    const evo_range ranges[] = {{NULL, 2, 5}, {NULL, -9, 0}};
+    evo_goal goal = {.seed = 1, .layout = {.inputs = 3, .controls = 2, .ranges = ranges}};
+    assert_ok(evo_evolver_open("neat", &goal, &evolver));
+    assert_ok(evo_evolver_ask(evolver, &count));
+    assert_ok(evo_evolver_agent(evolver, count - 1, &agent));
+    evo_evolver_close(evolver);
+    assert_ok(evo_agent_to_json(agent, &text));
+    assert_ok(evo_agent_from_json(text, &copy));
+    float observation[] = {0.25F, -0.5F, 0.125F}, expected[2], found[2];
+    evo_agent_act(agent, observation, expected);
+    evo_agent_act(copy, observation, found);
+    cr_assert(found[0] == expected[0] && found[1] == expected[1] && found[0] > 2 && found[1] < 0);
+    evo_free(text);
+    evo_agent_close(copy);
+    evo_agent_close(agent);
+}
