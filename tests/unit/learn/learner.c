@@ -3,6 +3,7 @@
 
 #include "check.h"
 #include "common/isa.h"
+#include "networks.h"
 
 #include <math.h>
 
@@ -54,16 +55,6 @@ static evo_learner_design draw_design(evo_random *random, int widest) {
     return design;
 }
 
-static double activate(evo_activation activation, double x) {
-    switch (activation) {
-    case EVO_TANH: return tanh(x);
-    case EVO_RELU: return fmax(x, 0);
-    case EVO_SIGMOID: return 1 / (1 + exp(-x));
-    case EVO_SOFTSIGN: return x / (1 + fabs(x));
-    default: return x;
-    }
-}
-
 /* With `dropping`, the nodes that the learner last dropped are dropped here too. */
 static void evaluate(const trial *t, const double *weights, int sample, bool dropping,
                      double values[MOST]) {
@@ -79,7 +70,7 @@ static void evaluate(const trial *t, const double *weights, int sample, bool dro
         for (int i = 0; i < width; i++)
             for (int j = 0; j < next; j++) sums[j] += values[i] * *weights++;
         for (int j = 0; j < next; j++) {
-            values[j] = hidden ? activate(design->activation, sums[j]) : sums[j];
+            values[j] = hidden ? naive_activation(design->activation, sums[j]) : sums[j];
             if (hidden && dropping)
                 values[j] *= learner->layers[n + 1].kept[j * learner->stride + sample];
         }
