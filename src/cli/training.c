@@ -18,7 +18,7 @@ evo_status evo_read_training_options(const evo_arguments *arguments, evo_progres
 }
 
 evo_status evo_hand_over(evo_status status, const cJSON *summary, cJSON *output) {
-    if (status == EVO_OK || status == EVO_STOPPED) EVO_TRY(evo_json_copy_members(output, summary));
+    if (evo_has_summary(status)) EVO_TRY(evo_json_copy_members(output, summary));
     return status;
 }
 

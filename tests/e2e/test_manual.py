@@ -40,8 +40,7 @@ NOT_FOR_CI = {
     "python3 -m venv ~/evocade-env && source ~/evocade-env/bin/activate": DOWNLOADS,
     "pip install '.[onnx,render]'": DOWNLOADS,
     "cmake -S . -B build -DEVOCADE_FETCH_CJSON=ON": DOWNLOADS,
-    "micromamba create -p ~/evocade-libs -c conda-forge"
-    " 'openmpi>=5' 'hdf5=*=nompi*' cjson": DOWNLOADS,
+    "micromamba create -p ~/evocade-libs -c conda-forge 'openmpi>=5' 'hdf5=*=nompi*'": DOWNLOADS,
     "OMPI_CC=cc cmake -S . -B build -DCMAKE_PREFIX_PATH=$HOME/evocade-libs"
     " -DMPI_C_COMPILER=$HOME/evocade-libs/bin/mpicc": DOWNLOADS,
     "tests/soak/other_mpis.sh": DOWNLOADS,

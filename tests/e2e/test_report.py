@@ -238,3 +238,10 @@ def test_a_long_history_is_thinned_to_true_rows(page, trained):
     assert all(int(row["best"]) == n % 977 for n, row in rows.items())
     assert page.file.stat().st_size < 3e6
     page.assert_sound()
+
+
+def test_the_heading_has_the_name_that_a_users_game_gave_itself(page, trained):
+    result = shutil.copytree(trained.folder / "run", trained.folder / "named") / "result.json"
+    result.write_text(json.dumps(json.loads(result.read_text()) | {"game": HOSTILE}))
+    page.open(trained, "named")
+    assert page.find("h1").text == f"{HOSTILE} · neat"

@@ -22,7 +22,7 @@ check() {
     local name=$1 package=$2 prefix=$work/$1 build=$work/build-$1
     local launch=("$prefix/bin/mpiexec" "${@:3}" -n 3 "$build/evocade")
     [[ -d $prefix ]] ||
-        micromamba create -q -y -p "$prefix" -c conda-forge "$package" 'hdf5=*=nompi*' cjson
+        micromamba create -q -y -p "$prefix" -c conda-forge "$package" 'hdf5=*=nompi*'
     cmake -S . -B "$build" -DCMAKE_PREFIX_PATH="$prefix" -DMPI_C_COMPILER="$prefix/bin/mpicc" >/dev/null
     cmake --build "$build" --target evocade >/dev/null
     ldd "$build/evocade" | grep -E "lib(mpi|hdf5)\.so.* => $prefix/" | cut -d' ' -f1 | xargs echo "$name links"
