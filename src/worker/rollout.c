@@ -104,6 +104,7 @@ static evo_status refill(evo_rollout *rollout) {
             if (!filled) EVO_TRY(start_episode(rollout, table, lane, &filled));
             if (!filled) break;
         }
+        if (evo_table_fills_cache(table)) break; /* it plays fastest alone */
     }
     return EVO_OK;
 }
@@ -117,26 +118,23 @@ static evo_status end_episodes(evo_rollout *rollout, evo_table *table, unsigned 
     return EVO_OK;
 }
 
-/* These tables keep the cache for a whole burst. */
-static evo_status play_tables(evo_rollout *rollout, evo_table *tables, int count) {
-    for (int i = 0; i < rollout->burst && (tables[0].batch.live | tables[count - 1].batch.live);
-         i++) {
+/* A pair keeps the cache for a whole burst. */
+static evo_status play_pair(evo_rollout *rollout, evo_table pair[PAIR]) {
+    for (int i = 0; i < rollout->burst && (pair[0].batch.live | pair[1].batch.live); i++) {
         unsigned ended[PAIR] = {0};
-        EVO_TRY(evo_tables_step(tables, count, ended));
+        EVO_TRY(evo_tables_step(pair, ended));
         if (!(ended[0] | ended[1])) continue;
-        for (int n = 0; n < count; n++) EVO_TRY(end_episodes(rollout, &tables[n], ended[n]));
+        for (int n = 0; n < PAIR; n++) EVO_TRY(end_episodes(rollout, &pair[n], ended[n]));
         /* A slow episode starts only in the next advance, once the caller has seen this one end. */
-        if (!evo_table_is_slow(&tables[!ended[0]])) EVO_TRY(refill(rollout));
+        if (!evo_table_is_slow(&pair[!ended[0]])) EVO_TRY(refill(rollout));
     }
     return EVO_OK;
 }
 
 static evo_status play_burst(evo_rollout *rollout) {
     EVO_TRY(refill(rollout));
-    for (int i = 0, count; i < rollout->table_count; i += count) {
-        count = i % PAIR || evo_table_fills_cache(&rollout->tables[i]) ? 1 : PAIR;
-        EVO_TRY(play_tables(rollout, &rollout->tables[i], count));
-    }
+    for (int i = 0; i < rollout->table_count; i += PAIR)
+        EVO_TRY(play_pair(rollout, &rollout->tables[i]));
     return EVO_OK;
 }
 

@@ -106,10 +106,10 @@ static evo_status step_in_pair(evo_table *a, evo_table *b, unsigned ended[2]) {
     return count_step(b, &ended[1]);
 }
 
-evo_status evo_tables_step(evo_table *tables, int count, unsigned ended[]) {
-    if (count == 1 || !tables[1].batch.live) return step_alone(&tables[0], &ended[0]);
-    if (!tables[0].batch.live) return step_alone(&tables[1], &ended[1]);
-    return step_in_pair(&tables[0], &tables[1], ended);
+evo_status evo_tables_step(evo_table pair[2], unsigned ended[2]) {
+    if (!pair[1].batch.live) return step_alone(&pair[0], &ended[0]);
+    if (!pair[0].batch.live) return step_alone(&pair[1], &ended[1]);
+    return step_in_pair(&pair[0], &pair[1], ended);
 }
 
 evo_status evo_table_end(evo_table *table, int lane) {

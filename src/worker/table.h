@@ -46,7 +46,7 @@ evo_status evo_table_begin(evo_table *table, int lane, evo_task *task, uint32_t 
  */
 evo_status evo_table_take_over(evo_table *table, int lane, evo_table *from, int from_lane);
 
-/* Plays a step at one or two tables, which are not both empty, and gives their ended lanes. */
-evo_status evo_tables_step(evo_table *tables, int count, unsigned ended[]);
+/* Plays a step at two tables, of which one may be empty, and gives the lanes that it ended. */
+evo_status evo_tables_step(evo_table pair[2], unsigned ended[2]);
 /* Writes an ended lane's outcome and frees it; or starts it afresh if the game asks for that. */
 evo_status evo_table_end(evo_table *table, int lane);
