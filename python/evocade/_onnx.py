@@ -72,24 +72,36 @@ def _layer(graph: _Graph, x: str, rows: Any, activation: str) -> str:
     return graph(activation.capitalize(), sums)
 
 
-def _with_state(graph: _Graph, x: str, shape: tuple[int]) -> str:
-    state = graph.take("state", FLOAT, shape, "zeros, or the last step's next_state")
-    return graph("Concat", x, state, axis=1)
+def _take_state(graph: _Graph, size: int) -> str:
+    return graph.take("state", FLOAT, (size,), "zeros, or the last step's next_state")
 
 
-def _give_state(graph: _Graph, values: str, shape: tuple[int]) -> None:
-    graph.give(values, "next_state", FLOAT, shape, "the next step's state")
+def _give_state(graph: _Graph, values: str, size: int) -> None:
+    graph.give(values, "next_state", FLOAT, (size,), "the next step's state")
 
 
-def _think_in_layers(graph: _Graph, x: str, network: Json) -> str:
-    hidden = network["layers"][:-1]
-    if network["recurrent"]:
-        shape = (network["hidden"][0],)
-        x = _layer(graph, _with_state(graph, x, shape), hidden.pop(0), network["activation"])
-        _give_state(graph, x, shape)
-    for rows in hidden:
-        x = _layer(graph, x, rows, network["activation"])
-    return _layer(graph, x, network["layers"][-1], network["output_activation"])
+def _think_in_layers(graph: _Graph, inputs: str, network: Json) -> str:
+    """The state is the first layer's values and the inputs, as far as the next step reads them."""
+    activations = [network["activation"]] * len(network["hidden"]) + [network["output_activation"]]
+    first, *rest = zip(network["layers"], activations, strict=True)
+    remembered = network["hidden"][0] if network["recurrent"] else 0
+    gain = network.get("change_gain", 0)
+    size = remembered + (network["inputs"] if gain else 0)
+    state = _take_state(graph, size) if size else ""
+
+    sources = [inputs]
+    if remembered:
+        sources.append(graph("Gather", state, _ints(range(remembered)), axis=1))
+    if gain:
+        before = graph("Gather", state, _ints(range(remembered, size)), axis=1)
+        sources.append(graph("Clip", graph("Mul", graph("Sub", inputs, before), gain), -1, 1))
+    x = _layer(graph, graph("Concat", *sources, axis=1) if size else inputs, *first)
+    if size:
+        kept = ([x] if remembered else []) + ([inputs] if gain else [])
+        _give_state(graph, graph("Concat", *kept, axis=1), size)
+    for rows, activation in rest:
+        x = _layer(graph, x, rows, activation)
+    return x
 
 
 def _think_in_graph(graph: _Graph, x: str, network: Json) -> str:
@@ -103,7 +115,7 @@ def _think_in_graph(graph: _Graph, x: str, network: Json) -> str:
         links[target][source if source < target else -source] = weight
     known = list(range(1, first))
     if network["recurrent"]:
-        x = _with_state(graph, x, (len(nodes),))
+        x = graph("Concat", x, _take_state(graph, len(nodes)), axis=1)
         known += [-node for node in nodes]
 
     def columns(sources: Any) -> str:
@@ -122,7 +134,7 @@ def _think_in_graph(graph: _Graph, x: str, network: Json) -> str:
         x = graph("Concat", x, _layer(graph, columns(sources), rows, activation), axis=1)
         known += layer
     if network["recurrent"]:
-        _give_state(graph, columns(nodes), (len(nodes),))
+        _give_state(graph, columns(nodes), len(nodes))
     return columns(outputs)
 
 

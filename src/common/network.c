@@ -40,6 +40,7 @@ static evo_status read_graph(evo_span *rest, evo_network *network) {
     if (header->hidden > EVO_MAX_HIDDEN)
         return refuse("the network has %u hidden nodes; the limit is %d", header->hidden,
                       EVO_MAX_HIDDEN);
+    if (header->change_gain) return refuse("only a layered network has a change_gain");
     network->links = evo_span_take(rest, header->weights, sizeof(evo_link));
     if (!network->links) return refuse("the network is cut short");
     uint32_t nodes = 1 + header->inputs + header->hidden + header->outputs, previous = 0;

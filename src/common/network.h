@@ -44,7 +44,8 @@ typedef struct evo_link {
 /* On the wire, a graph's links follow; or the widths of the hidden layers and then the weights. */
 typedef struct evo_network_header {
     uint32_t kind;
-    uint8_t activation, output_activation, recurrent, unused;
+    uint8_t activation, output_activation, recurrent;
+    uint8_t change_gain; /* of layers; 0 for none */
     uint32_t inputs, outputs;
     uint32_t hidden;  /* a graph's hidden nodes, or the hidden layers */
     uint32_t weights; /* links, or weights and biases */
@@ -66,11 +67,21 @@ static inline uint32_t evo_layer_width(const evo_network *network, uint32_t laye
                                     : network->widths[layer - 1];
 }
 
-/* The values that feed layer + 1. In a recurrent network the first hidden layer reads the inputs,
- * and then its own values of the step before, which start at zero. */
+/* The first layer reads the inputs. In a recurrent network it then reads its own values of the step
+ * before. With a change_gain it then reads each input less that of the step before, times the gain
+ * and clamped to -1..1. Before the first step all values are zero. */
+static inline uint32_t evo_layers_remembered(const evo_network *network) {
+    return network->header.recurrent ? evo_layer_width(network, 1) : 0;
+}
+
+static inline uint32_t evo_layers_changes(const evo_network *network) {
+    return network->header.change_gain ? network->header.inputs : 0;
+}
+
+/* The values that feed layer + 1. */
 static inline uint32_t evo_layer_sources(const evo_network *network, uint32_t layer) {
-    bool remembers = network->header.recurrent && layer == 0;
-    return evo_layer_width(network, layer) + (remembers ? evo_layer_width(network, 1) : 0);
+    return evo_layer_width(network, layer) +
+           (layer == 0 ? evo_layers_remembered(network) + evo_layers_changes(network) : 0);
 }
 
 /* How many weights and biases the layers have. */

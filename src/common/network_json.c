@@ -8,6 +8,7 @@
 typedef struct outline {
     int kind, inputs, outputs, activation, output_activation;
     bool recurrent;
+    int change_gain;
 } outline;
 
 static const char *const KINDS[] = {"graph", "layers", NULL};
@@ -19,6 +20,7 @@ static const evo_setting OUTLINE[] = {
     EVO_CHOICE(outline, activation, EVO_TANH, EVO_ACTIVATIONS, NULL),
     EVO_CHOICE(outline, output_activation, EVO_LINEAR, EVO_ACTIVATIONS, NULL),
     EVO_BOOL(outline, recurrent, false, NULL),
+    EVO_INT(outline, change_gain, 0, 0, UINT8_MAX, NULL),
     {0},
 };
 
@@ -59,7 +61,7 @@ evo_status evo_network_to_json(evo_span agent, cJSON *parent) {
     evo_network_header header = network.header;
     outline values = {
         header.kind == EVO_AGENT_LAYERS, (int)header.inputs, (int)header.outputs, header.activation,
-        header.output_activation,        header.recurrent};
+        header.output_activation,        header.recurrent,   header.change_gain};
     cJSON *json;
     EVO_TRY(evo_json_add_object(parent, "network", &json));
     EVO_TRY(evo_settings_write(OUTLINE, &values, true, json));
@@ -164,6 +166,7 @@ evo_status evo_network_from_json(const cJSON *parent, evo_bytes *agent) {
                                       .activation = values.activation,
                                       .output_activation = values.output_activation,
                                       .recurrent = values.recurrent,
+                                      .change_gain = values.change_gain,
                                       .inputs = values.inputs,
                                       .outputs = values.outputs}};
     uint32_t widths[EVO_MAX_LAYERS];

@@ -11,6 +11,13 @@ from harness import BUILD, ROOT, Evocade, sets
 
 OBSERVATIONS = 100_000
 GROWING = {"name": "neat", "population": 40, "add_node": 0.5, "add_link": 0.8}
+REMEMBERING = {
+    "name": "es",
+    "population": 8,
+    "hidden": [7, 4],
+    "recurrent": True,
+    "change_gain": 40,
+}
 CASES = {
     "feed-forward": ({"name": "asteroids", "shooting": True}, GROWING),
     "recurrent": ({"name": "asteroids"}, GROWING | {"recurrent": True, "activation": "softsign"}),
@@ -19,10 +26,8 @@ CASES = {
         {"name": "galaga"},
         {"name": "es", "population": 8, "hidden": [9, 5], "activation": "tanh"},
     ),
-    "recurrent-layers": (
-        {"name": "asteroids"},
-        {"name": "ga", "population": 8, "hidden": [7, 4], "recurrent": True, "input_scale": 3},
-    ),
+    "recurrent-layers": ({"name": "asteroids"}, REMEMBERING | {"input_scale": 3}),
+    "changes": ({"name": "cartpole"}, {"name": "ga", "hidden": [], "change_gain": 3}),
     "dueling": ({"name": "snake"}, {"name": "dqn", "dueling": True, "warmup_steps": 0}),
 }
 
@@ -82,16 +87,19 @@ def test_a_port_written_from_the_docs_meets_the_test_vectors(trained):
     hidden, output = (ACTIVATIONS[network[key]] for key in ("activation", "output_activation"))
     inputs, outputs = network["inputs"], network["outputs"]
     assert (len(trained.agent["inputs"]), len(trained.agent["outputs"])) == (inputs, outputs)
-    values = np.zeros(1 + inputs + np.sum(network["hidden"]) + outputs)
-    memory = np.zeros(len(network["layers"][0]) - 1 - inputs) if "layers" in network else None
+    values = np.zeros(1 + inputs + np.sum(network["hidden"], dtype=int) + outputs)
+    memory = np.zeros(network["hidden"][0] if "layers" in network and network["recurrent"] else 0)
     for vector in trained.agent["test_vectors"]:
+        changes = np.clip(
+            (vector["inputs"] - values[1 : 1 + inputs]) * network["change_gain"], -1, 1
+        )
         values[: 1 + inputs] = [1, *vector["inputs"]]
         if network["kind"] == "graph":
             for node in range(1 + inputs, len(values)):
                 total = sum(w * values[source] for source, to, w in network["links"] if to == node)
                 values[node] = (hidden if node < len(values) - outputs else output)(total)
         else:
-            x = np.r_[values[1 : 1 + inputs], memory]
+            x = np.r_[values[1 : 1 + inputs], memory, changes if network["change_gain"] else []]
             for layer in network["layers"]:
                 x = (output if layer is network["layers"][-1] else hidden)(np.r_[1, x] @ layer)
                 if layer is network["layers"][0] and network["recurrent"]:
@@ -109,7 +117,7 @@ def test_exported_json_loads_back_and_seeds_a_run(trained):
     seeded = {"game": trained.agent["game"], "method": method, "stop": {"generations": 1}}
     run = ["run", trained.config(seeded, "seeded.json"), "--out", "seeded"]
     network = trained.agent["network"]
-    if network["kind"] == "layers" and network["recurrent"]:
+    if network["change_gain"]:
         assert "cannot become a genome" in trained(*run, status=2).stderr
         return
     summary = trained.json(*run)
@@ -118,8 +126,8 @@ def test_exported_json_loads_back_and_seeds_a_run(trained):
 
 @pytest.mark.parametrize("trained", ["recurrent-layers"], indirect=True)
 def test_a_search_with_scaled_inputs_starts_from_the_same_network(trained):
-    method = {"name": "es", "population": 2, "sigma": 1e-9, "learning_rate": 0, "hidden": [7, 4]}
-    method |= {"recurrent": True, "start_from": "agent.json", "input_centre": 0.4, "input_scale": 5}
+    method = REMEMBERING | {"sigma": 1e-9, "learning_rate": 0}
+    method |= {"start_from": "agent.json", "input_centre": 0.4, "input_scale": 5}
     config = {"game": trained.agent["game"], "method": method, "stop": {"generations": 1}}
     trained("run", trained.config(config, "scaled.json"), "--out", "scaled")
     champion = json.loads((trained.folder / "scaled/champion.json").read_text())

@@ -32,6 +32,11 @@ CASES = {
         {"name": "es", "population": 16},
         {"evaluation.fitness": "reward"},
     ),
+    "es-memory": (
+        ASTEROIDS | {"extra_training_rocks": 9, "near_miss_penalty": 3},
+        {"name": "es", "population": 30, "recurrent": True, "change_gain": 50, "input_scale": 5},
+        {"evaluation.fitness": "reward"},
+    ),
     "nsga2": (SHOOTING, {"name": "nsga2", "population": 21}),
     "nsga2-neat": (
         {"name": "galaga"},

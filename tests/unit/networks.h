@@ -48,7 +48,7 @@ static inline double naive_activation(int activation, double x) {
 }
 
 /* `values` has the inputs from index 1 on, and the other nodes as they were a step ago.
- * Returns the outputs. */
+ * Its last places keep the inputs for the next step. Returns the outputs. */
 static inline const double *naive_outputs(const evo_network *network, double values[MOST_NODES]) {
     evo_network_header header = network->header;
     uint32_t node = 1 + header.inputs, first_input = 1;
@@ -68,6 +68,11 @@ static inline const double *naive_outputs(const evo_network *network, double val
         uint32_t sources = inputs + (header.recurrent && n == 0 ? outputs : 0);
         double before[MOST_NODES];
         memcpy(before, values + first_input, sources * sizeof *before);
+        for (uint32_t i = 1; header.change_gain && n == 0 && i <= inputs; i++) {
+            before[sources++] =
+                fmax(-1, fmin((values[i] - values[MOST_NODES - i]) * header.change_gain, 1));
+            values[MOST_NODES - i] = values[i];
+        }
         for (uint32_t j = 0; j < outputs; j++) {
             double sum = weights[j];
             for (uint32_t i = 0; i < sources; i++)

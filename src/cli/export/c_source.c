@@ -47,18 +47,24 @@ static const char THINK_LAYERS[] =
     "    const float *weights = @_weights;\n"
     "    int first = 1;\n"
     "    for (const int *width = @_widths; width[1]; first += *width++) {\n"
-    "        int next = first + width[0], sources = width[0] + (first == 1 ? @_remembered : 0);\n"
+    "        int next = first + width[0], plain = width[0] + (first == 1 ? @_remembered : 0);\n"
     "        float sums[@_widest];\n"
     "        for (int j = 0; j < width[1]; j++) sums[j] = *weights++;\n"
-    "        for (int i = 0; i < sources; i++)\n"
-    "            for (int j = 0; j < width[1]; j++)\n"
-    "                sums[j] = fmaf(*weights++, values[first + i], sums[j]);\n"
+    "        for (int i = 0; i < plain + (first == 1 ? @_changes : 0); i++) {\n"
+    "            float x = values[first + (i < plain ? i : i - plain)];\n"
+    "            if (i >= plain) {\n"
+    "                float *before = values + @_nodes + (i - plain), now = x;\n"
+    "                x = @_clamp((now - *before) * @_change_gain, -1, 1);\n"
+    "                *before = now;\n"
+    "            }\n"
+    "            for (int j = 0; j < width[1]; j++) sums[j] = fmaf(*weights++, x, sums[j]);\n"
+    "        }\n"
     "        for (int j = 0; j < width[1]; j++) values[next + j] = @_activate(next + j, sums[j]);\n"
     "    }\n";
 
 static const char ACT[] =
     "void @_reset(@_state *state) {\n"
-    "    for (int i = 0; i < @_nodes; i++) state->values[i] = 0;\n"
+    "    for (int i = 0; i < @_nodes + @_changes; i++) state->values[i] = 0;\n"
     "}\n\n"
     "const float *@_act(@_state *state, const float *observation, float *action) {\n"
     "    float *values = state->values;\n"
@@ -127,16 +133,17 @@ static evo_status add_interface(const evo_export *export, evo_bytes *code) {
     return evo_bytes_print(
         code,
         " */\n#include <math.h>\n\n"
-        "enum { @_inputs = %u, @_outputs = %u, @_action_size = %d, @_nodes = %u, @_tests = %d "
-        "};\n\n"
-        "typedef struct @_state {\n    float values[@_nodes];\n} @_state;\n\n"
+        "enum { @_inputs = %u, @_outputs = %u, @_action_size = %d, @_nodes = %u, @_tests = %d };\n"
+        "enum { @_changes = %u };\n\n"
+        "typedef struct @_state {\n    float values[@_nodes + @_changes];\n} @_state;\n\n"
         "/* Call this at the start of each episode. */\nvoid @_reset(@_state *state);\n"
         "/* Sets action[@_action_size] to %s, and returns the outputs. */\n"
         "const float *@_act(@_state *state, const float *observation, float *action);\n"
         "/* Returns 0 if this build gives the test vectors' outputs and actions exactly. */\n"
         "int @_self_test(void);\n\n",
         header.inputs, header.outputs, evo_shape_action_size(export->shape), nodes,
-        EVO_TEST_VECTORS, export->shape->actions ? "the action's index" : "the controls' values");
+        EVO_TEST_VECTORS, evo_layers_changes(&export->network),
+        export->shape->actions ? "the action's index" : "the controls' values");
 }
 
 static evo_status add_floats(evo_bytes *code, const char *name, const float *values, size_t count) {
@@ -153,12 +160,14 @@ static evo_status add_layers(const evo_network *network, evo_bytes *code) {
         EVO_TRY(evo_bytes_print(code, "%u, ", evo_layer_width(network, n)));
         widest = EVO_MAX(widest, evo_layer_width(network, n));
     }
-    EVO_TRY(evo_bytes_print(code,
-                            "0};\nenum { @_widest = %u, @_remembered = %u };\n\n"
-                            "/* Each layer has its biases, and then a row of weights for each of "
-                            "its inputs. The first\n"
-                            " * has @_remembered more, for its own values of the step before. */\n",
-                            widest, evo_layer_sources(network, 0) - network->header.inputs));
+    EVO_TRY(
+        evo_bytes_print(code,
+                        "0};\nenum { @_widest = %u, @_remembered = %u, @_change_gain = %d };\n\n"
+                        "/* Each layer has its biases, and then a row of weights for each of its "
+                        "inputs. The first\n"
+                        " * has @_remembered more for its own values of the step before, and then\n"
+                        " * @_changes for how its inputs changed. */\n",
+                        widest, evo_layers_remembered(network), network->header.change_gain));
     return add_floats(code, "weights", network->weights, network->header.weights);
 }
 

@@ -16,24 +16,41 @@ static evo_status add_labelled(evo_bytes *text, uint32_t node, const char *label
     return evo_bytes_print(text, "\"];\n");
 }
 
+static const char PLAIN[] = "", REMEMBERED[] = ", style=dashed, constraint=false",
+                  CHANGE[] = ", style=dotted";
+
 static evo_status add_link(evo_bytes *text, uint32_t from, uint32_t to, float weight,
-                           bool remembered) {
+                           const char *style) {
     return evo_bytes_print(
         text, "  n%u -> n%u [tooltip=\"%.9g\", color=\"%s\", penwidth=%.2f%s];\n", from, to, weight,
-        weight < 0 ? "#e2571f" : "#2457d6", 0.3 + log1pf(fabsf(weight)),
-        remembered ? ", style=dashed, constraint=false" : "");
+        weight < 0 ? "#e2571f" : "#2457d6", 0.3 + log1pf(fabsf(weight)), style);
+}
+
+/* Nodes that follow each other. */
+typedef struct range {
+    uint32_t first, count;
+} range;
+
+static evo_status add_rows(evo_bytes *text, range from, range to, const char *style,
+                           const float **weight) {
+    for (uint32_t i = 0; i < from.count; i++)
+        for (uint32_t j = 0; j < to.count; j++)
+            EVO_TRY(add_link(text, from.first + i, to.first + j, *(*weight)++, style));
+    return EVO_OK;
 }
 
 static evo_status add_layers(const evo_network *network, evo_bytes *text) {
     const float *weight = network->weights;
-    for (uint32_t n = 0, first = 1; n <= network->header.hidden;
-         first += evo_layer_width(network, n++)) {
-        uint32_t inputs = evo_layer_width(network, n);
-        /* A recurrent layer's last sources are its own nodes, which follow its inputs. */
-        for (uint32_t i = 0; i <= evo_layer_sources(network, n); i++)
-            for (uint32_t j = 0; j < evo_layer_width(network, n + 1); j++)
-                EVO_TRY(add_link(text, i ? first + i - 1 : 0, first + inputs + j, *weight++,
-                                 i > inputs));
+    range from = {1, network->header.inputs};
+    for (uint32_t n = 0; n <= network->header.hidden; n++) {
+        range to = {from.first + from.count, evo_layer_width(network, n + 1)};
+        EVO_TRY(add_rows(text, (range){0, 1}, to, PLAIN, &weight));
+        EVO_TRY(add_rows(text, from, to, PLAIN, &weight));
+        if (n == 0 && network->header.recurrent)
+            EVO_TRY(add_rows(text, to, to, REMEMBERED, &weight));
+        if (n == 0 && network->header.change_gain)
+            EVO_TRY(add_rows(text, from, to, CHANGE, &weight));
+        from = to;
     }
     return EVO_OK;
 }
@@ -59,7 +76,8 @@ evo_status evo_export_dot(const evo_export *export, evo_bytes *text) {
     EVO_TRY(evo_bytes_print(text, "  }\n"));
     for (uint32_t i = 0; network->links && i < header.weights; i++) {
         evo_link link = network->links[i];
-        EVO_TRY(add_link(text, link.from, link.to, link.weight, link.from >= link.to));
+        EVO_TRY(add_link(text, link.from, link.to, link.weight,
+                         link.from < link.to ? PLAIN : REMEMBERED));
     }
     if (network->weights) EVO_TRY(add_layers(network, text));
     return evo_bytes_print(text, "}\n");

@@ -41,6 +41,8 @@ evo_status evo_breeder_import(evo_breeder *breeder, evo_span agent, evo_blobs *g
     if (network.header.kind == EVO_AGENT_LAYERS && network.header.recurrent)
         return evo_fail(EVO_BAD_INPUT, "a recurrent layer cannot become a genome: its nodes change "
                                        "at once, and a graph's one by one");
+    if (network.header.change_gain)
+        return evo_fail(EVO_BAD_INPUT, "a network with a change_gain cannot become a genome");
     EVO_TRY(evo_breeder_adopt(breeder, &network.header));
     uint32_t hidden = count_hidden(&network), links = network.header.weights;
     if (hidden > (uint32_t)settings->max_hidden || links > (uint32_t)settings->max_links)

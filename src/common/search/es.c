@@ -15,6 +15,8 @@ const evo_setting EVO_ES_SETTINGS[] = {
              "the share of each weight that is lost in a generation"),
     EVO_INT(evo_es_settings, half_life, 0, 0, 1e9,
             "generations in which sigma and learning_rate fall by half; 0 keeps them"),
+    EVO_INT(evo_es_settings, step_half_life, 0, 0, 1e9,
+            "the same for learning_rate and weight_decay, which leaves sigma as it is"),
     {0},
 };
 
@@ -68,15 +70,15 @@ static void restart(evo_search *search, const double *starts, size_t count) {
         self->momentum[i] = self->variance[i] = 0;
 }
 
-static double annealing(const evo_search *search) {
-    int half_life = ((const evo_es_settings *)search->settings)->half_life;
+static double annealing(const evo_search *search, int half_life) {
     return half_life ? evo_pow(0.5, (double)search->generation / half_life) : 1;
 }
 
 static void ask(evo_search *search) {
     es *self = (es *)search;
     size_t n = search->problem.dimensions;
-    double sigma = ((const evo_es_settings *)search->settings)->sigma * annealing(search);
+    const evo_es_settings *settings = search->settings;
+    double sigma = settings->sigma * annealing(search, settings->half_life);
     evo_random random = evo_search_random(search);
     for (size_t pair = 0; pair < search->count / 2; pair++) {
         double *noise = self->noise + pair * evo_padded(n), *point = search->points + 2 * pair * n;
@@ -118,14 +120,15 @@ static void tell(evo_search *search, const double *fitness) {
     assign_utilities(self, fitness);
     estimate_gradient(self);
     double steps = (double)search->generation + 1;
-    double rate = settings->learning_rate * annealing(search) *
+    double step = annealing(search, settings->step_half_life);
+    double rate = settings->learning_rate * annealing(search, settings->half_life) * step *
                   sqrt(1 - evo_pow(VARIANCE_DECAY, steps)) / (1 - evo_pow(MOMENTUM_DECAY, steps));
     for (size_t i = 0; i < search->problem.dimensions; i++) {
         double slope = self->gradient[i];
         self->momentum[i] += (1 - MOMENTUM_DECAY) * (slope - self->momentum[i]);
         self->variance[i] += (1 - VARIANCE_DECAY) * (slope * slope - self->variance[i]);
         self->mean[i] += rate * self->momentum[i] / (sqrt(self->variance[i]) + ADAM_FLOOR) -
-                         settings->weight_decay * self->mean[i];
+                         step * settings->weight_decay * self->mean[i];
     }
     evo_search_centre(&search->problem, self->mean, self->mean);
 }

@@ -7,7 +7,7 @@
 typedef struct evo_es_settings {
     int population;
     double sigma, learning_rate, weight_decay;
-    int half_life;
+    int half_life, step_half_life;
 } evo_es_settings;
 
 extern const evo_setting EVO_ES_SETTINGS[];

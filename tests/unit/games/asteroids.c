@@ -10,7 +10,7 @@ typedef struct reference {
     bool classic, closing, shooting;
     evo_dice dice;
     rock ship, rocks[512], shots[4];
-    double heading, speed;
+    double heading, speed, penalty, reward;
     int count, ticks, cooldown, destroyed;
     double closest_call; /* how nearly rounding could have changed what happened */
 } reference;
@@ -79,16 +79,20 @@ static void shoot(reference *r, bool trigger) {
 
 static bool tick(reference *r, int action) {
     bool spawning = evo_dice_uniform(&r->dice) < 0.01F, crashed = false;
+    int destroyed = r->destroyed;
     r->heading += 0.1 * (action % 3 == 2 ? 0 : action % 3 == 1 ? 1 : -1);
     r->speed = action / 3 % 2 ? fmin(r->speed + 0.2, 5) : r->speed * 0.98;
     r->ship.vx = r->speed * cos(r->heading);
     r->ship.vy = r->speed * sin(r->heading);
     drift(&r->ship);
     if (r->shooting) shoot(r, action >= 6);
+    double gap = 30;
     for (rock *other = r->rocks; other < r->rocks + r->count; other++) {
         drift(other);
+        gap = fmin(gap, fmax(distance(r, other, &r->ship) - other->radius - 10, 0));
         crashed |= is_within(r, distance(r, other, &r->ship), other->radius + 10);
     }
+    r->reward = !crashed + 20 * (r->destroyed - destroyed) - r->penalty * pow(1 - gap / 30, 2);
     if (spawning) add_rock(r);
     return crashed || ++r->ticks == 3000;
 }
@@ -141,6 +145,9 @@ static void hold_against_reference(const char *settings, reference rules) {
             over = tick(&r, action);
             require(play(&c, action) == over || r.closest_call <= 0.005, "episode %d, tick %d", n,
                     r.ticks);
+            require(fabs(c.batch.reward[0] - r.reward) <= 2e-3 * r.penalty ||
+                        r.closest_call <= 0.005,
+                    "a reward of %g, not %g", c.batch.reward[0], r.reward);
         }
         evo_outcome outcome = outcome_of(&c, 0);
         if (r.closest_call <= 0.005)
@@ -168,6 +175,33 @@ Test(asteroids, senses_closing_speeds) {
 
 Test(asteroids, shoots_and_splits_rocks) {
     hold_against_reference("'shooting': true", (reference){.shooting = true});
+}
+
+Test(asteroids, near_misses_cost_reward_and_no_score) {
+    hold_against_reference("'near_miss_penalty': 6", (reference){.penalty = 6});
+    hold_against_reference("'near_miss_penalty': 2, 'rules': 'classic'",
+                           (reference){.classic = true, .penalty = 2});
+}
+
+static double idle_ticks(const char *settings, evo_purpose purpose) {
+    EVO_AUTO(cabinet) c = {0};
+    assert_ok(cabinet_open(&c, "asteroids", settings));
+    double ticks = 0;
+    for (uint64_t key = 0; key < 50; key++) {
+        start_episode(&c, 0, (evo_episode){.key = evo_mix(key), .purpose = purpose});
+        while (!play(&c, 2)) {
+        }
+        ticks += outcome_of(&c, 0).score;
+    }
+    return ticks;
+}
+
+Test(asteroids, only_training_has_the_extra_rocks) {
+    const char *extra = "'extra_training_rocks': 19";
+    cr_assert_eq(idle_ticks(extra, EVO_TRAINING), idle_ticks("'rocks': 24", EVO_TRAINING));
+    cr_assert_eq(idle_ticks(extra, EVO_VALIDATION), idle_ticks("", EVO_VALIDATION));
+    cr_assert_eq(idle_ticks(extra, EVO_TEST), idle_ticks("", EVO_TEST));
+    cr_assert_lt(idle_ticks(extra, EVO_TRAINING), idle_ticks(extra, EVO_TEST) / 2);
 }
 
 Test(asteroids, an_opponents_rocks_keep_to_the_budget_and_go_where_they_are_aimed) {

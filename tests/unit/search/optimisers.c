@@ -156,3 +156,24 @@ Test(optimisers, refuse_what_cannot_work) {
     assert_refused(try_search(cmaes, "{\"covariance\": \"full\"}", huge, &search), "separable");
     assert_refused(try_search(&evo_optimiser_nsga2, "{}", small, &search), "objectives");
 }
+
+/* Adam's first steps on a steady slope are the learning rate each, so the mean shows the rates. */
+Test(optimisers, es_halves_its_steps_and_decay_and_keeps_sigma_by_step_half_life) {
+    const char *settings = "{\"population\": 4000, \"learning_rate\": 0.5, \"weight_decay\": 0.1, "
+                           "\"step_half_life\": 2}";
+    EVO_AUTO(owned_search) search =
+        started_search(&evo_optimiser_es, settings, (evo_problem){.dimensions = 1, .objectives = 1},
+                       (double[]){1});
+    double expected = 1, mean;
+    for (int generation = 0; generation < 8; generation++) {
+        const double *points;
+        size_t count = evo_search_ask(search, &points);
+        double squares = 0;
+        for (size_t i = 0; i < count; i++) squares += pow(points[i] - expected, 2);
+        cr_assert_float_eq(sqrt(squares / (double)count), 0.1, 0.01);
+        evo_search_tell(search, points);
+        expected += pow(0.5, generation / 2.0) * (0.5 - 0.1 * expected);
+        evo_search_favourite(search, &mean);
+        cr_assert_float_eq(mean, expected, 0.01);
+    }
+}

@@ -109,14 +109,15 @@ Test(players, layers_of_every_size_equal_a_naive_evaluator) {
     }
 }
 
-Test(players, recurrent_layers_equal_a_naive_evaluator) {
-    static const uint32_t WIDTHS[][2] = {{3, 0}, {11, 6}, {18, 140}};
+Test(players, layers_with_a_memory_equal_a_naive_evaluator) {
+    static const uint32_t WIDTHS[][2] = {{3, 0}, {11, 6}, {18, 140}, {70, 70}};
     evo_random random = {9};
     for (uint32_t n = 0; n < EVO_COUNT(WIDTHS); n++) {
         EVO_AUTO(evo_blobs) agents = {0};
         evo_network_header header = {.activation = EVO_SOFTSIGN,
                                      .output_activation = EVO_SOFTSIGN,
-                                     .recurrent = true,
+                                     .recurrent = n < 3,
+                                     .change_gain = n,
                                      .inputs = INPUTS,
                                      .outputs = OUTPUTS,
                                      .hidden = n ? 2 : 1};

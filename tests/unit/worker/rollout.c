@@ -24,6 +24,7 @@ static void make_agents(evo_blobs *agents) {
         if (i < 12) assert_ok(random_graph(header, &random, &agents->bytes));
         header.hidden = 1;
         header.recurrent = i % 5 < 3;
+        header.change_gain = i % 4 < 2 ? 30 : 0;
         if (i >= 12 && i < 22)
             assert_ok(
                 random_layers(header, (uint32_t[]){i < 19 ? 6 : 200}, &random, &agents->bytes));

@@ -13,14 +13,14 @@ function graphLayout({ inputs, outputs, hidden, links }) {
 }
 
 // Without its weights, a large network is shown by a few nodes of each layer.
-function layersLayout({ inputs, outputs, hidden, layers, recurrent }) {
+function layersLayout({ inputs, outputs, hidden, layers, recurrent, change_gain }) {
   const widths = [inputs, ...[hidden].flat(), outputs];
   let node = 1;
   const columns = widths.map((width) => range(layers || width <= 16 ? width : 16).map(() => node++));
   const links = columns.slice(1).flatMap((targets, n) =>
     columns[n].flatMap((from, i) => targets.map((to, j) => [from, to, layers?.[n][i + 1][j]])));
-  if (recurrent)
-    links.unshift(...columns[1].flatMap((from, i) => columns[1].map((to, j) => [from, to, layers?.[0][1 + inputs + i][j], true])));
+  const earlier = [...(recurrent ? columns[1] : []), ...(change_gain ? columns[0] : [])];
+  links.unshift(...earlier.flatMap((from, i) => columns[1].map((to, j) => [from, to, layers?.[0][1 + inputs + i][j], true])));
   return { columns, links, widths, firstOutput: columns.at(-1)[0] };
 }
 
@@ -42,10 +42,10 @@ function drawNetwork(width, leastHeight, champion) {
 
   const strongest = extent(links.map(([, , weight]) => Math.abs(weight)))[1], crowd = Math.min(1, Math.sqrt(80 / links.length));
   const drawLink = ([from, to, weight, remembered = from >= to]) => {
-    const [[x0, y0], [x1, y1]] = [place[from], place[to]], strength = Math.abs(weight) / strongest || 0, bend = (x1 - x0) / 2;
-    const bulge = (from < to ? 1 : -1) * (14 + Math.abs(y1 - y0) / 5);
-    const d = widths && remembered && from !== to ? `M${x0} ${y0}C${x0 + bulge} ${y0} ${x1 + bulge} ${y1} ${x1} ${y1}`
-      : !remembered && x1 > x0 ? `M${x0} ${y0}C${x0 + bend} ${y0} ${x1 - bend} ${y1} ${x1} ${y1}`
+    const [[x0, y0], [x1, y1]] = [place[from], place[to]], strength = Math.abs(weight) / strongest || 0;
+    const bend = (x1 - x0) / (remembered ? 6 : 2), bulge = Math.sign(to - from) * (14 + Math.abs(y1 - y0) / 5);
+    const d = x1 > x0 && (widths || !remembered) ? `M${x0} ${y0}C${x0 + bend} ${y0} ${x1 - bend} ${y1} ${x1} ${y1}`
+      : widths && from !== to ? `M${x0} ${y0}C${x0 + bulge} ${y0} ${x1 + bulge} ${y1} ${x1} ${y1}`
       : `M${x0} ${y0}C${x0 + 34} ${y0 - 44} ${x1 - 34} ${y1 - 44} ${x1} ${y1}`;
     return svg("path", { d, fill: "none", stroke: weight === undefined ? FAINT : weight < 0 ? NEGATIVE : POSITIVE,
       "stroke-width": (0.6 + 3 * strength * crowd).toFixed(2), opacity: (0.25 * crowd + 0.6 * strength).toFixed(2),
@@ -63,11 +63,12 @@ function drawNetwork(width, leastHeight, champion) {
 
 // It is about as tall as the replay beside it.
 function networkCard(champion, film) {
-  const { hidden, activation, links, layers, recurrent } = champion.network;
+  const { hidden, activation, links, layers, recurrent, change_gain } = champion.network;
   const nodes = [hidden].flat().reduce((a, b) => a + b, 0), title = "The champion’s network";
   const plot = figure(title, (width) => drawNetwork(width, Math.max(240, film ? Math.min((width * film.height) / film.width, 420) + 70 : 0), champion));
   return card(title, plot.save, plot.element,
     note(`${counted(nodes, `hidden ${activation} node`)} and ${counted(champion.weights, "weight")}. `,
       links || layers ? "Blue weights are positive, orange ones negative, and thick ones large." : "Too many to draw, so this is an outline.",
-      recurrent && " Dashed links carry the previous step’s value."));
+      recurrent && " Dashed links carry the previous step’s value.",
+      change_gain > 0 && " Dashed links from an input carry its change."));
 }

@@ -13,6 +13,9 @@ const evo_setting EVO_LAYERS_SETTINGS[] = {
     EVO_BOOL(evo_layers_settings, recurrent, false,
              "the first hidden layer also reads its own values of the step before, which gives the "
              "network a memory"),
+    EVO_INT(evo_layers_settings, change_gain, 0, 0, UINT8_MAX,
+            "above 0, the first layer also reads each input's change since the step before, times "
+            "this and at most 1 either way"),
     EVO_REAL(evo_layers_settings, input_centre, 0, -1e6, 1e6,
              "the search sees each input less this, times input_scale; the network takes them as "
              "they are"),
@@ -30,6 +33,7 @@ evo_status evo_layers_design(const evo_layers_settings *settings, const evo_game
                    .activation = (uint8_t)settings->activation,
                    .output_activation = shape->actions ? EVO_LINEAR : EVO_TANH,
                    .recurrent = settings->recurrent,
+                   .change_gain = (uint8_t)settings->change_gain,
                    .inputs = (uint32_t)shape->inputs,
                    .outputs = (uint32_t)outputs,
                    .hidden = (uint32_t)settings->hidden.count},
@@ -70,9 +74,10 @@ static evo_status describe(const evo_network *network, evo_bytes *text) {
     if (header->kind != EVO_AGENT_LAYERS) return evo_bytes_print(text, "a NEAT graph");
     for (uint32_t layer = 0; layer <= header->hidden + 1; layer++)
         EVO_TRY(evo_bytes_print(text, "%s%u", layer ? "-" : "", evo_layer_width(network, layer)));
-    if (header->hidden == 0) return EVO_OK;
-    return evo_bytes_print(text, " %s%s", EVO_ACTIVATIONS[header->activation],
-                           header->recurrent ? ", recurrent" : "");
+    if (header->hidden) EVO_TRY(evo_bytes_print(text, " %s", EVO_ACTIVATIONS[header->activation]));
+    if (header->recurrent) EVO_TRY(evo_bytes_print(text, ", recurrent"));
+    return header->change_gain ? evo_bytes_print(text, ", change_gain %d", header->change_gain)
+                               : EVO_OK;
 }
 
 static evo_status load_weights(const char *path, const evo_network *design, float *weights) {
@@ -83,10 +88,8 @@ static evo_status load_weights(const char *path, const evo_network *design, floa
     EVO_TRY(describe(&network, &found));
     EVO_TRY(describe(design, &wanted));
     if (strcmp(found.data, wanted.data) != 0)
-        return evo_fail(
-            EVO_BAD_INPUT,
-            "%s is %s, but the game and method.hidden, activation and recurrent give %s", path,
-            found.data, wanted.data);
+        return evo_fail(EVO_BAD_INPUT, "%s is %s, but the game and the method's settings give %s",
+                        path, found.data, wanted.data);
     memcpy(weights, network.weights, design->header.weights * sizeof *weights);
     return EVO_OK;
 }

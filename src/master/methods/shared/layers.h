@@ -11,6 +11,7 @@ typedef struct evo_layers_settings {
     int activation;
     evo_setting_text start_from;
     bool recurrent;
+    int change_gain;
     double input_centre, input_scale;
 } evo_layers_settings;
 

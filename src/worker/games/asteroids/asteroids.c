@@ -4,7 +4,7 @@
 #include "spawning.h"
 #include "view.h"
 
-enum { TOP_SPEED = 5, REWARD_A_ROCK = 20, MOST_ROCKS = 20000 };
+enum { NEAR_MISS = 30 /* pixels */, TOP_SPEED = 5, REWARD_A_ROCK = 20, MOST_ROCKS = 20000 };
 #define THRUST 0.2F
 #define DRAG 0.98F
 #define TURN_SINE 0.09983342F /* of 0.1 radians */
@@ -27,6 +27,12 @@ static const evo_setting SETTINGS[] = {
              "eight more inputs: how fast each sector's nearest rock closes in"),
     EVO_BOOL(asteroids_settings, shooting, false,
              "the ship has a gun, and rocks destroyed are a second objective"),
+    EVO_INT(asteroids_settings, extra_training_rocks, 0, 0, 1000,
+            "more rocks at the start of training episodes, which then skip the easy part; "
+            "validation and tests have none"),
+    EVO_REAL(asteroids_settings, near_miss_penalty, 0, 0, 1e6,
+             "reward lost in a tick at no gap to a rock, and less up to 30 pixels; the score stays "
+             "as it is"),
     {0},
 };
 
@@ -56,7 +62,8 @@ static evo_status asteroids_open(evo_model *model) {
     /* Ten standard deviations above the mean. The largest rock ends as eight fragments. */
     double spawned = settings->spawn_chance * settings->max_steps;
     double capacity =
-        (settings->rocks + spawned + 10 * sqrt(spawned) + 16) * (settings->shooting ? 8 : 1);
+        (settings->rocks + settings->extra_training_rocks + spawned + 10 * sqrt(spawned) + 16) *
+        (settings->shooting ? 8 : 1);
     if (capacity > MOST_ROCKS)
         return evo_fail(
             EVO_BAD_INPUT,
@@ -88,7 +95,10 @@ static void asteroids_reset(evo_batch *batch, int lane, const evo_episode *episo
     w->heading_x[lane] = 1;
     w->flying[lane] = w->unseen[lane] = 1;
     if (episode->opponent) take_opponent(w, lane, episode->opponent);
-    add_first_rocks(batch, lane);
+    const asteroids_settings *settings = settings_of(batch);
+    add_first_rocks(batch, lane,
+                    settings->rocks +
+                        (episode->purpose == EVO_TRAINING ? settings->extra_training_rocks : 0));
 }
 
 /* The action's digits are the turn (left, right, none), the thrust and the trigger. */
@@ -137,11 +147,18 @@ LANE_INLINE opening open_tick(evo_batch *batch) {
     return (opening){vmask_bits(due), rocks_in_play(w)};
 }
 
+static void punish_near_miss(evo_batch *batch, vi nearness) {
+    vf depth = vf_clamp(vf_from_vi(nearness - CONTACT) * (1.F / (NEAR_MISS * FINE)) + 1, 0, 1);
+    *(vf *)batch->reward -= depth * depth * (float)settings_of(batch)->near_miss_penalty;
+}
+
 LANE_INLINE unsigned close_tick(evo_batch *batch, opening opened, sensing how) {
     world *w = batch->state;
     sweep s = start_sweep(w, how);
     sense(&s, w->rocks, opened.rocks, true, how);
-    vmask survived = is_set(w->flying) & vmask_not(has_touched(&s, how));
+    vi nearest = nearness_of_all(&s, how);
+    vmask survived = is_set(w->flying) & vi_less(nearest, vi_of(CONTACT));
+    if (settings_of(batch)->near_miss_penalty > 0) punish_near_miss(batch, nearest);
     if (opened.due) {
         rock newcomer;
         make_rock(batch, vmask_of_bits(opened.due), &newcomer);
@@ -175,7 +192,7 @@ LANE_INLINE void look(evo_batch *batch, sensing how) {
     world *w = batch->state;
     vf observation[2 * SECTORS];
     sweep s = start_sweep(w, how);
-    sense(&s, w->rocks, settings_of(batch)->rocks, false, how);
+    sense(&s, w->rocks, vi_largest(w->rock_count & -w->unseen), false, how);
     report_sweep(&s, observation, how);
     select_vectors(batch->observation, is_set(w->unseen), observation,
                    how.closing_speed ? 2 * SECTORS : SECTORS);

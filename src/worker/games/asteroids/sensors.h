@@ -103,8 +103,9 @@ LANE_INLINE void sense(sweep *s, rock *rocks, int count, bool moving, sensing ho
     }
 }
 
-LANE_INLINE vmask has_touched(const sweep *s, sensing how) {
-    if (how.classic) return vf_at_most(vf_of(CONTACT), s->nearest_surface);
+/* Of the nearest surface in any sector. */
+LANE_INLINE vi nearness_of_all(const sweep *s, sensing how) {
+    if (how.classic) return vi_from_vf(s->nearest_surface);
     vi nearest = vi_of(0);
     if (how.closing_speed) {
         UNROLLED
@@ -114,7 +115,7 @@ LANE_INLINE vmask has_touched(const sweep *s, sensing how) {
         vh both = vh_max(vh_max(q[0], q[1]), vh_max(q[2], q[3]));
         nearest = (vi)((vu)vh_max(both, (vh)((vu)both << 16)) >> 16);
     }
-    return vi_less(vi_of(CONTACT - 1), nearest);
+    return nearest;
 }
 
 LANE_INLINE vi gap_in(const sweep *s, int sector, sensing how) {

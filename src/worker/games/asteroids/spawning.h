@@ -56,8 +56,8 @@ static int add_directed_rock(evo_batch *batch, int lane) {
     return 1;
 }
 
-static void add_first_rocks(evo_batch *batch, int lane) {
+static void add_first_rocks(evo_batch *batch, int lane, int count) {
     bool directed = ((const world *)batch->state)->directed[lane];
-    for (int left = settings_of(batch)->rocks; left > 0;)
+    for (int left = count; left > 0;)
         left -= directed ? add_directed_rock(batch, lane) : add_plain_rocks(batch, lane, left);
 }

@@ -17,8 +17,8 @@ enum { DEFAULT_RULES, CLASSIC_RULES };
 enum { FINE = 128, CONTACT = SENSOR_RANGE * FINE, LARGEST_RADIUS = 100 };
 
 typedef struct asteroids_settings {
-    int rules, max_steps, rocks;
-    double spawn_chance, min_speed, max_speed, min_radius, max_radius;
+    int rules, max_steps, rocks, extra_training_rocks;
+    double near_miss_penalty, spawn_chance, min_speed, max_speed, min_radius, max_radius;
     bool closing_speed, shooting;
 } asteroids_settings;
 

@@ -15,9 +15,10 @@ typedef struct layers_player {
     size_t block_count;
     vf *copies; /* NULL if lanes are played apart */
     vf *values[2], *outputs;
-    vf *memory,
-        *sources; /* a recurrent network's first layer; and its inputs with a copy of that */
-    size_t remembered;
+    /* Of the step before: the first layer's values and the inputs, as far as they are read. */
+    vf *memory;
+    size_t remembered, changes;
+    vf *sources;   /* of the first layer, if they are more than the inputs; else NULL */
     size_t stride; /* of a lane's vectors in `values`, when lanes are played apart */
     seating seated;
     uint64_t serial[LANES];
@@ -71,8 +72,12 @@ static bool layers_fills_cache(const void *self) {
     return ((const layers_player *)self)->header.weights * sizeof(vf) > 16 << 10;
 }
 
+static size_t memory_size(const layers_player *player) {
+    return player->remembered + player->changes;
+}
+
 static void plan_together(layers_player *player) {
-    const vf *in = player->remembered ? player->sources : (const vf *)player->batch->observation;
+    const vf *in = player->sources ? player->sources : (const vf *)player->batch->observation;
     block *next = player->blocks;
     for (uint32_t n = 0; n <= player->header.hidden; n++) {
         vf *out = n == 0 && player->remembered ? player->memory : player->values[n & 1];
@@ -93,11 +98,14 @@ static evo_status adopt_layout(layers_player *player, const evo_network *network
         player->block_count += blocks_for(at.nodes);
         first += (1 + at.sources) * at.nodes;
     }
-    player->remembered = player->layers[0].sources - header->inputs;
+    player->remembered = evo_layers_remembered(network);
+    player->changes = evo_layers_changes(network);
     memcpy(player->widths, network->widths, header->hidden * sizeof(uint32_t));
     if (is_worth_copying(network)) EVO_TRY(EVO_NEW(player->copies, header->weights));
-    if (header->recurrent) EVO_TRY(EVO_NEW(player->memory, player->remembered));
-    if (header->recurrent) EVO_TRY(EVO_NEW(player->sources, player->layers[0].sources));
+    if (memory_size(player)) {
+        EVO_TRY(EVO_NEW(player->memory, memory_size(player)));
+        EVO_TRY(EVO_NEW(player->sources, player->layers[0].sources));
+    }
     EVO_TRY(EVO_NEW(player->values[0], player->stride * LANES));
     EVO_TRY(EVO_NEW(player->values[1], player->stride * LANES));
     EVO_TRY(EVO_NEW(player->outputs, header->outputs));
@@ -131,33 +139,37 @@ static evo_status take_weights(layers_player *player, int lane, const evo_seatin
 static evo_status layers_seat(void *self, int lane, const evo_seating *newcomer) {
     layers_player *player = self;
     if (player->serial[lane] != newcomer->serial) EVO_TRY(take_weights(player, lane, newcomer));
-    clear_vectors(player->memory, 1U << lane, player->remembered);
+    clear_vectors(player->memory, 1U << lane, memory_size(player));
     return EVO_OK;
 }
 
 static void layers_recall(void *self, int lane, const void *other, int other_lane) {
     const layers_player *player = self, *from = other;
-    copy_vectors(player->memory, 1U << lane, from->memory, other_lane, player->remembered);
+    copy_vectors(player->memory, 1U << lane, from->memory, other_lane, memory_size(player));
 }
 
 static void update_copies(layers_player *player) {
     for (unsigned left; (left = player->uncopied & player->batch->live);) {
         int lane = __builtin_ctz(left);
-        const float *weights = player->seated.weights[lane];
-        vmask company = vmask_of_bits(player->seated.company[lane]);
-        vf *copies = player->copies;
-        for (uint32_t i = 0, count = player->header.weights; i < count; i++)
-            copies[i] = vf_select(company, vf_of(weights[i]), copies[i]);
+        for (size_t n = 0; n < player->block_count; n++)
+            copy_block(&player->blocks[n], player->seated.weights[lane],
+                       player->seated.company[lane], player->copies);
         player->uncopied &= ~player->seated.company[lane];
     }
 }
 
 static void fill_sources(const layers_player *player) {
-    const vf *observation = (const vf *)player->batch->observation, *memory = player->memory;
-    vf *source = player->sources;
-    size_t inputs = player->header.inputs, remembered = player->remembered;
+    const vf *observation = (const vf *)player->batch->observation;
+    vf *source = player->sources, *memory = player->memory;
+    size_t inputs = player->header.inputs, remembered = player->remembered,
+           changes = player->changes;
+    float gain = player->header.change_gain;
     for (size_t i = 0; i < inputs; i++) *source++ = observation[i];
-    for (size_t i = 0; i < remembered; i++) *source++ = memory[i];
+    for (size_t i = 0; i < remembered; i++) *source++ = *memory++;
+    for (size_t i = 0; i < changes; i++) {
+        source[i] = vf_clamp((observation[i] - memory[i]) * gain, -1, 1);
+        memory[i] = observation[i];
+    }
 }
 
 static void gather(grid from, unsigned lanes, vf *to, size_t count) {
@@ -167,7 +179,7 @@ static void gather(grid from, unsigned lanes, vf *to, size_t count) {
 
 static void think_apart(const layers_player *player) {
     unsigned live = player->batch->live;
-    if (player->remembered) fill_sources(player);
+    if (player->sources) fill_sources(player);
     grid in = {(const float *)player->blocks->in, 1, LANES};
     for (uint32_t n = 0; n <= player->header.hidden; n++) {
         vf *out = player->values[n & 1];
@@ -193,7 +205,7 @@ typedef struct pass {
 
 LANE_INLINE pass start_pass(layers_player *player) {
     const float *shared = only_agent(player);
-    if (player->remembered) fill_sources(player);
+    if (player->sources) fill_sources(player);
     if (shared) return (pass){player->blocks, shared, SHARED};
     if (player->uncopied & player->batch->live) update_copies(player);
     return (pass){player->blocks, player->copies, COPIED};

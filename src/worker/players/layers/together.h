@@ -14,7 +14,9 @@ typedef void block_kernel(const block *at, const void *weights);
  * time than it would take to find one's way through its layers. */
 struct block {
     block_kernel *const *kernels; /* by sharing */
-    size_t first, row;            /* weights: the first node's bias, and those of each source */
+    size_t nodes;
+    size_t first, row; /* in the agent's weights: the first bias, and from a source to the next */
+    size_t first_copy; /* the copies follow each other in the order of their use */
     const vf *in, *in_end;
     vf *out;
 };
@@ -26,14 +28,15 @@ LANE_INLINE vf weight_at(const void *weights, size_t index, sharing how) {
 
 LANE_INLINE void play_block(const block *at, const void *weights, sharing how, int nodes,
                             evo_activation activation) {
-    size_t size = how == SHARED ? sizeof(float) : sizeof(vf);
-    const char *row = (const char *)weights + at->first * size;
+    const char *row = (const char *)weights +
+                      (how == SHARED ? at->first * sizeof(float) : at->first_copy * sizeof(vf));
+    size_t row_size = how == SHARED ? at->row * sizeof(float) : nodes * sizeof(vf);
     vf sum[BLOCK_NODES], *out = at->out;
     UNROLLED
     for (int j = 0; j < nodes; j++) sum[j] = weight_at(row, j, how);
     const vf *in = at->in;
     do {
-        row += at->row * size;
+        row += row_size;
         UNROLLED
         for (int j = 0; j < nodes; j++) sum[j] = vf_fma(weight_at(row, j, how), *in, sum[j]);
     } while (++in < at->in_end);
@@ -58,12 +61,29 @@ static inline size_t blocks_for(size_t nodes) { return (nodes + BLOCK_NODES - 1)
 
 /* Writes the layer's blocks, and returns their end. */
 static block *plan_blocks(const layer *at, const vf *in, vf *out, block *next) {
-    for (size_t j = 0; j < at->nodes; j += BLOCK_NODES)
-        *next++ = (block){BLOCK_KERNELS[at->activation][EVO_MIN(at->nodes - j, BLOCK_NODES) - 1],
-                          at->first + j,
-                          at->nodes,
-                          in,
-                          in + at->sources,
-                          out + j};
+    for (size_t j = 0; j < at->nodes; j += BLOCK_NODES) {
+        size_t nodes = EVO_MIN(at->nodes - j, BLOCK_NODES);
+        *next++ = (block){.kernels = BLOCK_KERNELS[at->activation][nodes - 1],
+                          .nodes = nodes,
+                          .first = at->first + j,
+                          .row = at->nodes,
+                          .first_copy = at->first + j * (1 + at->sources),
+                          .in = in,
+                          .in_end = in + at->sources,
+                          .out = out + j};
+    }
     return next;
+}
+
+static inline void copy_block(const block *at, const float *weights, unsigned lanes, vf *copies) {
+    vmask chosen = vmask_of_bits(lanes);
+    size_t nodes = at->nodes, row = at->row, rows = 1 + at->in_end - at->in;
+    if (nodes == row) { /* the whole layer, which needs no reordering */
+        nodes *= rows;
+        rows = 1;
+    }
+    copies += at->first_copy;
+    for (weights += at->first; rows--; weights += row, copies += nodes)
+        for (size_t j = 0; j < nodes; j++)
+            copies[j] = vf_select(chosen, vf_of(weights[j]), copies[j]);
 }
