@@ -58,11 +58,25 @@ def repeated(job: Callable[[], float]) -> Trial:
     return lambda: timed(job, effort.seconds)
 
 
-def fastest(*samples: Sample) -> Sample:
-    return max(samples, key=lambda sample: sample.rate)
+def race(
+    trials: Mapping[Name, Trial],
+    rounds: int = 0,
+    doubtful: Callable[[dict[Name, Sample]], bool] = lambda _: False,
+) -> dict[Name, Sample]:
+    """Each trial's best. They take turns, so that a slow spell of the machine hits them all.
 
+    A `doubtful` result is one that noise could tip, and it gets three times the rounds.
+    """
+    best: dict[Name, Sample] = {}
 
-def race(trials: Mapping[Name, Trial], rounds: int = 0) -> dict[Name, Sample]:
-    """Each trial's best. They take turns, so that a slow spell of the machine hits them all."""
-    laps = [{name: run() for name, run in trials.items()} for _ in range(rounds or effort.rounds)]
-    return {name: fastest(*(lap[name] for lap in laps)) for name in trials}
+    def play(count: int) -> None:
+        for name in list(trials) * count:
+            sample = trials[name]()
+            if name not in best or sample.rate > best[name].rate:
+                best[name] = sample
+
+    rounds = rounds or effort.rounds
+    play(rounds)
+    if not effort.quick and doubtful(best):
+        play(2 * rounds)
+    return best

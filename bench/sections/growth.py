@@ -9,11 +9,11 @@ from pathlib import Path
 from common import programs
 from common.programs import BARE, PROGRAM, Json, built, configure, execute, scratch
 from common.tables import duration, figure, table
-from common.timing import Sample, effort, fastest, race
+from common.timing import Sample, effort, race
 
 PACKAGES: list[str] = []
 LIMIT = 12
-DOUBT = 1.1  # a factor this near the limit, on either side, gets three times the rounds
+DOUBT = 1.1  # a factor this near the limit, on either side, could be noise
 GENERATIONS = 8
 
 # The rocks stay few and nearly every episode reaches the cap, however well the networks play.
@@ -124,18 +124,13 @@ def factors(values: list[float]) -> list[float]:
     return [after / before for before, after in pairwise(values)]
 
 
-def settle(sizes: list[int], measure: Measure) -> Mapping[int, Sample]:
-    trials = {size: partial(measure, size) for size in sizes}
-    best = race(trials)
-    if any(1 / DOUBT < x / LIMIT < DOUBT for x in factors([s.each for s in best.values()])):
-        again = race(trials, 2 * effort.rounds)
-        best = {size: fastest(best[size], again[size]) for size in sizes}
-    return best
+def near_limit(best: Mapping[int, Sample]) -> bool:
+    return any(1 / DOUBT < x / LIMIT < DOUBT for x in factors([s.each for s in best.values()]))
 
 
 def judge(name: str, timed: str, sizes: list[int], measure: Measure) -> list[str]:
     sizes = sizes[:-1] if effort.quick else sizes
-    samples = settle(sizes, measure).values()
+    samples = race({size: partial(measure, size) for size in sizes}, doubtful=near_limit).values()
     times, memories = [s.each for s in samples], [s.megabytes for s in samples]
     growth = {"time": factors(times), "memory": factors(memories)}
     misses = [
