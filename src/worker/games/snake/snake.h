@@ -108,6 +108,10 @@ LANE_INLINE vu gather(const void *words, vi at) {
 
 /* The live lanes in which that lane's cell is open. */
 LANE_INLINE unsigned open_lanes(const evo_batch *batch, vi cell) {
+    if (!(batch->live & (batch->live - 1))) { /* a lone episode would wait for the gather */
+        int lane = batch->live ? __builtin_ctz(batch->live) : 0;
+        return batch->live * has_cell(body_of(batch, lane)->open, cell[lane]);
+    }
     vi first_words = vi_lane_numbers() * (int)(body_size(batch->model) / sizeof(uint32_t));
     vu words = gather(body_of(batch, 0)->open, first_words + (cell >> 5));
     return batch->live & vmask_bits(vi_less((vi)(words << (vu)(~cell & 31)), vi_of(0)));
