@@ -4,6 +4,7 @@
 #include "common/error.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* X(name, lanes, argument), widest first. */
 #if defined(__x86_64__)
@@ -15,6 +16,10 @@
 #endif
 
 enum { EVO_MAX_LANES = 16 };
+
+static inline size_t evo_round_up_for_lanes(size_t count) {
+    return (count + EVO_MAX_LANES - 1) / EVO_MAX_LANES * EVO_MAX_LANES;
+}
 
 typedef struct evo_isa {
     const char *name;

@@ -20,7 +20,3 @@ typedef struct evo_learner_kernels {
     void (*backward)(evo_learner *learner);
     void (*adam)(evo_learner *learner, float step, float softening);
 } evo_learner_kernels;
-
-static inline size_t evo_round_up_for_lanes(size_t count) {
-    return (count + EVO_MAX_LANES - 1) / EVO_MAX_LANES * EVO_MAX_LANES;
-}

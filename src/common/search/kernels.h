@@ -13,10 +13,6 @@ static inline size_t evo_padded(size_t count) {
     return (count + EVO_BLOCK - 1) / EVO_BLOCK * EVO_BLOCK;
 }
 
-static inline size_t evo_sweep_stride(size_t count) {
-    return (count + EVO_MAX_LANES - 1) / EVO_MAX_LANES * EVO_MAX_LANES;
-}
-
 /* One block of columns of `out = keep * out + scale * left * right`. The rows of `out` and `right`
  * are `stride` apart; left[row][k] is left[row * left_row + k * left_step]. */
 typedef struct evo_product {

@@ -20,7 +20,7 @@ evo_status evo_pareto_create(evo_pareto *pareto, size_t capacity, size_t objecti
     EVO_TRY(EVO_NEW(pareto->columns, objectives * capacity));
     EVO_TRY(EVO_NEW(pareto->orders, objectives * capacity));
     EVO_TRY(EVO_NEW(pareto->grades, objectives * capacity));
-    EVO_TRY(EVO_NEW(pareto->swept, objectives * evo_sweep_stride(capacity)));
+    EVO_TRY(EVO_NEW(pareto->swept, objectives * evo_round_up_for_lanes(capacity)));
     if (objectives == 3) EVO_TRY(evo_staircases_create(&pareto->staircases, capacity));
     EVO_TRY(EVO_NEW(pareto->spare, capacity));
     EVO_TRY(EVO_NEW(pareto->tally, capacity + 1));
@@ -98,7 +98,7 @@ static uint32_t join_of_two(uint32_t *bests, size_t *fronts, uint32_t second_gra
 /* In dictionary order, only earlier points can dominate a point, and the first objective is
  * settled. Its front is the one after the deepest of theirs. */
 static void find_fronts(evo_pareto *pareto, size_t count) {
-    size_t objectives = pareto->objectives, stride = evo_sweep_stride(count), seen = 0;
+    size_t objectives = pareto->objectives, stride = evo_round_up_for_lanes(count), seen = 0;
     const uint32_t *order = pareto->orders + (objectives - 1) * count;
     for (size_t k = objectives - 1; k-- > 0; order = pareto->order)
         sort_by(pareto, order, pareto->grades + k * count, count);
