@@ -6,7 +6,9 @@
 #include <math.h>
 
 struct evo_evolver {
-    evo_bytes identity; /* the goal and the settings, as text */
+    evo_bytes identity;       /* the goal and the settings, as text */
+    const evo_setting *table; /* of those settings */
+    size_t settings_size;
     uint64_t generation;
     size_t count; /* 0 until an ask */
 
@@ -59,6 +61,8 @@ static evo_status open_for_points(evo_evolver *self, const cJSON *section, const
     EVO_TRY(take_bounds(self, goal, &problem));
     EVO_TRY(evo_search_create(optimiser, settings, &problem, &self->search));
     evo_search_restart(self->search, evo_subkey(goal->seed, 0), goal->start, goal->start != NULL);
+    self->table = optimiser->settings;
+    self->settings_size = optimiser->settings_size;
     EVO_TRY(evo_json_add_text(identity, "name", optimiser->name));
     return evo_settings_write(optimiser->settings, settings, false, identity);
 }
@@ -84,6 +88,8 @@ static evo_status open_for_networks(evo_evolver *self, const cJSON *section, con
     EVO_TRY(evo_config_read_method(config, section));
     self->context = (evo_method_context){goal->seed, config->method_settings, &config->model.shape};
     EVO_TRY(method->create(&self->context, NULL, &self->method));
+    self->table = method->settings;
+    self->settings_size = method->settings_size;
     EVO_TRY(evo_json_add_text(identity, "name", method->name));
     return evo_settings_write(method->settings, config->method_settings, false, identity);
 }
@@ -203,13 +209,35 @@ static evo_status load_search(evo_evolver *self, const evo_state *state) {
     return status;
 }
 
+/* A saved identity as it would be written now: settings that are newer than it have their defaults.
+ */
+static evo_status restate(const evo_evolver *self, const char *saved, evo_bytes *text) {
+    EVO_AUTO(evo_json) old = NULL, now = NULL;
+    EVO_AUTO_FREE void *settings = NULL;
+    EVO_TRY(evo_json_parse(evo_span_of_text(saved), &old));
+    EVO_TRY(evo_allocate(&settings, 1, self->settings_size));
+    evo_settings_default(self->table, settings);
+    EVO_TRY(evo_settings_read(self->table, old, "method", (const char *[]){"name", "goal", NULL},
+                              settings));
+    EVO_TRY(evo_json_new_object(&now));
+    EVO_TRY(evo_json_add_text(now, "name", evo_json_get_text(old, "name")));
+    EVO_TRY(evo_settings_write(self->table, settings, false, now));
+    EVO_TRY(
+        evo_json_add_number(now, "goal", cJSON_GetNumberValue(cJSON_GetObjectItem(old, "goal"))));
+    return evo_json_print(now, false, text);
+}
+
 evo_status evo_evolver_load(evo_evolver *evolver, const char *path) {
+    EVO_IN_C_LOCALE;
+    EVO_AUTO(evo_bytes) restated = {0};
     EVO_AUTO(evo_state) state = {0};
     const char *identity;
     uint64_t generation;
     EVO_TRY(evo_checkpoint_read(path, &state));
     EVO_TRY_IN(path, evo_state_get_text(&state, "evolver", &identity));
-    if (strcmp(identity, evolver->identity.data) != 0)
+    evo_status status = restate(evolver, identity, &restated);
+    if (status == EVO_FAILED) return status;
+    if (status != EVO_OK || strcmp(restated.data, evolver->identity.data) != 0)
         return evo_fail(EVO_BAD_INPUT, "%s was saved with another goal or other settings: %s", path,
                         identity);
     EVO_TRY_IN(path, evo_state_get(&state, "generations", EVO_U64, 1, 1, &generation));
