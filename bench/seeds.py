@@ -23,6 +23,7 @@ DQN_GENERATIONS = {"snake-dqn.json": 30, "snake-dqn-full.json": 150}  # 150,000 
 DQN_OFF = {"double": False, "dueling": False, "prioritized": False, "n_step": 1, "dropout": 0}
 DQN_ON = {"double": True, "dueling": True, "prioritized": True, "n_step": 20, "dropout": 0.05}
 ASTEROIDS_BUDGET = {"stop": {"steps": 400_000_000}, "evaluation.episodes": 48}
+ASTEROIDS_BUDGET |= {"method.max_hidden": 12, "evaluation.validation_candidates": 2}
 ASTEROIDS: dict[str, tuple[str, Json]] = {
     "recurrent": ("asteroids-neat.json", {}),
     "feed-forward": ("asteroids-neat.json", {"method.recurrent": False}),
