@@ -167,6 +167,15 @@ LANE_INLINE vf vf_load_first(const float *source, int count) {
 #endif
 }
 
+/* The same for up to four floats. A narrow load seldom straddles two cache lines. */
+LANE_INLINE vf vf_load_few(const float *source, int count) {
+#if LANES == 16
+    return _mm512_zextps128_ps512(_mm_maskz_loadu_ps((1U << count) - 1, source));
+#else
+    return vf_load_first(source, count);
+#endif
+}
+
 /* The largest of the lanes. */
 LANE_INLINE int32_t vi_largest(vi x) {
 #if LANES == 16

@@ -21,21 +21,19 @@ typedef struct troop {
     size_t value_step;
 } troop;
 
-/* The sums from `node` on. Unless `mixed`, all lanes have the first one's weights, whose loads are
- * masked so that the compiler does not repeat them for each lane. */
-LANE_INLINE void sum_tile(const layer *at, const troop *of, size_t node, int lanes, int vectors,
-                          bool mixed) {
+/* The sums from `node` on, for lanes of one agent. Loads that serve several lanes are masked, so
+ * that the compiler does not repeat them for each. */
+LANE_INLINE void sum_tile(const layer *at, const troop *of, size_t node, int lanes, int vectors) {
     int rest = (int)(at->nodes - node);
-    vf sum[IN_FLIGHT][IN_FLIGHT];
-    size_t row = at->first + node;
+    const float *row = of->weights[0] + at->first + node;
+    vf sum[TILE_LANES][IN_FLIGHT];
 #define EACH_SUM                                                                                   \
     UNROLLED                                                                                       \
     for (int j = 0; j < vectors; j++) UNROLLED                                                     \
     for (int n = 0; n < lanes; n++)
 #define WEIGHT                                                                                     \
-    (lanes == 1 && j + 1 < vectors                                                                 \
-         ? vf_load(of->weights[mixed ? n : 0] + row + j * LANES)                                   \
-         : vf_load_first(of->weights[mixed ? n : 0] + row + j * LANES, rest - j * LANES))
+    (lanes == 1 && j + 1 < vectors ? vf_load(row + j * LANES)                                      \
+                                   : vf_load_first(row + j * LANES, rest - j * LANES))
     EACH_SUM sum[n][j] = WEIGHT;
     for (size_t i = 0, end = at->sources * of->value_step; i < end; i += of->value_step) {
         row += at->nodes;
@@ -50,11 +48,11 @@ LANE_INLINE void sum_tile(const layer *at, const troop *of, size_t node, int lan
 LANE_INLINE void sum_row_of_tiles(const layer *at, const troop *of, int lanes, int widest) {
     size_t node = 0;
     for (; node + (widest - 1) * LANES < at->nodes; node += widest * LANES)
-        sum_tile(at, of, node, lanes, widest, false);
+        sum_tile(at, of, node, lanes, widest);
     UNROLLED
     for (int vectors = widest / 2; vectors > 0; vectors /= 2) {
         if (node + (vectors - 1) * LANES >= at->nodes) continue;
-        sum_tile(at, of, node, lanes, vectors, false);
+        sum_tile(at, of, node, lanes, vectors);
         node += vectors * LANES;
     }
 }
@@ -68,8 +66,28 @@ static void sum_for_one_agent(const layer *at, const troop *of, int lanes) {
     }
 }
 
+/* A layer of one vector, for a full troop of any agents. */
+LANE_INLINE void sum_narrow(const layer *at, const troop *of, vf (*load)(const float *, int)) {
+    int nodes = (int)at->nodes;
+    size_t row = at->first;
+    vf sum[IN_FLIGHT];
+    UNROLLED
+    for (int n = 0; n < IN_FLIGHT; n++) sum[n] = load(of->weights[n] + row, nodes);
+    for (size_t i = 0, end = at->sources * of->value_step; i < end; i += of->value_step) {
+        row += at->nodes;
+        UNROLLED
+        for (int n = 0; n < IN_FLIGHT; n++)
+            sum[n] = vf_fma(load(of->weights[n] + row, nodes), vf_of(of->in[n][i]), sum[n]);
+    }
+    UNROLLED
+    for (int n = 0; n < IN_FLIGHT; n++) *of->sums[n] = sum[n];
+}
+
 static void sum_for_any_agents(const layer *at, const troop *of) {
-    sum_tile(at, of, 0, IN_FLIGHT, 1, true);
+    if (at->nodes <= 4)
+        sum_narrow(at, of, vf_load_few);
+    else
+        sum_narrow(at, of, vf_load_first);
 }
 
 static size_t vectors_for(size_t nodes) { return (nodes + LANES - 1) / LANES; }
