@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(evocade VERSION 0.1.0 LANGUAGES C DESCRIPTION "Neuroevolution for game-playing agents")
+project(evocade VERSION 0.2.0 LANGUAGES C DESCRIPTION "Neuroevolution for game-playing agents")
 
 option(EVOCADE_TESTS "Build the unit tests (needs Criterion)" OFF)
 option(EVOCADE_WERROR "Treat warnings in src/ as errors" OFF)

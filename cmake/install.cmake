@@ -30,7 +30,7 @@ endif()
 
 install(EXPORT evocade NAMESPACE evocade:: FILE evocade-targets.cmake DESTINATION ${package})
 write_basic_package_version_file(installed/evocade-config-version.cmake
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY SameMajorVersion)
 install(FILES cmake/evocade-config.cmake ${PROJECT_BINARY_DIR}/installed/evocade-config-version.cmake
         DESTINATION ${package})
 

@@ -33,9 +33,10 @@ typedef struct evo_player {
     bool (*fills_cache)(const void *self);
     /* Whether the agent can share the batch with the live lanes' agents. If not, it waits. */
     bool (*fits)(const void *self, evo_span agent);
-    /* Gives an agent just seated what it remembers in another player's lane. Only with this may an
-     * episode change batches. */
-    void (*recall)(void *self, int lane, const void *other, int other_lane);
+    /* As `seat`, for an agent that goes on from a lane of another such player. Only with this may
+     * an episode change batches. */
+    evo_status (*take_over)(void *self, int lane, const evo_seating *seating, const void *other,
+                            int other_lane);
     /* After each step, appends to the trace of each live lane's episode. `ended` is the step's. */
     evo_status (*witness)(void *self, unsigned ended, evo_bytes *const traces[]);
 } evo_player;

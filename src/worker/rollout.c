@@ -77,7 +77,7 @@ static evo_status promote(evo_rollout *rollout, evo_table *table, int lane, bool
     evo_table *next = table + 1;
     *filled = false;
     if (!game->most_crowded || next == rollout->tables + rollout->table_count ||
-        !next->batch.live || !next->player->recall)
+        !next->batch.live || !next->player->take_over)
         return EVO_OK;
     int crowded = game->most_crowded(&next->batch);
     if (crowded >= 0) EVO_TRY(evo_table_admit(table, next->seats[crowded].task->agent, filled));

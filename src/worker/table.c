@@ -19,35 +19,37 @@ evo_status evo_table_admit(evo_table *table, evo_span agent, bool *admitted) {
     return table->player->create(&table->batch, &table->self);
 }
 
-static evo_status seat(evo_table *table, int lane, evo_task *task, uint32_t n,
-                       evo_episode *episode) {
-    *episode = evo_episode_at(&task->episodes, n);
-    episode->opponent = task->opponent;
-    EVO_TRY(
-        table->player->seat(table->self, lane, &(evo_seating){task->agent, task->serial, episode}));
-    table->seats[lane] = (evo_seat){task, n, table->tick};
-    table->rewards[lane] = 0;
-    table->traced = (table->traced & ~(1U << lane)) | (unsigned)(task->traces != NULL) << lane;
-    return EVO_OK;
+static evo_episode episode_of(const evo_seat *seat) {
+    evo_episode episode = evo_episode_at(&seat->task->episodes, seat->episode);
+    episode.opponent = seat->task->opponent;
+    return episode;
+}
+
+static void occupy(evo_table *table, int lane, evo_seat seat, double reward) {
+    table->seats[lane] = seat;
+    table->rewards[lane] = reward;
+    table->traced = (table->traced & ~(1U << lane)) | (unsigned)(seat.task->traces != NULL) << lane;
+    table->batch.live |= 1U << lane;
 }
 
 evo_status evo_table_begin(evo_table *table, int lane, evo_task *task, uint32_t n) {
-    evo_episode episode;
-    EVO_TRY(seat(table, lane, task, n, &episode));
+    evo_seat seat = {task, n, table->tick};
+    evo_episode episode = episode_of(&seat);
+    EVO_TRY(table->player->seat(table->self, lane,
+                                &(evo_seating){task->agent, task->serial, &episode}));
     table->batch.model->game->reset(&table->batch, lane, &episode);
-    table->batch.live |= 1U << lane;
+    occupy(table, lane, seat, 0);
     return table->batch.status;
 }
 
 evo_status evo_table_take_over(evo_table *table, int lane, evo_table *from, int from_lane) {
-    const evo_seat *left = &from->seats[from_lane];
-    evo_episode episode;
-    EVO_TRY(seat(table, lane, left->task, left->episode, &episode));
-    table->player->recall(table->self, lane, from->self, from_lane);
+    evo_seat seat = from->seats[from_lane];
+    evo_episode episode = episode_of(&seat);
+    evo_seating seating = {seat.task->agent, seat.task->serial, &episode};
+    EVO_TRY(table->player->take_over(table->self, lane, &seating, from->self, from_lane));
     table->batch.model->game->copy(&table->batch, 1U << lane, &from->batch, from_lane);
-    table->seats[lane].first_tick -= from->tick - left->first_tick;
-    table->rewards[lane] = from->rewards[from_lane];
-    table->batch.live |= 1U << lane;
+    seat.first_tick += table->tick - from->tick;
+    occupy(table, lane, seat, from->rewards[from_lane]);
     from->batch.live &= ~(1U << from_lane);
     return EVO_OK;
 }

@@ -42,7 +42,8 @@ evo_status evo_table_admit(evo_table *table, evo_span agent, bool *admitted);
 /* Starts an admitted task's nth episode in a free lane. */
 evo_status evo_table_begin(evo_table *table, int lane, evo_task *task, uint32_t n);
 /* Goes on in a free lane with an admitted episode of another table, which then has a free lane.
- * Needs a game with `copy` and a player with `recall`, and neither table in the middle of a step.
+ * Needs a game with `copy` and a player with `take_over`, and neither table in the middle of a
+ * step.
  */
 evo_status evo_table_take_over(evo_table *table, int lane, evo_table *from, int from_lane);
 

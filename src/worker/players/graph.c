@@ -175,11 +175,14 @@ static evo_status graph_seat(void *self, int lane, const evo_seating *seating) {
     return EVO_OK;
 }
 
-static void graph_recall(void *self, int lane, const void *other, int other_lane) {
+static evo_status graph_take_over(void *self, int lane, const evo_seating *seating,
+                                  const void *other, int other_lane) {
     const graph_player *player = self, *from = other;
+    EVO_TRY(graph_seat(self, lane, seating));
     if (player->remembers)
         copy_vectors(player->values, 1U << lane, from->values, other_lane,
                      player->common.outputs + player->lane_hidden[lane]);
+    return EVO_OK;
 }
 
 /* How far one evaluation has come. Kept in locals, which stores to the values cannot touch. */
@@ -247,5 +250,5 @@ const evo_player EVO_PER_ISA(evo_player_graph) = {
     .act = graph_act,
     .act_in_pair = graph_act_in_pair,
     .fits = graph_fits,
-    .recall = graph_recall,
+    .take_over = graph_take_over,
 };

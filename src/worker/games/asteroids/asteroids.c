@@ -171,7 +171,6 @@ LANE_INLINE unsigned close_tick(evo_batch *batch, opening opened, sensing how) {
     w->ticks += earned;
     vmask going = survived & vi_less(w->ticks, vi_of(settings_of(batch)->max_steps));
     w->flying = vi_select(going, vi_of(1), vi_of(0));
-    w->unseen = vi_of(0);
     *(vf *)batch->reward += vf_from_vi(earned);
     return vmask_bits(vmask_not(going));
 }

@@ -115,37 +115,47 @@ static evo_status adopt_layout(layers_player *player, const evo_network *network
     return EVO_OK;
 }
 
-static evo_status take_weights(layers_player *player, int lane, const evo_seating *newcomer) {
-    seating *seated = &player->seated;
-    unsigned company = 0;
-    for (int other = 0; other < LANES; other++)
-        company |= (player->serial[other] == newcomer->serial) << other;
-    if (company) {
-        seated->weights[lane] = seated->weights[__builtin_ctz(company)];
-    } else {
-        evo_network network;
-        EVO_TRY(read_network_for(&player->batch->model->shape, newcomer->agent, &network));
-        if (!layers_fits(player, newcomer->agent)) EVO_TRY(adopt_layout(player, &network));
-        seated->weights[lane] = network.weights;
-    }
-    player->serial[lane] = newcomer->serial;
+static unsigned lanes_of(const layers_player *player, uint64_t serial) {
+    unsigned lanes = 0;
+    for (int lane = 0; lane < LANES; lane++) lanes |= (player->serial[lane] == serial) << lane;
+    return lanes;
+}
+
+static void give_weights(layers_player *player, int lane, uint64_t serial, const float *weights) {
+    if (player->serial[lane] == serial) return;
+    player->serial[lane] = serial;
+    player->seated.weights[lane] = weights;
     player->uncopied |= 1U << lane;
-    company |= 1U << lane;
+    unsigned joined = lanes_of(player, serial), *company = player->seated.company;
     for (int other = 0; other < LANES; other++)
-        seated->company[other] = company >> other & 1 ? company : seated->company[other] & ~company;
-    return EVO_OK;
+        company[other] = joined >> other & 1 ? joined : company[other] & ~joined;
 }
 
 static evo_status layers_seat(void *self, int lane, const evo_seating *newcomer) {
     layers_player *player = self;
-    if (player->serial[lane] != newcomer->serial) EVO_TRY(take_weights(player, lane, newcomer));
+    unsigned company = lanes_of(player, newcomer->serial);
+    evo_network network = {.weights =
+                               company ? player->seated.weights[__builtin_ctz(company)] : NULL};
+    if (!company) {
+        EVO_TRY(read_network_for(&player->batch->model->shape, newcomer->agent, &network));
+        if (!layers_fits(player, newcomer->agent)) EVO_TRY(adopt_layout(player, &network));
+    }
+    give_weights(player, lane, newcomer->serial, network.weights);
     clear_vectors(player->memory, 1U << lane, memory_size(player));
     return EVO_OK;
 }
 
-static void layers_recall(void *self, int lane, const void *other, int other_lane) {
-    const layers_player *player = self, *from = other;
+/* Among live lanes the layout is the agent's, and the other player has checked the weights. */
+static evo_status layers_take_over(void *self, int lane, const evo_seating *newcomer,
+                                   const void *other, int other_lane) {
+    layers_player *player = self;
+    const layers_player *from = other;
+    if (player->batch->live)
+        give_weights(player, lane, newcomer->serial, from->seated.weights[other_lane]);
+    else
+        EVO_TRY(layers_seat(self, lane, newcomer));
     copy_vectors(player->memory, 1U << lane, from->memory, other_lane, memory_size(player));
+    return EVO_OK;
 }
 
 static void update_copies(layers_player *player) {
@@ -254,5 +264,5 @@ const evo_player EVO_PER_ISA(evo_player_layers) = {
     .act_in_pair = layers_act_in_pair,
     .fills_cache = layers_fills_cache,
     .fits = layers_fits,
-    .recall = layers_recall,
+    .take_over = layers_take_over,
 };
