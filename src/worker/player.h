@@ -29,7 +29,8 @@ typedef struct evo_player {
 
     /* As `act` on each of two players, where that is faster than one after the other. */
     void (*act_in_pair)(void *self, void *other);
-    /* Whether its data would push another batch's out of the first cache, if they took turns. */
+    /* Whether its live lanes' data would push another batch's out of the first cache, if they took
+     * turns. */
     bool (*fills_cache)(const void *self);
     /* Whether the agent can share the batch with the live lanes' agents. If not, it waits. */
     bool (*fits)(const void *self, evo_span agent);

@@ -166,13 +166,3 @@ int evo_rollout_width(const evo_model *model, evo_span agent) {
     bool slow = model->slow || (evo_player_find(agent, &player) == EVO_OK && player->slow);
     return slow ? 1 : PAIR * model->lanes;
 }
-
-evo_status evo_play(const evo_model *model, evo_task *task) {
-    evo_rollout *rollout;
-    EVO_TRY(evo_rollout_create(model, true, &rollout));
-    evo_rollout_add(rollout, task);
-    evo_status status = EVO_OK;
-    while (status == EVO_OK && evo_rollout_busy(rollout)) status = evo_rollout_advance(rollout);
-    evo_rollout_destroy(rollout);
-    return status;
-}

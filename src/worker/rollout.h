@@ -25,6 +25,3 @@ uint64_t evo_rollout_waiting(const evo_rollout *rollout);
 bool evo_rollout_busy(const evo_rollout *rollout);
 /* How many episodes of this agent's kind a rollout plays at once. */
 int evo_rollout_width(const evo_model *model, evo_span agent);
-
-/* Plays one task to its end on a rollout of its own, with rewards. */
-evo_status evo_play(const evo_model *model, evo_task *task);

@@ -137,6 +137,19 @@ def test_a_search_with_scaled_inputs_starts_from_the_same_network(trained):
         np.testing.assert_allclose(after, before, atol=1e-5)
 
 
+def test_initial_scale_multiplies_the_first_weights(evocade):
+    def first_layer(scale):
+        method = {"name": "es", "sigma": 1e-9, "learning_rate": 0, "initial_scale": scale}
+        config = {"game": {"name": "dino"}, "method": method, "stop": {"generations": 1}}
+        evocade("run", evocade.config(config), "--out", f"run{scale}")
+        champion = json.loads((evocade.folder / f"run{scale}/champion.json").read_text())
+        return np.array(champion["network"]["layers"][0])
+
+    usual = first_layer(1)
+    assert usual.std() > 0.3
+    np.testing.assert_allclose(first_layer(0.25), usual / 4, atol=1e-6)
+
+
 def drawn_labels(folder):
     picture = ET.fromstring(subprocess.check_output(["dot", "-Tsvg", "agent.dot"], cwd=folder))
     return {text.text for text in picture.findall(".//{*}text")}

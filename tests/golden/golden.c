@@ -2,8 +2,8 @@
  * the argument names. It calls no MPI, HDF5 or cJSON, so it can be built for another processor
  * alone. */
 #include "../unit/networks.h"
+#include "../unit/play.h"
 #include "master/method.h"
-#include "worker/rollout.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -62,7 +62,7 @@ static evo_status hash_game(const variant *wanted) {
         evo_task task = {.agent = evo_bytes_span(&agent),
                          .episodes = evo_episodes_of(1, EVO_TEST, i, i == 9 ? 2 : EPISODES),
                          .outcomes = outcomes};
-        EVO_TRY(evo_play(&model, &task));
+        EVO_TRY(play_task(&model, &task));
         hash = evo_hash(hash, outcomes, task.episodes.count * sizeof *outcomes);
     }
     printf("game %s %s %016" PRIx64 "\n", wanted->game, wanted->setting ? wanted->setting : "-",
@@ -86,7 +86,7 @@ static evo_status play_generation(const evo_method *method, void *self, const ev
                          .episodes = evo_episodes_of(1, EVO_TRAINING, generation, 1),
                          .outcomes = &outcome,
                          .traces = &traces[i]};
-        EVO_TRY(evo_play(model, &task));
+        EVO_TRY(play_task(model, &task));
         values[i] = outcome.score;
         for (size_t n = 0; n < objectives; n++)
             values[count + i * objectives + n] = outcome.objectives[n];

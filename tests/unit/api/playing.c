@@ -3,8 +3,8 @@
 #include "common/json.h"
 #include "master/score.h"
 #include "master/source.h"
+#include "play.h"
 #include "store/scratch.h"
-#include "worker/rollout.h"
 
 #include <evocade/evocade.h>
 
@@ -68,7 +68,7 @@ static void compare_with_rollouts(const char *game, const char *method) {
         evo_task task = {.agent = evo_bytes_span(&source.agent),
                          .episodes = episode_of_seed(seed),
                          .outcomes = &expected};
-        assert_ok(evo_play(&source.config.model, &task));
+        assert_ok(play_task(&source.config.model, &task));
         cr_assert(found.score == expected.score && found.reward == expected.reward &&
                       found.steps == expected.steps && found.flags == expected.flags,
                   "%s", out);

@@ -1,8 +1,8 @@
 #include "chain.h"
 
 #include "check.h"
+#include "play.h"
 #include "worker/plain.h"
-#include "worker/rollout.h"
 
 int chain_breaks_at;
 
@@ -88,7 +88,7 @@ void chain_play(chain_run *run, evo_span agent) {
                      .episodes = evo_episodes_of(1, EVO_TRAINING, run->generation, EPISODES),
                      .outcomes = outcomes,
                      .traces = run->traces};
-    assert_ok(evo_play(&run->model, &task));
+    assert_ok(play_task(&run->model, &task));
 }
 
 void chain_train(chain_run *run, int generations) {

@@ -1,7 +1,7 @@
 #include "master/trial.h"
 #include "check.h"
 #include "networks.h"
-#include "worker/rollout.h"
+#include "play.h"
 
 enum { CANDIDATES = 20, EPISODES = 12 };
 
@@ -33,7 +33,7 @@ static void hold_trial(evo_trial *trial, int rounds) {
         evo_task task = {.agent = evo_blobs_at(&trial->round.agents, i),
                          .episodes = evo_episodes_of(1, EVO_TRAINING, 3, EPISODES),
                          .outcomes = outcomes[i]};
-        assert_ok(evo_play(&config.model, &task));
+        assert_ok(play_task(&config.model, &task));
     }
 }
 

@@ -1,6 +1,6 @@
-#include "worker/rollout.h"
 #include "check.h"
 #include "networks.h"
+#include "play.h"
 #include "worker/planner/settings.h"
 
 enum { TASKS = 24, EPISODES = 12 };
@@ -65,7 +65,7 @@ Test(rollout, an_episode_does_not_depend_on_its_neighbours_or_on_an_abandoned_ro
             .agent = tasks[i / EPISODES].agent, .episodes = tasks[0].episodes, .outcomes = &alone};
         task.episodes.first = i % EPISODES;
         task.episodes.count = 1;
-        assert_ok(evo_play(&model, &task));
+        assert_ok(play_task(&model, &task));
         cr_assert(alone.score == among.score && alone.steps == among.steps, "episode %d", i);
         cr_assert(among.reward == among.score && among.steps == among.score + 1);
     }
@@ -83,7 +83,7 @@ Test(rollout, a_planner_with_impossible_settings_is_refused) {
     evo_task task = {.agent = evo_bytes_span(&agent),
                      .episodes = evo_episodes_of(1, EVO_TEST, 0, 1),
                      .outcomes = &outcome};
-    assert_refused(evo_play(&model, &task), "hold");
+    assert_refused(play_task(&model, &task), "hold");
 }
 
 Test(rollout, a_network_for_another_game_is_refused) {
@@ -96,5 +96,5 @@ Test(rollout, a_network_for_another_game_is_refused) {
     evo_task task = {.agent = evo_bytes_span(&agent),
                      .episodes = evo_episodes_of(1, EVO_TEST, 0, 1),
                      .outcomes = &outcome};
-    assert_refused(evo_play(&model, &task), "4 inputs and 2 outputs, but the game needs 8 and 2");
+    assert_refused(play_task(&model, &task), "4 inputs and 2 outputs, but the game needs 8 and 2");
 }

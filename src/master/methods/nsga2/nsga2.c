@@ -39,7 +39,8 @@ static evo_layers_settings layers_of(const nsga2_settings *settings) {
     evo_layers_settings layers = {.hidden = settings->hidden,
                                   .activation = settings->neat.activation,
                                   .recurrent = settings->neat.recurrent,
-                                  .input_scale = 1};
+                                  .input_scale = 1,
+                                  .initial_scale = 1};
     memcpy(layers.start_from, settings->neat.start_from, sizeof layers.start_from);
     return layers;
 }

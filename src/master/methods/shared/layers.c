@@ -21,6 +21,9 @@ const evo_setting EVO_LAYERS_SETTINGS[] = {
              "they are"),
     EVO_REAL(evo_layers_settings, input_scale, 1, 1e-6, 1e6,
              "with input_centre, it should bring usual inputs within about 1 of zero"),
+    EVO_REAL(evo_layers_settings, initial_scale, 1, 0, 1e6,
+             "multiplies the random first weights; with small ones, the first candidates act more "
+             "unlike each other"),
     EVO_PATH(evo_layers_settings, start_from,
              "a run or an exported network with the same layers, to start from"),
     {0},

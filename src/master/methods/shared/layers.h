@@ -12,7 +12,7 @@ typedef struct evo_layers_settings {
     evo_setting_text start_from;
     bool recurrent;
     int change_gain;
-    double input_centre, input_scale;
+    double input_centre, input_scale, initial_scale;
 } evo_layers_settings;
 
 /* For EVO_INCLUDE. A method that wants other defaults writes its own table over the same struct. */

@@ -35,8 +35,8 @@ static evo_status found(evo_weights *self, uint64_t seed) {
                           1 / layers->input_scale, weights);
     evo_layers_spread(&self->design, self->spread);
     for (size_t i = 0; i < count; i++) {
-        self->point[i] = weights[i];
-        if (*layers->start_from) self->spread[i] /= 4;
+        self->point[i] = weights[i] * (*layers->start_from ? 1 : layers->initial_scale);
+        self->spread[i] *= *layers->start_from ? 0.25 : layers->initial_scale;
     }
     bool centred = *layers->start_from || !self->search->optimiser->has_population;
     evo_search_restart(self->search, seed, self->point, centred);

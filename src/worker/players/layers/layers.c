@@ -68,10 +68,6 @@ static bool is_worth_copying(const evo_network *network) {
     return 2 * count < in_place && count * sizeof(vf) <= MOST_BYTES;
 }
 
-static bool layers_fills_cache(const void *self) {
-    return ((const layers_player *)self)->header.weights * sizeof(vf) > 16 << 10;
-}
-
 static size_t memory_size(const layers_player *player) {
     return player->remembered + player->changes;
 }
@@ -205,6 +201,11 @@ LANE_INLINE const float *only_agent(const layers_player *player) {
     unsigned live = player->batch->live;
     int first = __builtin_ctz(live);
     return live & ~player->seated.company[first] ? NULL : player->seated.weights[first];
+}
+
+static bool layers_fills_cache(const void *self) {
+    const layers_player *player = self;
+    return player->header.weights * (only_agent(player) ? sizeof(float) : sizeof(vf)) > 16 << 10;
 }
 
 typedef struct pass {

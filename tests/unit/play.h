@@ -1,0 +1,15 @@
+/* Playing a task outside a run. */
+#pragma once
+
+#include "worker/rollout.h"
+
+/* Plays it to its end on a rollout of its own, with rewards. */
+static inline evo_status play_task(const evo_model *model, evo_task *task) {
+    evo_rollout *rollout;
+    EVO_TRY(evo_rollout_create(model, true, &rollout));
+    evo_rollout_add(rollout, task);
+    evo_status status = EVO_OK;
+    while (status == EVO_OK && evo_rollout_busy(rollout)) status = evo_rollout_advance(rollout);
+    evo_rollout_destroy(rollout);
+    return status;
+}
