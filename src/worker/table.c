@@ -1,7 +1,7 @@
 #include "worker/table.h"
 
 void evo_table_clear(evo_table *table) {
-    if (table->self) table->player->destroy(table->self);
+    if (table->player && table->self) table->player->destroy(table->self);
     table->player = NULL;
     table->self = NULL;
     table->batch.live = 0;
