@@ -69,7 +69,7 @@ PLACEHOLDERS = {
     "NEW": "lander.so",
 }
 # Enough for a pilot that lasts some hundred steps, and for a front. Others get two.
-GENERATIONS = {"asteroids-neat.json": 10, "galaga-nsga2.json": 10}
+GENERATIONS = {"asteroids-neat.json": 30, "galaga-nsga2.json": 10}
 
 # No example may reach beyond its folder.
 REFUSAL = 'echo "$0 is not for a test; list the command in NOT_FOR_CI" >&2; exit 1'
