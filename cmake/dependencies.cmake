@@ -2,7 +2,7 @@
 option(EVOCADE_FETCH_CJSON "Download cJSON and build it in, where it is not installed" OFF)
 
 find_package(MPI 3.0 REQUIRED COMPONENTS C)
-find_package(HDF5 1.10.7 REQUIRED COMPONENTS C) # the first that can turn file locking off
+find_package(HDF5 1.10.2 REQUIRED COMPONENTS C) # the first with H5F_LIBVER_V110
 find_package(Threads REQUIRED)
 if(CMAKE_C_COMPILER MATCHES "smpicc$")
   include(${CMAKE_CURRENT_LIST_DIR}/simgrid.cmake)

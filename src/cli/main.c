@@ -4,6 +4,7 @@
 #include "common/isa.h"
 #include "common/signals.h"
 #include "common/wording.h"
+#include "master/store/checkpoint.h"
 #include "registry.h"
 #include "worker/cluster.h"
 
@@ -81,6 +82,7 @@ static evo_status conclude(evo_status status, bool json, cJSON *output) {
 
 int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); /* a write past the size limit then fails with a cause */
+    evo_checkpoint_skip_cleanup_at_exit();
     evo_set_notice_handler(print_notice, NULL);
     evo_program_name = argv[0];
     evo_on_command_line = true;

@@ -1,7 +1,9 @@
 /* What a generation leaves in the run's folder. */
+#include "common/wording.h"
 #include "master/agent_file.h"
 #include "master/lineage.h"
 #include "master/run/training.h"
+#include "master/store/checkpoint.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -87,6 +89,11 @@ evo_status evo_training_record(evo_training *run, unsigned parts) {
         evo_folder_await_checkpoint(run->folder);
         EVO_TRY(evo_training_save(run, &entry.state));
         run->saved = entry.generation;
+    }
+    /* A host program or a user's game may call HDF5 on this thread at any time. */
+    if (entry.state.count && (!evo_on_command_line || run->config->model.game->foreign)) {
+        EVO_TRY(evo_checkpoint_encode(&entry.state, &entry.checkpoint));
+        evo_state_free(&entry.state);
     }
     return evo_folder_submit(run->folder, &entry);
 }

@@ -1,10 +1,9 @@
 /* Within this file, EVO_BAD_INPUT means damage. */
+#include "common/file.h"
 #include "master/store/checkpoint.h"
 #include "master/store/format.h"
 
-#include <errno.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define CHECK(call) EVO_TRY((call) < 0 ? evo_hdf5_failure(EVO_BAD_INPUT) : EVO_OK)
 
@@ -84,11 +83,11 @@ static herr_t visit(hid_t root, const char *name, const H5L_info_t *link, void *
     return from->status != EVO_OK;
 }
 
-static evo_status read_file(reader *from, const char *path) {
-    EVO_AUTO(evo_hid) access = H5Pcreate(H5P_FILE_ACCESS);
-    /* Locking fails on some shared file systems, and a checkpoint never changes anyway. */
-    CHECK(H5Pset_file_locking(access, false, true));
-    EVO_AUTO(evo_hid) file = H5Fopen(path, H5F_ACC_RDONLY, access);
+static evo_status read_image(reader *from, evo_bytes *image) {
+    EVO_AUTO(evo_hid) access = H5I_INVALID_HID;
+    if (!image->size) return evo_fail(EVO_BAD_INPUT, "it is empty");
+    EVO_TRY(evo_hdf5_in_memory(image, &access));
+    EVO_AUTO(evo_hid) file = H5Fopen(EVO_MEMORY_FILE, H5F_ACC_RDONLY, access);
     CHECK(file);
     EVO_TRY(read_attribute(file, EVO_VERSION_ATTRIBUTE, H5T_STD_I32LE, &from->version));
     if (from->version != EVO_FORMAT_VERSION)
@@ -102,13 +101,14 @@ static evo_status read_file(reader *from, const char *path) {
 evo_status evo_checkpoint_try(const char *path, evo_state *state, bool *damaged) {
     struct stat file;
     *damaged = false;
-    if (stat(path, &file) != 0 || access(path, R_OK) != 0)
-        return evo_fail(EVO_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
-    if (!S_ISREG(file.st_mode)) return evo_fail(EVO_BAD_INPUT, "%s is not a file", path);
+    if (stat(path, &file) == 0 && !S_ISREG(file.st_mode))
+        return evo_fail(EVO_BAD_INPUT, "%s is not a file", path);
+    EVO_AUTO(evo_bytes) image = {0};
+    EVO_TRY(evo_file_read(path, SIZE_MAX, &image));
 
-    reader from = {.state = state, .bytes_left = file.st_size};
+    reader from = {.state = state, .bytes_left = image.size};
     evo_hdf5_enter();
-    evo_status status = read_file(&from, path);
+    evo_status status = read_image(&from, &image);
     evo_hdf5_leave();
     if (status == EVO_OK) return EVO_OK;
 
@@ -118,6 +118,11 @@ evo_status evo_checkpoint_try(const char *path, evo_state *state, bool *damaged)
                         "%s has format_version %d, and this Evocade reads up to %d: use the newer "
                         "Evocade that wrote it",
                         path, from.version, EVO_FORMAT_VERSION);
+    if (strstr(evo_last_error(), "already open for write"))
+        return evo_fail(EVO_BAD_INPUT,
+                        "%s is open for writing in some program. Close it there; or if that "
+                        "program has ended, run `h5clear -s` on the file",
+                        path);
     *damaged = status == EVO_BAD_INPUT;
     if (!*damaged) return evo_fail(status, "cannot read %s: %s", path, evo_last_error());
     return evo_fail(status, "%s is damaged, or is not a checkpoint (%s)", path, evo_last_error());

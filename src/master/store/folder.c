@@ -1,6 +1,7 @@
 #include "master/store/folder.h"
 
 #include "common/durable.h"
+#include "master/store/checkpoint.h"
 #include "master/store/layout.h"
 #include "master/store/lock.h"
 #include "master/store/rows.h"
@@ -106,8 +107,11 @@ static evo_status write_entry(void *context, const evo_entry *entry) {
     EVO_TRY(put(folder, EVO_CHAMPIONS_FILE, evo_file_append, &entry->champions));
     EVO_TRY(put(folder, EVO_CHAMPION_FILE, evo_file_write, &entry->champion));
     EVO_TRY(put(folder, EVO_FRONT_FILE, evo_file_write, &entry->front));
-    if (!entry->state.count) return EVO_OK;
-    return evo_shelf_add(&folder->shelf, folder->path.text, entry->generation, &entry->state,
+    if (!evo_entry_has_checkpoint(entry)) return EVO_OK;
+    EVO_AUTO(evo_bytes) encoded = {0};
+    if (entry->state.count) EVO_TRY(evo_checkpoint_encode(&entry->state, &encoded));
+    return evo_shelf_add(&folder->shelf, folder->path.text, entry->generation,
+                         evo_bytes_span(encoded.size ? &encoded : &entry->checkpoint),
                          folder->retention);
 }
 

@@ -42,8 +42,15 @@ typedef struct evo_entry {
     evo_bytes champions; /* lines for champions.jsonl */
     evo_bytes champion;  /* the new champion.json */
     evo_bytes front;     /* the new front.csv */
-    evo_state state; /* checkpoints/gen-NNNNNN.h5, renamed into place after the rest is on disk */
+    /* checkpoints/gen-NNNNNN.h5, renamed into place after the rest is on disk: as the file's bytes,
+     * or as a state for the background thread to encode, if no other code can be using HDF5. */
+    evo_bytes checkpoint;
+    evo_state state;
 } evo_entry;
+
+static inline bool evo_entry_has_checkpoint(const evo_entry *entry) {
+    return entry->checkpoint.size || entry->state.count;
+}
 
 void evo_entry_free(evo_entry *entry);
 

@@ -15,7 +15,8 @@ hid_t evo_format_number_type(evo_type type);
 /* A new handle. */
 hid_t evo_format_text_type(size_t length);
 
-/* HDF5 is often built without thread safety, so all calls lie between these two. */
+/* All calls lie between these two. They keep our threads apart, since HDF5 is often built without
+ * thread safety, and silence its error printer only meanwhile, since a host program shares it. */
 void evo_hdf5_enter(void);
 void evo_hdf5_leave(void);
 
@@ -25,5 +26,15 @@ typedef hid_t evo_hid;
 bool evo_hid_close(evo_hid *handle);
 static inline void evo_hid_free(evo_hid *handle) { evo_hid_close(handle); }
 
-/* The failure, in HDF5's own words, of the call that has just returned a negative value. */
+/* New file access properties under which the file EVO_MEMORY_FILE is `image`. HDF5 then never
+ * meets the disk: it does not recover from a failed write, and it locks the files that it opens.
+ * An image that is not empty is read in place. */
+evo_status evo_hdf5_in_memory(evo_bytes *image, evo_hid *access);
+/* A path that cannot exist: HDF5 would first look for a file of that name. */
+#define EVO_MEMORY_FILE "/dev/null/checkpoint"
+
+#define EVO_HDF5_TRY(call) EVO_TRY((call) < 0 ? evo_hdf5_failure(EVO_FAILED) : EVO_OK)
+
+/* The failure, in HDF5's own words, of the call that has just returned a negative value. A lack of
+ * memory is always EVO_FAILED. */
 evo_status evo_hdf5_failure(evo_status status);

@@ -78,10 +78,10 @@ evo_status evo_shelf_set_aside(evo_shelf *shelf, const char *folder, uint64_t ge
 }
 
 evo_status evo_shelf_add(evo_shelf *shelf, const char *folder, uint64_t generation,
-                         const evo_state *state, evo_retention retention) {
+                         evo_span checkpoint, evo_retention retention) {
     evo_path path;
     EVO_TRY(path_of(folder, generation, &path));
-    EVO_TRY(evo_checkpoint_write(path.text, state));
+    EVO_TRY(evo_file_write(path.text, checkpoint));
     if (!shelf->count || shelf->generations[shelf->count - 1] != generation)
         EVO_TRY(push(shelf, generation));
 

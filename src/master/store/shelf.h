@@ -17,5 +17,5 @@ evo_status evo_shelf_set_aside(evo_shelf *shelf, const char *folder, uint64_t ge
 /* Writes a checkpoint, and only then removes those that it displaces. The shelf forgets the ones
  * that stay for good, so the cost does not grow with their number. */
 evo_status evo_shelf_add(evo_shelf *shelf, const char *folder, uint64_t generation,
-                         const evo_state *state, evo_retention retention);
+                         evo_span checkpoint, evo_retention retention);
 void evo_shelf_free(evo_shelf *shelf);

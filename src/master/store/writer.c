@@ -28,13 +28,14 @@ void evo_entry_free(evo_entry *entry) {
     evo_bytes_free(&entry->champions);
     evo_bytes_free(&entry->champion);
     evo_bytes_free(&entry->front);
+    evo_bytes_free(&entry->checkpoint);
     evo_state_free(&entry->state);
 }
 
 /* Lets go of the mutex meanwhile. */
 static void write_gathered(evo_writer *writer) {
     evo_entry entry = writer->gathered;
-    bool has_checkpoint = entry.state.count > 0;
+    bool has_checkpoint = evo_entry_has_checkpoint(&entry);
     writer->gathered = (evo_entry){0};
     writer->due = false;
     writer->writing = true;
@@ -110,7 +111,7 @@ void evo_writer_await_checkpoint(evo_writer *writer) {
 }
 
 static evo_status gather(evo_writer *writer, evo_entry *entry) {
-    bool has_checkpoint = entry->state.count > 0;
+    bool has_checkpoint = evo_entry_has_checkpoint(entry);
     if (has_checkpoint) await_checkpoint(writer);
     EVO_TRY(failure_so_far(writer));
 
@@ -121,6 +122,7 @@ static evo_status gather(evo_writer *writer, evo_entry *entry) {
     supersede(&all->front, &entry->front);
     if (has_checkpoint) {
         all->generation = entry->generation;
+        supersede(&all->checkpoint, &entry->checkpoint);
         all->state = entry->state;
         entry->state = (evo_state){0};
         writer->checkpoint_unwritten = true;
