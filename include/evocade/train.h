@@ -15,9 +15,11 @@ typedef struct evo_standing {
     const char *folder;
     uint64_t generations, evaluations, steps;
     double seconds;
-    double best;       /* the latest generation's best fitness */
-    double validation; /* the champion's score */
-    double done;       /* the share of the nearest counted stop */
+    double best;                  /* the latest generation's best fitness */
+    double validation;            /* the champion's score */
+    double done;                  /* the share of the nearest counted stop */
+    uint64_t total_steps;         /* with those of validation */
+    uint64_t validation_failures; /* the champion's failed episodes */
 } evo_standing;
 
 /* Zeroed options, or NULL, are the defaults. */
@@ -32,7 +34,7 @@ typedef struct evo_train_options {
     double time_limit;        /* in seconds, after which the run stops resumably */
     bool resume;              /* go on with the run that `out` holds, if it holds one */
     bool catch_signals;       /* during the call, SIGINT, SIGTERM and SIGUSR1 stop it resumably */
-    bool accept_changed_game; /* go on although a plugin's or a command's code has changed */
+    bool accept_changed_game; /* go on although the game has changed */
 } evo_train_options;
 
 /* On EVO_OK and EVO_STOPPED, `summary` is set to the JSON that --json prints, for evo_free; else to
@@ -44,6 +46,16 @@ EVO_API evo_status evo_train_json(const char *config, const evo_train_options *o
 /* `path` is a run's folder or a checkpoint. */
 EVO_API evo_status evo_train_resume(const char *path, const evo_train_options *options,
                                     char **summary);
+
+/* These two apply to the options.game of this thread's later calls.
+ *
+ * Any JSON that says what the game is, such as its version or its level. A resume compares it, as
+ * it does a plugin's file. The text must stay in place; NULL is none. */
+EVO_API void evo_describe_game(const char *json);
+/* A signal that is sent to the thread while a call of the game outlasts evaluation.timeout or a
+ * request to stop. Your handler should make that call return with an error. With 0, the process
+ * ends instead. */
+EVO_API void evo_interrupt_game_by(int signal);
 
 /* This process's rank, from 0, and how many there are. Every rank must make its first call of this
  * or of training at the same point, since that starts MPI. MPI ends when the process exits. */

@@ -7,7 +7,8 @@ from ._agent import Agent, load
 from ._evolver import Evolver
 from ._games import GameEnv, register_games
 from ._library import BadInput, Error, library
-from ._training import Progress, Stopped, rank, resume, run
+from ._stopped import Stopped
+from ._training import Progress, rank, resume, run
 
 __all__ = [
     "Agent",

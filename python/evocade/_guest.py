@@ -2,47 +2,60 @@
 
 import ctypes as c
 import functools
+import signal
+import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
 from typing import Any
 
-import gymnasium
 import numpy as np
 
 from . import _library as lib
-from ._spaces import Motions, Senses, input_names, layout_of
-
-Env = gymnasium.Env[Any, Any]
-EnvSource = str | Callable[[], Env]
+from ._identity import describe
+from ._library import library
+from ._making import OLD_GYM, EnvSource, make, remake
+from ._spaces import Motions, Senses, input_names, layout_of, names_as_trained
 
 SEED_MASK = 2**31 - 1  # many simulators take no more
 LARGE_INPUT = 100
+INTERRUPT = signal.SIGURG  # by default it is ignored, so a late one does no harm
 
 
-def _make(source: EnvSource) -> tuple[Env, str]:
-    """The environment, and the name that a resumed run must match."""
-    if isinstance(source, str):
-        try:
-            return gymnasium.make(source), source
-        except gymnasium.error.Error as error:
-            raise lib.BadInput(f"cannot make {source}: {error}") from error
-    env = source() if callable(source) else None
-    if not isinstance(env, gymnasium.Env):
-        raise lib.BadInput(
-            f"env is {source!r}, but must be a Gymnasium id or a function that returns a "
-            "gymnasium.Env"
-        )
-    return env, env.spec.id if env.spec else type(env.unwrapped).__name__
+class Interrupted(BaseException):
+    """Raised within an environment that outlasts the time-out or a request to stop."""
+
+
+def _unpack_slowly(answer: Any) -> tuple[Any, float, Any, Any]:
+    """A step's answer whose reward is no plain number."""
+    if len(answer) == 4:
+        raise lib.BadInput(f"the environment {OLD_GYM}")
+    observation, reward, terminated, truncated, _ = answer
+    numbers = np.asarray(reward)
+    if numbers.size != 1 or numbers.dtype.kind not in "biuf":
+        raise lib.BadInput(f"the reward is {reward!r}, but must be one number")
+    return observation, numbers.item(), terminated, truncated
 
 
 class Guest:
     """ctypes would swallow an exception, so each callback hands its own to the library."""
 
     def __init__(self, source: EnvSource) -> None:
-        self.env, name = _make(source)
+        self._source, self.env = source, make(source)
         self.exception: BaseException | None = None
         self._seed = 0
-        self._warned = False
+        self._warned = self._played = False
+        self._names: list[str] = []
+        self._naming: object = None  # what the names were made from
+        spec = self.env.spec
+        name = (
+            source
+            if isinstance(source, str)
+            else spec.id
+            if spec
+            else type(self.env.unwrapped).__name__
+        )
         self.table = lib.Plugin(
             abi=lib.PLUGIN_ABI,
             name=name.encode(),
@@ -51,30 +64,64 @@ class Guest:
             slow=True,  # one episode at a time, so one environment is enough
         )
         try:
-            self._adapt(scale=True)
-        except lib.BadInput:
+            self._adapt(input_names(self.env.observation_space, scale=True))
+            self._description = lib.to_json(describe(self.env)).encode()
+        except BaseException:
             self.env.close()
             raise
 
-    def close(self) -> None:
-        self.env.close()
+    @contextmanager
+    def lent(self) -> Iterator["Guest"]:
+        """To the library's calls within, after which the environment is closed."""
+        interruptible = threading.current_thread() is threading.main_thread()
+        before = signal.signal(INTERRUPT, self._interrupt) if interruptible else None
+        library.evo_describe_game(self._description)
+        library.evo_interrupt_game_by(INTERRUPT if interruptible else 0)
+        try:
+            yield self
+        finally:
+            library.evo_describe_game(None)
+            library.evo_interrupt_game_by(0)
+            if interruptible:
+                signal.signal(INTERRUPT, signal.SIG_DFL if before is None else before)
+            self.env.close()
 
-    def _adapt(self, scale: bool) -> None:
-        self._names = input_names(self.env.observation_space, scale)
-        layout = self._layout = layout_of(self._names, self.env.action_space)
-        self._scale = scale
-        senses = Senses(self._names)
+    def _interrupt(self, _number: int, frame: FrameType | None) -> None:
+        """Only within the calls below, whose exceptions reach the library."""
+        while frame and frame.f_code.co_filename != __file__:
+            frame = frame.f_back
+        if frame and frame.f_code.co_name in ("reset", "step", "_open"):
+            raise Interrupted
+
+    def _adapt(self, names: list[str]) -> None:
+        if names == self._names:
+            return
+        self._names = names
+        layout = self._layout = layout_of(names, self.env.action_space)
         motions = Motions(
             [name.decode() for name in layout.action_names[: layout.actions]],
             [control.name.decode() for control in layout.ranges[: layout.controls]],
         )
-        self._bind(senses, motions)
+        self._bind(Senses(names), motions)
 
-    def _open(self, address: int) -> None:
+    def _open(self, address: int) -> int | None:
+        """The library calls it again for a new copy, and for the scaling that an agent knows."""
         setup = lib.Setup.from_address(address)
-        if bool(setup.settings[0].number) != self._scale:
-            self._adapt(not self._scale)
+        try:
+            if self._played:
+                self.env, self._played = remake(self._source, self.env), False
+            trained, scale = setup.layout.input_names, bool(setup.settings[0].number)
+            naming = c.cast(trained, c.c_void_p).value, scale
+            if naming != self._naming:
+                space, self._naming = self.env.observation_space, naming
+                given = (
+                    [name.decode() for name in trained[: setup.layout.inputs]] if trained else []
+                )
+                self._adapt(names_as_trained(space, given) if given else input_names(space, scale))
+        except BaseException as exception:
+            return c.cast(self._keep_error(exception, ""), c.c_void_p).value
         setup.layout = self._layout
+        return None
 
     def _bind(self, senses: Senses, motions: Motions) -> None:
         """Sets the table's inner loop, for which all is looked up beforehand."""
@@ -86,24 +133,28 @@ class Guest:
             read = motions.reader(lib.view_of(action, motions.size)) if action else None
             return turn, inputs, senses.writer(inputs), read
 
-        play = self.env.step
-
         def reset(_setup: int, state: int, seed: int, address: int) -> None:
             turn, _, write, _ = reach(state, 0, address)
-            self._seed = seed & SEED_MASK
+            self._seed, self._played = seed & SEED_MASK, True
             try:
-                observation, _ = self.env.reset(seed=self._seed)
-                write(observation)
+                answer = self.env.reset(seed=self._seed)
+                if not isinstance(answer, tuple | list) or len(answer) != 2:
+                    raise lib.BadInput(f"the environment {OLD_GYM}")
+                write(answer[0])
             except BaseException as exception:
                 self._blame(turn, exception)
 
         def step(_setup: int, state: int, action: int, address: int) -> None:
             turn, inputs, write, read = reach(state, action, address)
             try:
-                observation, turn.reward, terminated, truncated, _ = play(read())
+                answer = self.env.step(read())
+                try:
+                    observation, turn.reward, terminated, truncated, _ = answer
+                except (TypeError, ValueError):
+                    observation, turn.reward, terminated, truncated = _unpack_slowly(answer)
                 write(observation)
                 if terminated or truncated:
-                    turn.terminated, turn.truncated = terminated, truncated
+                    turn.terminated, turn.truncated = bool(terminated), bool(truncated)
                     self._warn_of_large(inputs)
             except BaseException as exception:
                 self._blame(turn, exception)
@@ -121,8 +172,14 @@ class Guest:
                 inputs[largest],
             )
 
-    def _blame(self, turn: lib.Turn, exception: BaseException) -> None:
+    def _keep_error(self, exception: BaseException, place: str) -> c.c_char_p:
+        """The text must outlive the callback."""
         self.exception = exception
-        text = f"after reset(seed={self._seed}),\n{traceback.format_exc().rstrip()}"
-        self._error = c.c_char_p(text.encode(errors="replace"))  # must outlive the callback
-        turn.error = self._error
+        text = place + traceback.format_exc().rstrip()
+        if isinstance(exception, lib.BadInput):
+            text = f"{place.strip()} {exception}".strip()
+        self._error = c.c_char_p(text.encode(errors="replace"))
+        return self._error
+
+    def _blame(self, turn: lib.Turn, exception: BaseException) -> None:
+        turn.error = self._keep_error(exception, f"after reset(seed={self._seed}),\n")

@@ -126,6 +126,8 @@ class Standing(c.Structure):
         best=c.c_double,
         validation=c.c_double,
         done=c.c_double,
+        total_steps=c.c_uint64,
+        validation_failures=c.c_uint64,
     )
 
 
@@ -177,6 +179,8 @@ library.evo_env_layout.restype = c.POINTER(Layout)
 library.evo_env_score.restype = c.c_double
 library.evo_evolver_point.restype = c.c_void_p
 library.evo_agent_act.restype = None
+library.evo_describe_game.restype = None
+library.evo_interrupt_game_by.restype = None
 
 _log_notice = c.CFUNCTYPE(None, c.c_void_p, c.c_char_p)(
     lambda _, message: logger.warning("evocade: %s", message.decode(errors="replace"))

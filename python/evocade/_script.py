@@ -7,15 +7,18 @@ import argparse
 import json
 import os
 import re
-import runpy
+import shutil
 import sys
 import tempfile
-from contextlib import suppress
+import types
 from dataclasses import replace
+from pathlib import Path
 
 from . import _library as lib
 from . import _training
-from ._training import Call, Request, Stopped, Summary, rank
+from ._making import missing_module
+from ._stopped import Stopped
+from ._training import Call, Request, Summary, rank
 
 UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 # As SLURM writes a time: after days come hours, and without days the last number is seconds.
@@ -44,7 +47,9 @@ def _parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--progress", choices=["auto", "bar", "lines", "none"], help="none hides it"
     )
-    parser.add_argument("--accept-changed-game", action="store_true", help="go on with new code")
+    parser.add_argument(
+        "--accept-changed-game", action="store_true", help="go on with a changed game"
+    )
     parser.add_argument("--json", action="store_true", help="print the summary")
     parser.add_argument("--no-trial", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_intermixed_args(words)
@@ -75,13 +80,53 @@ def _run(options: argparse.Namespace, call: Call, request: Request) -> Summary:
     return summary
 
 
+def _copy_for_check(run: Path, scratch: Path) -> None:
+    """As much as a resume compares."""
+    newest = sorted(run.glob("checkpoints/gen-*.h5"), key=lambda file: (len(file.name), file.name))[
+        -2:
+    ]
+    (scratch / "checkpoints").mkdir(parents=True)
+    for file in [
+        *run.glob("config.json"),
+        *run.glob("champion.json"),
+        *run.glob("game-identity.json"),
+        *run.glob("start-agent.json"),
+        *newest,
+    ]:
+        shutil.copyfile(file, scratch / file.relative_to(run))
+
+
 def _check(options: argparse.Namespace, call: Call, request: Request) -> Summary:
     """Starts the run in a scratch folder, and stops it before its first generation."""
-    overrides = request.overrides + options.set
-    with tempfile.TemporaryDirectory() as folder, suppress(Stopped):
-        call(Request(os.path.join(folder, "run"), overrides=overrides, progress=lambda _: True))
-    print(f"evocade: {options.script} is valid", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder, "run")
+        if options.out and Path(options.out, "config.json").exists():
+            _copy_for_check(Path(options.out), scratch)
+        trial = Request(
+            scratch,
+            resume=True,
+            overrides=request.overrides + options.set,
+            progress=lambda _: True,
+            accept_changed_game=options.accept_changed_game or request.accept_changed_game,
+        )
+        try:
+            summary = call(trial)
+        except Stopped as stop:
+            summary = stop.summary
+    doubtful = summary["repeatable"] is False
+    verdict = "can be trained, but its game is not repeatable" if doubtful else "is valid"
+    print(f"evocade: {options.script} {verdict}", file=sys.stderr)
     sys.exit(lib.OK)
+
+
+def _run_as_main(script: str) -> None:
+    """The job scripts run a copy, which must find its files and modules beside the original."""
+    origin = os.environ.pop("EVOCADE_SCRIPT_ORIGIN", script)
+    main = sys.modules["__main__"] = types.ModuleType("__main__")
+    main.__file__ = origin
+    sys.argv = [origin]
+    sys.path[0] = os.path.dirname(os.path.realpath(origin))
+    exec(compile(Path(script).read_bytes(), script, "exec"), vars(main))
 
 
 def obey(words: list[str]) -> int:
@@ -97,12 +142,15 @@ def obey(words: list[str]) -> int:
         return (_run if options.command == "run" else _check)(options, call, request)
 
     _training.supervisor = supervise
-    sys.argv = [options.script]
-    sys.path[0] = os.path.dirname(os.path.realpath(options.script))
     try:
-        runpy.run_path(options.script, run_name="__main__")
+        try:
+            _run_as_main(options.script)
+        except ModuleNotFoundError as error:
+            raise missing_module(error) from error
         if not trained:
             raise lib.BadInput("it never calls evocade.run")
+    except Stopped:
+        return lib.STOPPED
     except lib.Error as error:
         print(f"evocade: {options.script}: {error}", file=sys.stderr)
         return lib.BAD_INPUT if isinstance(error, lib.BadInput) else lib.FAILED

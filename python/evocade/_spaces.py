@@ -19,6 +19,7 @@ MAX_INPUTS, MAX_ACTIONS, MAX_CONTROLS = 16384, 1024, 64
 # An input is brought to -1..1 if its bounds are narrower or reach farther than these.
 NARROW, FAR = 0.5, 16
 UNBOUNDED = 1e5  # a bound from here on says nothing of the usual values
+FORMULA = re.compile(r"\(observation\[[\d,]*\] - ([-+.e\d]+)\) \* ([-+.e\d]+)")
 
 
 def _elements(word: str, shape: tuple[int, ...]) -> Iterator[str]:
@@ -68,6 +69,15 @@ def input_names(space: Space[Any], scale: bool) -> list[str]:
     return list(map(_scaled, names, *bounds) if scale else names)
 
 
+def names_as_trained(space: Space[Any], trained: list[str]) -> list[str]:
+    """With the scaling of an agent whose inputs have the names `trained`."""
+    formulas = map(FORMULA.fullmatch, trained)
+    return [
+        f"({name} - {formula[1]}) * {formula[2]}" if formula and isinstance(space, Box) else name
+        for name, formula in zip(input_names(space, scale=False), formulas, strict=True)
+    ]
+
+
 def _ranges(space: Box) -> list[Range]:
     _limit(space.low.size, MAX_CONTROLS, "numbers in an action")
     if space.low.dtype.kind != "f" or float(np.abs([space.low, space.high]).max()) > MAX_VALUE:
@@ -107,8 +117,7 @@ class Senses:
     def __init__(self, names: list[str]) -> None:
         self.start = _start_of("observation == ", names)  # None for a Box
         self.shape = _shape_of("observation", names)
-        pattern = re.compile(r"\(observation\[[\d,]*\] - ([-+.e\d]+)\) \* ([-+.e\d]+)")
-        formulas = [pattern.fullmatch(name) for name in names]
+        formulas = [FORMULA.fullmatch(name) for name in names]
         self.scaled = any(formulas)
         self.centre = np.array([float(f[1]) if f else 0 for f in formulas], np.float32)
         self.gain = np.array([float(f[2]) if f else 1 for f in formulas], np.float32)

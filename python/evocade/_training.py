@@ -6,13 +6,17 @@ import os
 import sys
 import time
 from collections.abc import Callable, Mapping
-from contextlib import closing, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from . import _library as lib
-from ._guest import EnvSource, Guest
+from ._guest import Guest
 from ._library import StrPath, library
+from ._making import EnvSource
+from ._stopped import Stopped, pass_on_termination
 
 Summary = dict[str, Any]
 
@@ -29,17 +33,11 @@ class Progress:
     best: float  # the latest generation's best fitness
     validation: float  # the champion's score
     done: float  # the share of the nearest counted stop
+    total_steps: int  # with those of validation
+    validation_failures: int  # the champion's failed episodes
 
 
 Watcher = Callable[[Progress], object]
-
-
-class Stopped(SystemExit):
-    """The run ended early, and can be resumed. Uncaught, this exits with code 75."""
-
-    def __init__(self, summary: Summary) -> None:
-        super().__init__(lib.STOPPED)
-        self.summary = summary
 
 
 @dataclass
@@ -89,7 +87,7 @@ def run(
     time_limit: in seconds; 0 is none.
     progress: whether to print it. Or a function that rank 0 calls at the start and after each
         generation, and that stops the run by returning True.
-    accept_changed_game: go on although a plugin's or a command's code has changed.
+    accept_changed_game: go on although the game has changed.
 
     Raises Stopped after a signal, at the time limit, or when `progress` says so.
     """
@@ -119,7 +117,12 @@ def _overrides(settings: Mapping[str, Any] | None) -> list[str]:
 
 
 def _say(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
+    if sys.stderr:  # None if it is closed
+        print("".join(x if x.isprintable() else "?" for x in line), file=sys.stderr, flush=True)
+
+
+def _failed(count: int) -> str:
+    return f" ({count} failed)" if count else ""
 
 
 class _Printer:
@@ -134,12 +137,14 @@ class _Printer:
         if self.steps is None:
             _say(f"Training in {at.folder}, from generation {at.generations}")
         elif now - self.shown >= min(max((now - self.began) / 10, 2), 60):
-            pace = (at.steps - self.steps) / (now - self.shown)
-            scores = f"champion {at.validation:.5g}  best {at.best:.5g}"
+            pace = (at.total_steps - self.steps) / (now - self.shown)
+            scores = (
+                f"champion {at.validation:.5g}{_failed(at.validation_failures)}  best {at.best:.5g}"
+            )
             _say(f"gen {at.generations}  {scores}  {pace:,.0f} steps/s")
         else:
             return
-        self.shown, self.steps = now, at.steps
+        self.shown, self.steps = now, at.total_steps
 
 
 def _print_ending(summary: Summary, finished: bool) -> None:
@@ -149,12 +154,14 @@ def _print_ending(summary: Summary, finished: bool) -> None:
     elif summary["test_score"] is None:
         _say(f"Finished {how}, without a finite test score")
     else:
-        _say(f"Finished {how}: test score {summary['test_score']:.5g}")
+        failed = _failed(summary["test"].get("failed_episodes", 0))
+        doubt = ", in a game that is not repeatable" if summary.get("repeatable") is False else ""
+        _say(f"Finished {how}: test score {summary['test_score']:.5g}{failed}{doubt}")
 
 
 def _train(entry: Any, source: StrPath, env: EnvSource | None, request: Request) -> Summary:
     def call(final: Request) -> Summary:
-        with nullcontext() if env is None else closing(Guest(env)) as guest:
+        with nullcontext() if env is None else Guest(env).lent() as guest:
             return _call_library(entry, source, guest, final)
 
     return supervisor(call, request) if supervisor else call(request)
@@ -167,7 +174,8 @@ def _call_library(entry: Any, source: StrPath, guest: Guest | None, request: Req
     def on_progress(_context: int, pointer: Any) -> bool:
         folder, *numbers = (getattr(pointer.contents, key) for key in Progress.__annotations__)
         try:
-            return bool(watcher and watcher(Progress(os.fsdecode(folder), *numbers)))
+            answer = watcher and watcher(Progress(os.fsdecode(folder), *numbers))
+            return answer is True or answer is np.True_
         except BaseException as exception:
             raised.append(exception)
             return True
@@ -186,12 +194,14 @@ def _call_library(entry: Any, source: StrPath, guest: Guest | None, request: Req
     lib.log_notices()
     status = entry(os.fsencode(source), c.byref(options), c.byref(text))
     if status not in (lib.OK, lib.STOPPED):
-        raise lib.failure(status) from guest.exception if guest else None
+        cause = guest.exception if guest else None
+        raise lib.failure(lib.BAD_INPUT if isinstance(cause, lib.BadInput) else status) from cause
     summary: Summary = json.loads(lib.take_text(text))
     if raised:
         raise raised[0]
     if request.progress is True and rank() == 0:
         _print_ending(summary, status == lib.OK)
     if status == lib.STOPPED:
+        pass_on_termination(summary)
         raise Stopped(summary)
     return summary

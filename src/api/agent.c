@@ -58,7 +58,7 @@ evo_status evo_agent_of_network(evo_span network, const evo_game_shape *shape, e
     EVO_TRY(EVO_NEW(*agent, 1));
     evo_source *source = &(*agent)->source;
     source->config.model.shape = *shape;
-    source->validation = NAN;
+    source->validation = EVO_NO_VALIDATION;
     return finish(evo_bytes_append(&source->agent, network.data, network.size), "the candidate",
                   agent);
 }

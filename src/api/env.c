@@ -26,10 +26,10 @@ static evo_status open_game(evo_env *env, const char *game, const evo_plugin *ta
     EVO_AUTO(evo_json) section = NULL;
     EVO_TRY(evo_section_of_text(game ? game : "plugin", &section));
     if (table) EVO_TRY(evo_name_host_game(section));
-    const evo_plugin *training = evo_host_table; /* this may be a call from within a run */
-    evo_host_table = table;
+    const evo_host_game training = evo_host; /* this may be a call from within a run */
+    evo_host = (evo_host_game){.table = table};
     evo_status status = evo_model_from_json(&env->model, section);
-    evo_host_table = training;
+    evo_host = training;
     EVO_TRY(status);
     if (table && !evo_is_plugin(&env->model))
         return evo_fail(EVO_BAD_INPUT, "give a table or name a game, not both");

@@ -66,10 +66,12 @@ static void pass_on_progress(void *context, const evo_progress *progress) {
         .steps = tally->steps,
         .seconds = tally->seconds,
         .best = progress->best,
-        .validation = progress->validation,
+        .validation = progress->validation.score,
         .done = progress->done,
+        .total_steps = tally->total_steps,
+        .validation_failures = progress->validation.failures,
     };
-    if (options->on_progress(options->context, &standing)) evo_stop_signal = SIGUSR1;
+    if (options->on_progress(options->context, &standing)) evo_stop_signal = EVO_NO_SIGNAL;
     evo_restore_float_modes();
 }
 
@@ -139,17 +141,22 @@ static evo_status train(start from, const char *text, const evo_train_options *g
     if (atomic_flag_test_and_set(&busy))
         return evo_fail(EVO_BAD_INPUT,
                         "this process is already training; it does one run at a time");
-    evo_host_table = options.game;
+    __attribute__((unused)) EVO_AUTO(evo_held_streams) streams = evo_hold_closed_streams();
+    evo_host.table = options.game;
     evo_status status = options.catch_signals ? evo_catch_stop_signals() : EVO_OK;
     if (status == EVO_OK) {
         status = take_part(from, text, options, summary);
         if (options.catch_signals) evo_release_stop_signals();
     }
     evo_stop_signal = 0;
-    evo_host_table = NULL;
+    evo_host.table = NULL;
     atomic_flag_clear(&busy);
     return status;
 }
+
+void evo_describe_game(const char *json) { evo_host.description = json; }
+
+void evo_interrupt_game_by(int signal) { evo_host.interrupt_signal = signal; }
 
 evo_status evo_train_file(const char *config_path, const evo_train_options *options,
                           char **summary) {

@@ -56,12 +56,38 @@ void evo_print_score(const cJSON *score) {
     else if (interval > 0)
         printf(" ± %.2g", interval);
     if (wins > 0) printf(", %.4g%% won", 100 * wins);
+    double failed = evo_json_get_number(score, "failed_episodes");
+    if (failed > 0)
+        printf(", %s of %s failed", evo_pretty_count(failed).text,
+               evo_pretty_count(evo_json_get_number(score, "episodes")).text);
+}
+
+evo_words evo_pretty_validation(evo_validation validation) {
+    evo_words words = evo_pretty_score(validation.score);
+    size_t length = strlen(words.text);
+    if (validation.failures)
+        snprintf(words.text + length, sizeof words.text - length, " (%.0f failed)",
+                 (double)validation.failures);
+    return words;
+}
+
+void evo_print_if_unrepeatable(const cJSON *summary) {
+    if (cJSON_IsFalse(cJSON_GetObjectItem(summary, "repeatable")))
+        puts("  the game is not repeatable, so the same command may give other scores");
 }
 
 void evo_explain_score(const cJSON *score, const char *episodes) {
     double count = evo_json_get_number(score, "episodes");
     evo_print_score(score);
     if (count > 1) printf(" (95%% interval, %s %s)", evo_pretty_count(count).text, episodes);
+}
+
+void evo_make_json_printable(cJSON *json) {
+    for (; json; json = json->next) {
+        if (json->string) evo_make_printable(json->string);
+        if (json->valuestring) evo_make_printable(json->valuestring);
+        evo_make_json_printable(json->child);
+    }
 }
 
 evo_status evo_print_json(const cJSON *json) {

@@ -1,6 +1,7 @@
 #include "cli/format.h"
 #include "cli/help.h"
 #include "cli/progress.h"
+#include "common/file.h"
 #include "common/isa.h"
 #include "common/signals.h"
 #include "common/wording.h"
@@ -41,8 +42,10 @@ static evo_status run_on_this_rank(const evo_arguments *arguments, cJSON *output
 
     evo_status status = command->run(arguments, output);
     evo_progress_erase();
-    if (!arguments->json && command->show && (status == EVO_OK || status == EVO_STOPPED))
-        EVO_TRY(command->show(arguments, output));
+    if (arguments->json || !command->show || (status != EVO_OK && status != EVO_STOPPED))
+        return status;
+    evo_make_json_printable(output);
+    EVO_TRY(command->show(arguments, output));
     return status;
 }
 
@@ -82,6 +85,7 @@ static evo_status conclude(evo_status status, bool json, cJSON *output) {
 
 int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); /* a write past the size limit then fails with a cause */
+    evo_hold_closed_streams();
     evo_checkpoint_skip_cleanup_at_exit();
     evo_set_notice_handler(print_notice, NULL);
     evo_program_name = argv[0];

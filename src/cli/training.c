@@ -22,6 +22,11 @@ evo_status evo_hand_over(evo_status status, const cJSON *summary, cJSON *output)
     return status;
 }
 
+double evo_total_steps_of(const cJSON *summary) {
+    return evo_json_get_number(summary, cJSON_HasObjectItem(summary, "total_steps") ? "total_steps"
+                                                                                    : "steps");
+}
+
 void evo_print_test(const cJSON *summary) {
     const cJSON *baseline;
     printf("  test score   ");
@@ -31,6 +36,7 @@ void evo_print_test(const cJSON *summary) {
         evo_print_score(baseline);
     }
     putchar('\n');
+    evo_print_if_unrepeatable(summary);
 }
 
 static void suggest(const char *lead, const char *command, const char *folder) {
@@ -43,7 +49,7 @@ evo_status evo_show_training(const evo_arguments *arguments, const cJSON *summar
     (void)arguments;
     const char *folder = evo_json_get_text(summary, "folder");
     bool finished = cJSON_HasObjectItem(summary, "test");
-    double steps = evo_json_get_number(summary, "steps"),
+    double steps = evo_total_steps_of(summary),
            seconds = evo_json_get_number(summary, "training_seconds");
     printf("%s after %s generations (%s): %s steps in %s, %s steps/s\n",
            finished ? "Finished" : "Stopped",

@@ -25,6 +25,10 @@ EVO_PRINTF(1) void evo_set_error(const char *format, ...);
         if (tried_ != EVO_OK) return evo_fail(tried_, "%s: %s", place, evo_last_error());          \
     } while (0)
 
+/* Replaces the characters that a terminal would obey, except tabs and line feeds, by '?'. Errors
+ * and notices have been through this. */
+void evo_make_printable(char *text);
+
 EVO_PRINTF(1) void evo_notice(const char *format, ...);
 
 typedef struct evo_listener {

@@ -1,6 +1,7 @@
 #include "common/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -21,6 +22,12 @@ bool evo_is_folder(const char *path) {
 }
 
 bool evo_exists(const char *path) { return access(path, F_OK) == 0; }
+
+bool evo_is_same_file(const char *a, const char *b) {
+    evo_path first, second;
+    return realpath(a, first.text) && realpath(b, second.text) &&
+           strcmp(first.text, second.text) == 0;
+}
 
 static evo_status unreadable(const char *path) {
     return evo_fail(EVO_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
@@ -44,4 +51,17 @@ evo_status evo_file_read(const char *path, size_t limit, evo_bytes *contents) {
     evo_status status = read_stream(file, path, limit, contents);
     fclose(file);
     return status;
+}
+
+evo_held_streams evo_hold_closed_streams(void) {
+    evo_held_streams held = 0;
+    for (int stream = 0; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) == stream)
+            held |= 1U << stream;
+    return held;
+}
+
+void evo_held_streams_free(const evo_held_streams *held) {
+    for (int stream = 0; stream <= STDERR_FILENO; stream++)
+        if (*held >> stream & 1) close(stream);
 }

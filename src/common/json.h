@@ -10,8 +10,11 @@
 typedef cJSON *evo_json;
 void evo_json_free(evo_json *json);
 
-/* Takes a BOM, any line ending, comments and trailing commas. Refuses duplicate keys. */
+/* Takes a BOM, any line ending, comments and trailing commas. Refuses keys that differ
+ * only in letter case, except where they are a game's own names. */
 evo_status evo_json_parse(evo_span text, cJSON **json);
+/* The same for a text all of whose keys are a game's own. */
+evo_status evo_json_parse_names(evo_span text, cJSON **json);
 /* Errors name the file. `limit` is in bytes. */
 evo_status evo_json_load(const char *path, size_t limit, cJSON **json);
 
@@ -35,11 +38,16 @@ cJSON *evo_json_float(float x);
 /* Gives `item` to an object, or with a NULL key to an array. A NULL item is a failed allocation, so
  * cJSON_Create calls can be passed straight in. */
 evo_status evo_json_add(cJSON *parent, const char *key, cJSON *item);
+/* The same for an object, in place of any member that has the key. */
+evo_status evo_json_set(cJSON *object, const char *key, cJSON *item);
 evo_status evo_json_add_number(cJSON *parent, const char *key, double x);
 evo_status evo_json_add_text(cJSON *parent, const char *key, const char *text);
 evo_status evo_json_add_object(cJSON *parent, const char *key, cJSON **object);
 evo_status evo_json_add_array(cJSON *parent, const char *key, cJSON **array);
 evo_status evo_json_new_object(cJSON **object);
+evo_status evo_json_new_array(cJSON **array);
+/* NULL gives NULL. */
+evo_status evo_json_copy(const cJSON *json, cJSON **copy);
 evo_status evo_json_copy_members(cJSON *to, const cJSON *from);
 
 /* NaN if the object has no such number. */

@@ -53,13 +53,24 @@ static void blank_extras(char *at) {
 }
 
 static int compare_keys(const void *a, const void *b) {
-    return strcasecmp(*(const char *const *)a, *(const char *const *)b);
+    const char *first = *(const char *const *)a, *second = *(const char *const *)b;
+    int order = strcasecmp(first, second);
+    return order ? order : strcmp(first, second);
 }
 
-static evo_status refuse_duplicates(const cJSON *json) {
+/* A game may well have a g and a G. */
+static bool holds_a_games_names(const char *key) {
+    static const char *const KEYS[] = {"objectives", "settings", "environment"};
+    for (size_t i = 0; key && i < EVO_COUNT(KEYS); i++)
+        if (strcasecmp(key, KEYS[i]) == 0) return true;
+    return false;
+}
+
+static evo_status refuse_duplicates(const cJSON *json, bool case_counts) {
     const cJSON *child;
     cJSON_ArrayForEach (child, json) {
-        evo_status status = refuse_duplicates(child);
+        evo_status status =
+            refuse_duplicates(child, case_counts || holds_a_games_names(child->string));
         if (status != EVO_OK)
             return child->string ? evo_fail(status, "%.80s: %s", child->string, evo_last_error())
                                  : status;
@@ -71,12 +82,12 @@ static evo_status refuse_duplicates(const cJSON *json) {
     cJSON_ArrayForEach (child, json) keys[count++] = child->string;
     qsort(keys, count, sizeof *keys, compare_keys);
     for (size_t i = 1; i < count; i++)
-        if (strcasecmp(keys[i - 1], keys[i]) == 0)
+        if ((case_counts ? strcmp : strcasecmp)(keys[i - 1], keys[i]) == 0)
             return evo_fail(EVO_BAD_INPUT, "the key \"%.80s\" is given twice; keep one", keys[i]);
     return EVO_OK;
 }
 
-evo_status evo_json_parse(evo_span text, cJSON **json) {
+static evo_status parse(evo_span text, bool case_counts, cJSON **json) {
     EVO_AUTO(evo_bytes) clean = {0};
     EVO_TRY(evo_bytes_append(&clean, text.data, text.size));
     if (strlen(clean.data) != text.size)
@@ -84,6 +95,10 @@ evo_status evo_json_parse(evo_span text, cJSON **json) {
     blank_extras(clean.data);
     const char *stop = clean.data;
     EVO_AUTO(evo_json) parsed = cJSON_ParseWithOpts(clean.data, &stop, true);
+    if (!parsed && strcasestr(clean.data, "[NEAT]"))
+        return evo_fail(EVO_BAD_INPUT,
+                        "this is a configuration of neat-python, and Evocade's are "
+                        "JSON; docs/methods/neat.md gives our key for each of its keys");
     if (!parsed) {
         int line = line_at(text, stop - clean.data), shown = (int)strcspn(stop, "\r\n");
         if (!*stop)
@@ -95,11 +110,15 @@ evo_status evo_json_parse(evo_span text, cJSON **json) {
             "line %d: not valid JSON at `%.*s`; look for a missing comma, colon or double quote",
             line, EVO_MIN(shown, 40), stop);
     }
-    EVO_TRY(refuse_duplicates(parsed));
+    EVO_TRY(refuse_duplicates(parsed, case_counts));
     *json = parsed;
     parsed = NULL;
     return EVO_OK;
 }
+
+evo_status evo_json_parse(evo_span text, cJSON **json) { return parse(text, false, json); }
+
+evo_status evo_json_parse_names(evo_span text, cJSON **json) { return parse(text, true, json); }
 
 evo_status evo_json_load(const char *path, size_t limit, cJSON **json) {
     EVO_AUTO(evo_bytes) text = {0};

@@ -35,6 +35,13 @@ evo_status evo_json_add(cJSON *parent, const char *key, cJSON *item) {
     return out_of_memory();
 }
 
+evo_status evo_json_set(cJSON *object, const char *key, cJSON *item) {
+    cJSON *exact = cJSON_GetObjectItemCaseSensitive(object, key);
+    cJSON_Delete(
+        cJSON_DetachItemViaPointer(object, exact ? exact : cJSON_GetObjectItem(object, key)));
+    return evo_json_add(object, key, item);
+}
+
 evo_status evo_json_add_number(cJSON *parent, const char *key, double x) {
     return evo_json_add(parent, key, evo_json_number(x));
 }
@@ -53,6 +60,14 @@ evo_status evo_json_add_array(cJSON *parent, const char *key, cJSON **array) {
 
 evo_status evo_json_new_object(cJSON **object) {
     return (*object = cJSON_CreateObject()) ? EVO_OK : out_of_memory();
+}
+
+evo_status evo_json_new_array(cJSON **array) {
+    return (*array = cJSON_CreateArray()) ? EVO_OK : out_of_memory();
+}
+
+evo_status evo_json_copy(const cJSON *json, cJSON **copy) {
+    return (*copy = cJSON_Duplicate(json, true)) || !json ? EVO_OK : out_of_memory();
 }
 
 evo_status evo_json_copy_members(cJSON *to, const cJSON *from) {

@@ -13,6 +13,13 @@
 #define EVO_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define EVO_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+#define EVO_SWAP(a, b)                                                                             \
+    do {                                                                                           \
+        __typeof__(a) swapped_ = (a);                                                              \
+        (a) = (b);                                                                                 \
+        (b) = swapped_;                                                                            \
+    } while (0)
+
 /* Zeroed, and aligned for the widest lanes. `pointer` is the address of the pointer to set. */
 evo_status evo_allocate(void *pointer, size_t count, size_t size);
 #define EVO_NEW(pointer, count) evo_allocate(&(pointer), count, sizeof(__typeof__(*(pointer))))

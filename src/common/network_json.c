@@ -178,9 +178,13 @@ evo_status evo_network_from_json(const cJSON *parent, evo_bytes *agent) {
     return evo_network_read((evo_span){agent->data + start, agent->size - start}, &network);
 }
 
+evo_status evo_network_file(const char *path, evo_path *file) {
+    return evo_path_print(file, "%s%s", path, evo_is_folder(path) ? "/champion.json" : "");
+}
+
 evo_status evo_network_load(const char *path, evo_bytes *agent) {
     evo_path file;
-    EVO_TRY(evo_path_print(&file, "%s%s", path, evo_is_folder(path) ? "/champion.json" : ""));
+    EVO_TRY(evo_network_file(path, &file));
     EVO_AUTO(evo_json) json = NULL;
     EVO_TRY(evo_json_load(file.text, EVO_MAX_AGENT_FILE, &json));
     EVO_TRY_IN(file.text, evo_network_from_json(json, agent));

@@ -22,6 +22,13 @@ bool evo_setting_at(const evo_setting *table, int n, evo_setting *setting) {
     return walk(table, 0, &n, setting);
 }
 
+void *evo_settings_find(const evo_setting *table, void *values, const char *name) {
+    evo_setting setting;
+    for (int n = 0; evo_setting_at(table, n, &setting); n++)
+        if (strcmp(setting.name, name) == 0) return (char *)values + setting.offset;
+    return NULL;
+}
+
 void evo_settings_default(const evo_setting *table, void *values) {
     evo_setting setting;
     for (int n = 0; evo_setting_at(table, n, &setting); n++) {
@@ -127,6 +134,8 @@ static int edit_distance(const char *a, const char *b) {
 
 evo_status evo_choose_name(const char *name, const char *const *names, const char *what,
                            int *index) {
+    for (*index = 0; names[*index]; ++*index)
+        if (strcmp(name, names[*index]) == 0) return EVO_OK;
     for (*index = 0; names[*index]; ++*index)
         if (strcasecmp(name, names[*index]) == 0) return EVO_OK;
 

@@ -64,6 +64,9 @@ typedef struct evo_setting {
  * outermost struct, and then false. */
 bool evo_setting_at(const evo_setting *table, int n, evo_setting *setting);
 
+/* The field of the setting that has this name; NULL if the table has none. */
+void *evo_settings_find(const evo_setting *table, void *values, const char *name);
+
 void evo_settings_default(const evo_setting *table, void *values);
 /* Refuses a number, choice or flag that the table does not allow, in values that came as bytes. */
 evo_status evo_settings_check(const evo_setting *table, const void *values);

@@ -1,7 +1,19 @@
 #include "master/agent_file.h"
 
 #include "common/network_json.h"
+#include "master/identity.h"
 #include "registry.h"
+
+evo_status evo_validation_to_json(evo_validation validation, cJSON *object) {
+    EVO_TRY(evo_json_add_number(object, "validation", validation.score));
+    return evo_json_add_number(object, "validation_failures", (double)validation.failures);
+}
+
+evo_validation evo_validation_from_json(const cJSON *object) {
+    double failures = evo_json_get_number(object, "validation_failures");
+    return (evo_validation){evo_json_get_number(object, "validation"),
+                            failures > 0 && failures <= EVO_MAX_EPISODES ? (uint64_t)failures : 0};
+}
 
 static evo_status add_names(cJSON *parent, const char *key, const char *const *names, int count,
                             const char *unnamed) {
@@ -49,7 +61,7 @@ static evo_status add_meanings(cJSON *json, const evo_game_shape *shape, int out
 }
 
 evo_status evo_agent_file_to_json(const evo_config *config, evo_span agent, uint64_t generation,
-                                  double validation, cJSON **json) {
+                                  evo_validation validation, cJSON **json) {
     evo_network network;
     cJSON *part;
     EVO_TRY(evo_network_read(agent, &network));
@@ -57,13 +69,14 @@ evo_status evo_agent_file_to_json(const evo_config *config, evo_span agent, uint
     EVO_TRY(evo_json_add_number(*json, "format_version", EVO_AGENT_FORMAT));
     EVO_TRY(evo_json_add_text(*json, "version", EVO_VERSION));
     EVO_TRY(evo_json_add_number(*json, "generation", (double)generation));
-    EVO_TRY(evo_json_add_number(*json, "validation", validation));
+    EVO_TRY(evo_validation_to_json(validation, *json));
     EVO_TRY(evo_json_add_object(*json, "game", &part));
     EVO_TRY(evo_model_to_json(&config->model, true, part));
     EVO_TRY(evo_json_add_object(*json, "evaluation", &part));
     EVO_TRY(evo_json_add_number(part, "test_episodes", config->evaluation.test_episodes));
     EVO_TRY(evo_json_add_number(part, "test_seed", (double)config->evaluation.test_seed));
     EVO_TRY(add_meanings(*json, &config->model.shape, (int)network.header.outputs));
+    EVO_TRY(evo_identity_add_to_agent_file(config->identity, *json));
     return evo_network_to_json(agent, *json);
 }
 

@@ -5,16 +5,25 @@
 void evo_champion_free(evo_champion *champion) {
     evo_bytes_free(&champion->agent);
     evo_blobs_free(&champion->challengers);
+    free(champion->results);
 }
 
+/* Most runs have neither, and then the checkpoint leaves them out. */
+#define FAILURES "champion/failures"
+#define DOUBTED "champion/doubted"
+
 evo_status evo_champion_save(const evo_champion *champion, evo_state *state) {
-    double validation =
-        isnan(champion->validation) ? NAN : champion->validation; /* NaNs differ in sign */
+    double validation = isnan(champion->validation.score)
+                            ? NAN
+                            : champion->validation.score; /* NaNs differ in sign */
     EVO_TRY(evo_state_put(state, "champion/agent", EVO_U8, champion->agent.size, 1,
                           champion->agent.data));
     EVO_TRY(evo_state_put(state, "champion/bred", EVO_U64, 1, 1, &champion->bred));
     EVO_TRY(evo_state_put(state, "champion/crowned", EVO_U64, 1, 1, &champion->crowned));
     EVO_TRY(evo_state_put(state, "champion/validation", EVO_F64, 1, 1, &validation));
+    if (champion->validation.failures)
+        EVO_TRY(evo_state_put(state, FAILURES, EVO_U64, 1, 1, &champion->validation.failures));
+    if (champion->doubted) EVO_TRY(evo_state_put(state, DOUBTED, EVO_U8, 1, 1, &(uint8_t){1}));
     EVO_TRY(evo_state_put(state, "challengers/solver", EVO_U8, 1, 1, &(uint8_t){champion->solver}));
     return evo_state_put_blobs(state, "challengers", &champion->challengers);
 }
@@ -26,7 +35,11 @@ evo_status evo_champion_load(evo_champion *champion, const evo_state *state) {
     EVO_TRY(evo_bytes_append(&champion->agent, agent.data, agent.size));
     EVO_TRY(evo_state_get(state, "champion/bred", EVO_U64, 1, 1, &champion->bred));
     EVO_TRY(evo_state_get(state, "champion/crowned", EVO_U64, 1, 1, &champion->crowned));
-    EVO_TRY(evo_state_get(state, "champion/validation", EVO_F64, 1, 1, &champion->validation));
+    EVO_TRY(
+        evo_state_get(state, "champion/validation", EVO_F64, 1, 1, &champion->validation.score));
+    if (evo_state_find(state, FAILURES))
+        EVO_TRY(evo_state_get(state, FAILURES, EVO_U64, 1, 1, &champion->validation.failures));
+    champion->doubted = evo_state_find(state, DOUBTED);
     EVO_TRY(evo_state_get(state, "challengers/solver", EVO_U8, 1, 1, &solver));
     champion->solver = solver;
     return evo_state_get_blobs(state, "challengers", &champion->challengers);
@@ -36,22 +49,47 @@ evo_status evo_champion_add_jobs(const evo_champion *champion, const evo_config 
                                  evo_round *round) {
     evo_episodes episodes =
         evo_episodes_of(config->seed, EVO_VALIDATION, 0, config->evaluation.validation_episodes);
+    if (champion->doubted)
+        EVO_TRY(evo_round_add_scored(round, evo_bytes_span(&champion->agent), episodes));
     for (size_t i = 0; i < champion->challengers.count; i++)
         EVO_TRY(evo_round_add_scored(round, evo_blobs_at(&champion->challengers, i), episodes));
     return EVO_OK;
 }
 
-evo_status evo_champion_judge(evo_champion *champion, const double *scores, uint64_t bred) {
+evo_status evo_champion_take_results(evo_champion *champion, const evo_round *round,
+                                     evo_dispatch *dispatch, evo_dispatch_hooks hooks) {
+    size_t count = champion->doubted + champion->challengers.count;
+    EVO_TRY(EVO_RESERVE(champion->results, champion->capacity, count));
+    for (size_t i = 0; i < count; i++) {
+        const evo_job *job = &round->jobs[i];
+        if (job->totals.broken && !champion->knows_worst) {
+            EVO_TRY(evo_find_baselines_worst(job->episodes, dispatch, hooks, &champion->worst));
+            champion->knows_worst = true;
+        }
+        evo_score score = evo_score_of(job->outcomes, job->episodes.count, champion->worst);
+        champion->results[i] = (evo_validation){score.mean, score.failed};
+    }
+    return EVO_OK;
+}
+
+evo_status evo_champion_judge(evo_champion *champion, uint64_t bred) {
+    const evo_validation *result = champion->results;
+    if (champion->doubted) {
+        if (evo_validation_beats(*result, champion->validation) ||
+            evo_validation_beats(champion->validation, *result))
+            champion->crowned = bred + 1;
+        champion->validation = *result++;
+        champion->doubted = false;
+    }
     for (size_t i = 0; i < champion->challengers.count; i++) {
-        bool better =
-            scores[i] > champion->validation || (isnan(champion->validation) && !isnan(scores[i]));
-        if (champion->agent.size && !better) continue;
+        if (champion->agent.size && !evo_validation_beats(result[i], champion->validation))
+            continue;
         evo_span agent = evo_blobs_at(&champion->challengers, i);
         champion->agent.size = 0;
         EVO_TRY(evo_bytes_append(&champion->agent, agent.data, agent.size));
         champion->bred = bred;
         champion->crowned = bred + 1;
-        champion->validation = scores[i];
+        champion->validation = result[i];
     }
     evo_blobs_clear(&champion->challengers);
     return EVO_OK;
@@ -59,15 +97,12 @@ evo_status evo_champion_judge(evo_champion *champion, const double *scores, uint
 
 evo_status evo_champion_settle(evo_champion *champion, const evo_config *config, uint64_t bred,
                                evo_dispatch *dispatch, evo_dispatch_hooks hooks) {
-    if (!champion->challengers.count) return EVO_OK;
     EVO_AUTO(evo_round) round = {0};
-    EVO_AUTO_FREE double *scores = NULL;
     EVO_TRY(evo_champion_add_jobs(champion, config, &round));
-    EVO_TRY(EVO_NEW(scores, round.count));
+    if (!round.count) return EVO_OK;
     EVO_TRY(evo_dispatch_play(dispatch, &round, hooks));
-    for (size_t i = 0; i < round.count; i++)
-        scores[i] = evo_score_of(round.jobs[i].outcomes, round.jobs[i].episodes.count).mean;
+    EVO_TRY(evo_champion_take_results(champion, &round, dispatch, hooks));
     /* A solver is the only challenger, and takes the title whatever its score. */
     if (champion->solver) champion->agent.size = 0;
-    return evo_champion_judge(champion, scores, bred);
+    return evo_champion_judge(champion, bred);
 }

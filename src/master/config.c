@@ -34,8 +34,8 @@ static const evo_setting EVALUATION[] = {
     EVO_LONG(evo_evaluation, test_seed, 0, 0, EVO_MAX_LONG,
              "alone fixes the test episodes, so that runs are compared on the same ones"),
     EVO_REAL(evo_evaluation, timeout, NAN, 0.001, 1e9,
-             "the seconds that a plugin or a command game may take over one step before it counts "
-             "as hung; if not given, 300 for a command and no limit for a plugin"),
+             "the seconds that a game of your own may take over one step before it counts "
+             "as hung; if not given, 300 for a command and otherwise no limit"),
     {0},
 };
 
@@ -45,6 +45,8 @@ static const evo_setting STOP[] = {
     EVO_REAL(evo_stop, seconds, 0, 0, 1e12, "of training, summed over resumes; 0 is no limit"),
     EVO_LONG(evo_stop, evaluations, 0, 0, EVO_MAX_LONG, "candidates; 0 is no limit"),
     EVO_LONG(evo_stop, steps, 0, 0, EVO_MAX_LONG, "frames of training episodes; 0 is no limit"),
+    EVO_LONG(evo_stop, total_steps, 0, 0, EVO_MAX_LONG,
+             "frames of all episodes before the test, validation included; 0 is no limit"),
     EVO_REAL(evo_stop, score, NAN, -1e300, 1e300, "the champion's validation score to reach"),
     EVO_LONG(evo_stop, stagnation, 0, 0, EVO_MAX_LONG,
              "generations without a new champion; 0 is no limit"),
@@ -201,7 +203,7 @@ evo_status evo_config_to_json(const evo_config *config, cJSON **json) {
     return write_config(config, true, json);
 }
 
-evo_status evo_config_identity(const evo_config *config, cJSON **json) {
+evo_status evo_config_fixed_to_json(const evo_config *config, cJSON **json) {
     EVO_TRY(write_config(config, false, json));
     cJSON_DeleteItemFromObject(*json, "stop");
     cJSON_DeleteItemFromObject(*json, "checkpoint");
@@ -211,8 +213,29 @@ evo_status evo_config_identity(const evo_config *config, cJSON **json) {
     return EVO_OK;
 }
 
+double evo_config_project_episodes(const evo_config *config, double steps, double *per_generation) {
+    const evo_evaluation *evaluation = &config->evaluation;
+    const evo_method *method = config->method;
+    const evo_stop *stop = &config->stop;
+    const int *size =
+        method->traced ? NULL
+                       : evo_settings_find(method->settings, config->method_settings, "population");
+    double population = size ? *size : 1, training = population * evaluation->episodes;
+    *per_generation = training + (double)(method->traced ? 1 : evaluation->validation_candidates) *
+                                     evaluation->validation_episodes;
+    const double limits[] = {(double)stop->generations, (double)stop->evaluations / population,
+                             (double)stop->steps / (training * steps),
+                             (double)stop->total_steps / (*per_generation * steps)};
+    double generations = NAN;
+    for (size_t i = 0; i < EVO_COUNT(limits); i++)
+        if (limits[i] > 0) generations = fmin(generations, ceil(limits[i]));
+    const double TESTED = 3; /* the champion and two baselines */
+    return generations * *per_generation + TESTED * evaluation->test_episodes;
+}
+
 void evo_config_free(evo_config *config) {
     evo_model_free(&config->model);
+    evo_json_free(&config->identity);
     free(config->method_settings);
     *config = (evo_config){0};
 }

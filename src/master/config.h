@@ -17,7 +17,7 @@ typedef struct evo_evaluation {
 } evo_evaluation;
 
 typedef struct evo_stop {
-    int64_t generations, evaluations, steps, stagnation;
+    int64_t generations, evaluations, steps, total_steps, stagnation;
     double seconds, score;
 } evo_stop;
 
@@ -34,6 +34,7 @@ typedef struct evo_opposition {
 typedef struct evo_config {
     int64_t seed;
     evo_model model;
+    cJSON *identity;          /* of the game, once it is known: see identity.h */
     const evo_method *method; /* NULL if none was named */
     void *method_settings;
     evo_opposition opponent;
@@ -74,5 +75,9 @@ static inline evo_method_context evo_config_context(const evo_config *config) {
                                 &config->model.shape};
 }
 
+/* The episodes that a run plays, the test's too, if each has this many steps; NaN if no stop counts
+ * generations, candidates or steps. Dropping losers early can only lower it. */
+double evo_config_project_episodes(const evo_config *config, double steps, double *per_generation);
+
 /* Only the settings that decide a run's future: no paths, stop, checkpoint or test settings. */
-evo_status evo_config_identity(const evo_config *config, cJSON **json);
+evo_status evo_config_fixed_to_json(const evo_config *config, cJSON **json);

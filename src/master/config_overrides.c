@@ -21,8 +21,7 @@ static evo_status override(cJSON *json, const char *assignment) {
     cJSON *item;
     evo_status parsed = evo_json_parse(evo_span_of_text(value), &item);
     if (parsed != EVO_OK && (*value == '[' || *value == '{')) return parsed;
-    cJSON_DeleteItemFromObject(json, key);
-    return evo_json_add(json, key, parsed == EVO_OK ? item : cJSON_CreateString(value));
+    return evo_json_set(json, key, parsed == EVO_OK ? item : cJSON_CreateString(value));
 }
 
 evo_status evo_apply_overrides(cJSON *json, const char *const *overrides) {

@@ -8,7 +8,7 @@ evo_status evo_lineage_print(const evo_champion *champion, evo_bytes *line) {
     EVO_TRY(evo_json_new_object(&json));
     EVO_TRY(evo_json_add_number(json, "generation", (double)champion->crowned));
     EVO_TRY(evo_json_add_number(json, "bred", (double)champion->bred));
-    EVO_TRY(evo_json_add_number(json, "validation", champion->validation));
+    EVO_TRY(evo_validation_to_json(champion->validation, json));
     EVO_TRY(evo_network_to_json(evo_bytes_span(&champion->agent), json));
     return evo_json_print_line(json, false, line);
 }

@@ -3,7 +3,8 @@
  *
  * A generation is one ask, `meanwhile`, and one tell. A stop may cut it short after the ask; the
  * method is then thrown away, and the run goes on from what `save` gave after the previous tell.
- * Whatever ask and meanwhile change, `save` between them must therefore still give that state. */
+ * Whatever ask and meanwhile change, `save` between them must therefore still give that state.
+ * So must a `save` after a tell that returned EVO_STOPPED. */
 #pragma once
 
 #include "common/settings.h"

@@ -159,9 +159,10 @@ static void make_room_in_hall(evo_opponents *o, uint64_t newcomer) {
             later * o->size * sizeof(float));
 }
 
-evo_status evo_opponents_advance(evo_opponents *o, uint64_t generation, const evo_trial *trial,
+evo_status evo_opponents_advance(evo_opponents *o, uint64_t generation, evo_trial *trial,
                                  evo_dispatch *dispatch, evo_dispatch_hooks hooks) {
     EVO_TRY(play(o, generation, trial, dispatch, hooks));
+    trial->other_steps += evo_round_steps(&o->round);
     weigh_by_hardness(o, o->round.opponents.count);
     evo_rank(&o->ranking, o->fitness, o->round.opponents.count);
     if (o->famous == (size_t)o->settings->hall) make_room_in_hall(o, generation + 1);

@@ -18,9 +18,8 @@ evo_status evo_opponents_field(const evo_opponents *opponents, uint64_t generati
                                evo_trial *trial);
 /* After the trial: scores each opponent against its candidates, and breeds. If the play is stopped,
  * nothing that is saved has changed. */
-evo_status evo_opponents_advance(evo_opponents *opponents, uint64_t generation,
-                                 const evo_trial *trial, evo_dispatch *dispatch,
-                                 evo_dispatch_hooks hooks);
+evo_status evo_opponents_advance(evo_opponents *opponents, uint64_t generation, evo_trial *trial,
+                                 evo_dispatch *dispatch, evo_dispatch_hooks hooks);
 
 evo_status evo_opponents_save(const evo_opponents *opponents, evo_state *state);
 /* Adds two measures, and returns that number. */

@@ -12,7 +12,7 @@ static double student_quantile(size_t freedom) {
                 (((3 * s + 19) * s + 17) * s - 15) / (384 * n * n * n));
 }
 
-evo_score evo_score_of(const evo_outcome *outcomes, size_t count) {
+evo_score evo_score_of(const evo_outcome *outcomes, size_t count, double worst) {
     evo_totals totals = evo_totals_of(outcomes, count);
     double n = (double)count, sum = 0, squares = 0;
     evo_score score = {.episodes = count,
@@ -23,14 +23,16 @@ evo_score evo_score_of(const evo_outcome *outcomes, size_t count) {
     for (int i = 0; i < EVO_MAX_OBJECTIVES; i++) score.objectives[i] = totals.objectives[i] / n;
     for (size_t i = 0; i < count; i++) {
         if (!isfinite(outcomes[i].score)) {
-            score.broken++;
+            score.failed++;
             continue;
         }
         sum += outcomes[i].score;
         if (!(score.min <= outcomes[i].score)) score.min = outcomes[i].score;
         if (!(score.max >= outcomes[i].score)) score.max = outcomes[i].score;
     }
-    score.mean = (sum + (double)score.broken * score.min) / n;
+    if (score.failed && isfinite(worst)) score.min = fmin(score.min, worst);
+    score.max = fmax(score.max, score.min);
+    score.mean = (sum + (double)score.failed * score.min) / n;
     for (size_t i = 0; i < count; i++) {
         double deviation =
             (isfinite(outcomes[i].score) ? outcomes[i].score : score.min) - score.mean;
@@ -38,6 +40,14 @@ evo_score evo_score_of(const evo_outcome *outcomes, size_t count) {
     }
     score.ci95 = student_quantile(count - 1) * sqrt(squares / (n - 1) / n);
     return score;
+}
+
+double evo_worst_score(const evo_round *round) {
+    double worst = INFINITY;
+    for (const evo_job *job = round->jobs; job < round->jobs + round->count; job++)
+        for (uint32_t n = 0; n < job->episodes.count; n++)
+            worst = fmin(worst, job->outcomes[n].score);
+    return worst;
 }
 
 evo_status evo_score_to_json(const evo_score *score, const evo_game_shape *shape, cJSON *object) {
@@ -48,8 +58,7 @@ evo_status evo_score_to_json(const evo_score *score, const evo_game_shape *shape
     EVO_TRY(evo_json_add_number(object, "min", score->min));
     EVO_TRY(evo_json_add_number(object, "max", score->max));
     if (shape->can_win) EVO_TRY(evo_json_add_number(object, "win_rate", score->win_rate));
-    if (score->broken)
-        EVO_TRY(evo_json_add_number(object, "failed_episodes", (double)score->broken));
+    EVO_TRY(evo_json_add_number(object, "failed_episodes", (double)score->failed));
     cJSON *objectives = NULL;
     if (shape->objectives) EVO_TRY(evo_json_add_object(object, "objectives", &objectives));
     for (int i = 0; i < shape->objectives; i++)
@@ -64,4 +73,20 @@ evo_status evo_round_add_scored(evo_round *round, evo_span agent, evo_episodes e
                    .detail = EVO_OUTCOMES};
     EVO_TRY(evo_blobs_add(&round->agents, agent));
     return evo_round_add(round, job);
+}
+
+evo_status evo_round_add_baselines(evo_round *round, evo_episodes episodes) {
+    for (uint32_t baseline = EVO_AGENT_IDLE; baseline <= EVO_AGENT_RANDOM; baseline++)
+        EVO_TRY(evo_round_add_scored(round, (evo_span){&baseline, sizeof baseline}, episodes));
+    return EVO_OK;
+}
+
+evo_status evo_find_baselines_worst(evo_episodes episodes, evo_dispatch *dispatch,
+                                    evo_dispatch_hooks hooks, double *worst) {
+    EVO_AUTO(evo_round) round = {0};
+    EVO_TRY(evo_round_add_baselines(&round, episodes));
+    EVO_TRY(evo_dispatch_play(dispatch, &round,
+                              (evo_dispatch_hooks){.context = hooks.context, .poll = hooks.poll}));
+    *worst = evo_worst_score(&round);
+    return EVO_OK;
 }

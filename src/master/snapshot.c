@@ -1,7 +1,10 @@
 #include "master/snapshot.h"
 
+#include "master/identity.h"
 #include "master/store/checkpoint.h"
 #include "master/store/folder.h"
+
+#define TOTAL_STEPS EVO_NOTES "total_steps"
 
 static const struct {
     const char *name;
@@ -17,6 +20,7 @@ evo_status evo_tally_save(const evo_tally *tally, evo_state *state) {
     for (size_t i = 0; i < EVO_COUNT(COUNTS); i++)
         EVO_TRY(evo_state_put(state, COUNTS[i].name, EVO_U64, 1, 1,
                               (const char *)tally + COUNTS[i].offset));
+    EVO_TRY(evo_state_put(state, TOTAL_STEPS, EVO_U64, 1, 1, &tally->total_steps));
     return evo_state_put(state, EVO_NOTES "seconds", EVO_F64, 1, 1, &tally->seconds);
 }
 
@@ -24,6 +28,9 @@ evo_status evo_tally_load(evo_tally *tally, const evo_state *state) {
     for (size_t i = 0; i < EVO_COUNT(COUNTS); i++)
         EVO_TRY(
             evo_state_get(state, COUNTS[i].name, EVO_U64, 1, 1, (char *)tally + COUNTS[i].offset));
+    /* Up to 0.2.0, only the steps of training were counted. */
+    EVO_TRY(evo_state_get(state, evo_state_find(state, TOTAL_STEPS) ? TOTAL_STEPS : "steps",
+                          EVO_U64, 1, 1, &tally->total_steps));
     return evo_state_get(state, EVO_NOTES "seconds", EVO_F64, 1, 1, &tally->seconds);
 }
 
@@ -48,12 +55,15 @@ evo_status evo_snapshot_config(const evo_state *state, const char *file,
 }
 
 evo_status evo_snapshot_describe(const evo_state *state, cJSON *summary) {
-    for (size_t i = 0; i < EVO_COUNT(COUNTS); i++) {
-        uint64_t count;
-        EVO_TRY(evo_state_get(state, COUNTS[i].name, EVO_U64, 1, 1, &count));
-        EVO_TRY(evo_json_add_number(summary, COUNTS[i].name, (double)count));
-    }
-    EVO_AUTO(evo_json) measures = NULL;
+    evo_tally tally;
+    EVO_TRY(evo_tally_load(&tally, state));
+    for (size_t i = 0; i < EVO_COUNT(COUNTS); i++)
+        EVO_TRY(evo_json_add_number(summary, COUNTS[i].name,
+                                    (double)*(uint64_t *)((char *)&tally + COUNTS[i].offset)));
+    EVO_TRY(evo_json_add_number(summary, "total_steps", (double)tally.total_steps));
+    EVO_AUTO(evo_json) identity = NULL, measures = NULL;
+    EVO_TRY(evo_identity_in_checkpoint(state, &identity));
+    EVO_TRY(evo_identity_add_repeatable(identity, summary));
     EVO_TRY(evo_state_get_json(state, EVO_SAVED_MEASURES, &measures));
     EVO_TRY(evo_json_copy_members(summary, measures));
     evo_hash_text hash = evo_hash_as_text(evo_state_hash(state, false));

@@ -3,6 +3,8 @@
 #include "common/network_json.h"
 #include "common/wording.h"
 #include "master/agent_file.h"
+#include "master/changes.h"
+#include "master/identity.h"
 #include "master/opponent.h"
 #include "master/snapshot.h"
 #include "master/store/layout.h"
@@ -17,15 +19,34 @@ void evo_source_free(evo_source *source) {
     evo_config_free(&source->config);
     evo_bytes_free(&source->agent);
     evo_bytes_free(&source->opponent);
+    evo_bytes_free(&source->game_change);
     evo_description_free(&source->description);
 }
 
 static evo_status take_network(evo_source *source, const cJSON *json, const char *generation_key) {
     double generation = evo_json_get_number(json, generation_key);
     source->generation = generation >= 0 && generation <= EVO_MAX_LONG ? (uint64_t)generation : 0;
-    source->validation = evo_json_get_number(json, "validation");
+    source->validation = evo_validation_from_json(json);
     source->agent.size = 0;
     return evo_network_from_json(json, &source->agent);
+}
+
+/* Compares the open game with the `recorded` one, which may be NULL. */
+static evo_status recognise_game(evo_source *source, const cJSON *recorded) {
+    EVO_AUTO(evo_json) changes = NULL;
+    EVO_TRY(evo_json_new_array(&changes));
+    EVO_TRY(evo_identify(&source->config, recorded, changes));
+    EVO_TRY(evo_changes_describe(changes, &source->game_change));
+    if (!evo_identity_is_unchecked(&source->config)) return EVO_OK;
+    return evo_identity_check_replay(&source->config, &(evo_replay_check){0});
+}
+
+evo_status evo_source_tell_of_change(const evo_source *source, const char *path, cJSON *object) {
+    if (!source->game_change.size) return EVO_OK;
+    evo_notice(
+        "the game has changed since %s was trained, so it plays a game that it may not know: %s",
+        path, source->game_change.data);
+    return evo_json_add_text(object, "game_changed", source->game_change.data);
 }
 
 static bool is_built_in(const cJSON *game) {
@@ -60,7 +81,12 @@ static evo_status open_exported(evo_source *source, const cJSON *json, const cha
     else
         EVO_TRY(evo_config_adopt(&source->config, file, settings, query->overrides));
     EVO_TRY_IN(file, take_network(source, json, "generation"));
-    return EVO_OK;
+    if (query->shape_only) return evo_identity_in_agent_file(json, &source->config.identity);
+    EVO_AUTO(evo_json) recorded = NULL;
+    if (evo_is_folder(query->path))
+        EVO_TRY(evo_identity_in_folder(query->path, source->config.model.game->foreign, &recorded));
+    if (!recorded) EVO_TRY(evo_identity_in_agent_file(json, &recorded));
+    return recognise_game(source, recorded);
 }
 
 static evo_status open_json(evo_source *source, const char *file, const evo_source_query *query) {
@@ -69,14 +95,15 @@ static evo_status open_json(evo_source *source, const char *file, const evo_sour
     if (cJSON_HasObjectItem(json, "network")) return open_exported(source, json, file, query);
     EVO_TRY(evo_config_adopt(&source->config, file, json, query->overrides));
     const evo_method *method = source->config.method;
-    if (query->baseline) return EVO_OK;
+    if (query->baseline) return recognise_game(source, NULL);
     if (!method || !method->ready_agent)
         return evo_fail(EVO_BAD_INPUT,
                         "%s is a configuration, with no agent yet; train one%s, "
                         "and name its folder",
                         file, evo_wording(" with `evocade run`", ""));
     evo_method_context context = evo_config_context(&source->config);
-    return method->ready_agent(&context, &source->agent);
+    EVO_TRY(method->ready_agent(&context, &source->agent));
+    return recognise_game(source, NULL);
 }
 
 static evo_status take_member(evo_source *source, const evo_state *state,
@@ -91,7 +118,7 @@ static evo_status take_member(evo_source *source, const evo_state *state,
                         members.count, query->member);
     evo_span member = evo_blobs_at(&members, query->member);
     source->agent.size = 0;
-    source->validation = NAN;
+    source->validation = EVO_NO_VALIDATION;
     return evo_bytes_append(&source->agent, member.data, member.size);
 }
 
@@ -103,6 +130,10 @@ static evo_status take_champion(evo_source *source, const evo_state *state, cons
     if (!may_have_moved) EVO_TRY(evo_snapshot_config(state, file, NULL, &saved));
     const evo_config *trained = may_have_moved ? &source->config : &saved;
     EVO_TRY(evo_champion_load(&champion, state));
+    /* Up to 0.2.0, a checkpoint had no identity, and its validation may be by other rules. */
+    bool outdated =
+        !evo_state_find(state, EVO_SAVED_IDENTITY) || (may_have_moved && source->game_change.size);
+    champion.doubted |= champion.agent.size && outdated;
     evo_dispatch *dispatch;
     EVO_TRY(evo_dispatch_create(&trained->model, (evo_dispatch_options){.alone = true}, &dispatch));
     evo_status status = evo_champion_settle(&champion, trained, source->generation, dispatch,
@@ -121,8 +152,12 @@ static evo_status open_checkpoint(evo_source *source, const evo_source_query *qu
     EVO_TRY(evo_snapshot_read(query->path, &state, &file));
     if (!*file.text)
         return evo_fail(EVO_BAD_INPUT, "%s has no checkpoint or champion yet", query->path);
-    if (!source->config.model.game)
+    if (!source->config.model.game) {
+        EVO_AUTO(evo_json) recorded = NULL;
         EVO_TRY(evo_snapshot_config(&state, file.text, query->overrides, &source->config));
+        EVO_TRY_IN(file.text, evo_identity_in_checkpoint(&state, &recorded));
+        EVO_TRY(recognise_game(source, recorded));
+    }
     EVO_TRY_IN(file.text, evo_tally_load(&tally, &state));
     source->generation = tally.generations;
     EVO_TRY_IN(query->path, query->of_front ? take_member(source, &state, query)
@@ -202,12 +237,12 @@ static evo_status take_opponent(evo_source *source, const evo_source_query *quer
 }
 
 evo_status evo_source_open(evo_source *source, const evo_source_query *query) {
-    source->validation = NAN;
+    source->validation = EVO_NO_VALIDATION;
     EVO_TRY(open_path(source, query));
     if (query->opponent) EVO_TRY(take_opponent(source, query));
     if (query->baseline) {
         source->agent.size = source->generation = 0;
-        source->validation = NAN;
+        source->validation = EVO_NO_VALIDATION;
         return evo_bytes_append(&source->agent, &(uint32_t){query->baseline}, sizeof(uint32_t));
     }
     if (source->config.method && source->config.method->ready_agent) return EVO_OK;

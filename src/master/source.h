@@ -21,8 +21,9 @@ typedef struct evo_source_query {
 typedef struct evo_source {
     evo_config config; /* it has no method if the agent was exported */
     evo_bytes agent, opponent;
-    uint64_t generation;         /* that bred it; 0 if it was not bred */
-    double validation;           /* NaN if it has none */
+    uint64_t generation; /* that bred it; 0 if it was not bred */
+    evo_validation validation;
+    evo_bytes game_change; /* how the game differs from the one that the agent knows; or empty */
     evo_description description; /* holds the names of a shape that came from the file */
 } evo_source;
 
@@ -31,6 +32,9 @@ evo_status evo_source_open(evo_source *source, const evo_source_query *query);
 /* The same from an agent file's JSON, which query->path names in errors. */
 evo_status evo_source_adopt(evo_source *source, const cJSON *json, const evo_source_query *query);
 void evo_source_free(evo_source *source);
+
+/* If the game has changed, tells the user, and adds "game_changed" to an object. */
+evo_status evo_source_tell_of_change(const evo_source *source, const char *path, cJSON *object);
 
 /* Replaces the agent with champion `n` of its run. */
 evo_status evo_source_take_from_lineage(evo_source *source, const evo_lineage *lineage, size_t n);

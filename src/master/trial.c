@@ -25,7 +25,6 @@ void evo_trial_free(evo_trial *trial) {
     evo_round_free(&trial->round);
     evo_ranking_free(&trial->ranking);
     free_columns(trial);
-    free(trial->validation);
     free(trial->traces);
 }
 
@@ -44,7 +43,7 @@ static evo_status enrol(evo_trial *trial, size_t count) {
         trial->sums[i] = trial->played[i] = trial->wins[i] = 0;
         trial->ranking.order[i] = i;
     }
-    trial->steps = 0;
+    trial->steps = trial->other_steps = 0;
     trial->verdicts =
         (evo_verdicts){.count = count, .fitness = trial->fitness, .objectives = trial->objectives};
     return EVO_OK;
@@ -121,15 +120,6 @@ static void keep_dropped_behind(evo_trial *trial, size_t survivors, double worst
     }
 }
 
-static evo_status take_validation(evo_trial *trial, size_t challengers) {
-    EVO_TRY(EVO_RESERVE(trial->validation, trial->validation_capacity, challengers));
-    for (size_t i = 0; i < challengers; i++) {
-        const evo_job *job = &trial->round.jobs[i];
-        trial->validation[i] = evo_score_of(job->outcomes, job->episodes.count).mean;
-    }
-    return EVO_OK;
-}
-
 static evo_status borrow_traces(evo_trial *trial, size_t first, size_t episodes) {
     EVO_TRY(EVO_RESERVE(trial->traces, trial->trace_capacity, trial->verdicts.count * episodes));
     for (size_t i = 0; i < trial->verdicts.count; i++)
@@ -139,7 +129,7 @@ static evo_status borrow_traces(evo_trial *trial, size_t first, size_t episodes)
     return EVO_OK;
 }
 
-evo_status evo_trial_play(evo_trial *trial, const evo_config *config, const evo_champion *champion,
+evo_status evo_trial_play(evo_trial *trial, const evo_config *config, evo_champion *champion,
                           uint64_t generation, evo_dispatch *dispatch, evo_dispatch_hooks hooks) {
     const evo_evaluation *evaluation = &config->evaluation;
     size_t count = trial->round.agents.count, playing = count;
@@ -170,7 +160,8 @@ evo_status evo_trial_play(evo_trial *trial, const evo_config *config, const evo_
         keep_dropped_behind(trial, playing, worst_before);
         if (opening) {
             trial->mean = mean_fitness(trial);
-            EVO_TRY(take_validation(trial, first));
+            trial->other_steps = evo_round_steps(&trial->round) - trial->steps;
+            EVO_TRY(evo_champion_take_results(champion, &trial->round, dispatch, hooks));
             if (config->method->traced) EVO_TRY(borrow_traces(trial, first, job.episodes.count));
         }
         evo_rank(&trial->ranking, trial->fitness, count);
@@ -180,8 +171,8 @@ evo_status evo_trial_play(evo_trial *trial, const evo_config *config, const evo_
     return EVO_OK;
 }
 
-evo_status evo_trial_examine(const evo_trial *trial, const evo_config *config,
-                             evo_dispatch *dispatch, evo_dispatch_hooks hooks, evo_span *solver) {
+evo_status evo_trial_examine(evo_trial *trial, const evo_config *config, evo_dispatch *dispatch,
+                             evo_dispatch_hooks hooks, evo_span *solver) {
     const evo_model *model = &config->model;
     *solver = (evo_span){0};
     if (!model->shape.exam_episodes || config->method->traced) return EVO_OK;
@@ -195,6 +186,7 @@ evo_status evo_trial_examine(const evo_trial *trial, const evo_config *config,
     }
     size_t count = round.count;
     if (count) EVO_TRY(evo_dispatch_play(dispatch, &round, hooks));
+    trial->other_steps += evo_round_steps(&round);
     for (size_t n = 0; n < count && !solver->data; n++) {
         const evo_job *job = &round.jobs[n];
         if (model->game->passed ? model->game->passed(model, job->outcomes)

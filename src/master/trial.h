@@ -14,25 +14,25 @@ typedef struct evo_trial {
     /* Set by evo_trial_play, and good until evo_trial_clear. */
     evo_verdicts verdicts;
     evo_ranking ranking;
-    double *validation; /* of each challenger */
-    uint64_t steps;
-    double mean; /* of the finite fitnesses, on the episodes that all candidates played */
+    uint64_t steps;       /* of the candidates' training episodes */
+    uint64_t other_steps; /* of validation, and of what the generation plays after the trial */
+    double mean;          /* of the finite fitnesses, on the episodes that all candidates played */
 
     size_t capacity;
     double *fitness, *objectives, *sums;
     uint32_t *played, *wins;
     evo_bytes *traces;
-    size_t trace_capacity, validation_capacity;
+    size_t trace_capacity;
 } evo_trial;
 
 void evo_trial_clear(evo_trial *trial);
 void evo_trial_free(evo_trial *trial);
 
 /* `generation` counts from 0. */
-evo_status evo_trial_play(evo_trial *trial, const evo_config *config, const evo_champion *champion,
+evo_status evo_trial_play(evo_trial *trial, const evo_config *config, evo_champion *champion,
                           uint64_t generation, evo_dispatch *dispatch, evo_dispatch_hooks hooks);
 
 /* Gives the problem's own success test to the best candidates that won all their episodes. `solver`
  * is the first to pass, or has no data. */
-evo_status evo_trial_examine(const evo_trial *trial, const evo_config *config,
-                             evo_dispatch *dispatch, evo_dispatch_hooks hooks, evo_span *solver);
+evo_status evo_trial_examine(evo_trial *trial, const evo_config *config, evo_dispatch *dispatch,
+                             evo_dispatch_hooks hooks, evo_span *solver);

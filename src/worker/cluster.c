@@ -2,9 +2,11 @@
 
 #include "build_id.h"
 #include "common/clock.h"
+#include "worker/launcher.h"
 #include "worker/post.h"
 
 #include <mpi.h>
+#include <pthread.h>
 #include <stdio.h>
 
 /* How long rank 0 waits for its workers at the end. Schedulers allow 30 s after SIGTERM. */
@@ -28,24 +30,20 @@ int evo_cluster_rank(void) { return cluster.rank; }
 int evo_cluster_size(void) { return cluster.size; }
 void evo_cluster_released(void) { cluster.stage = RELEASED; }
 
-/* How many processes the launcher says that it started; 0 if it does not say. An mpirun's own word
- * comes first, since it may have used srun to reach its nodes. */
-static long announced_size(void) {
-    const char *const NAMES[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
-    for (size_t i = 0; i < EVO_COUNT(NAMES); i++) {
-        const char *value = getenv(NAMES[i]);
-        if (value) return strtol(value, NULL, 10);
-    }
-    return 0;
-}
-
 /* MPI takes up to two seconds to start, so a lone process does without. */
 static bool has_company(void) {
 #ifdef SMPI_H /* SimGrid's ranks share one environment */
     return true;
 #else
-    return announced_size() ? announced_size() > 1 : getenv("PMIX_RANK") || getenv("PMI_RANK");
+    return evo_launcher_started_us();
 #endif
+}
+
+/* A process that a rank forks is no rank. */
+static void stand_alone(void) {
+    cluster.rank = 0;
+    cluster.size = 1;
+    cluster.stage = OUTSIDE;
 }
 
 static evo_status refuse_separate_ranks(void) {
@@ -55,7 +53,7 @@ static evo_status refuse_separate_ranks(void) {
     return evo_fail(EVO_BAD_INPUT,
                     "the launcher started %ld processes, but gave MPI no way to join them. Use the "
                     "mpirun of the MPI that Evocade was built with (%.*s), or `srun --mpi=pmix`",
-                    announced_size(), (int)strcspn(library, ",\n"), library);
+                    evo_launcher_size(), (int)strcspn(library, ",\n"), library);
 }
 
 static evo_status check_builds(void) {
@@ -72,10 +70,11 @@ static evo_status check_builds(void) {
 
 static evo_status start_mpi(void) {
     int started;
+    if (pthread_atfork(NULL, NULL, stand_alone) != 0) return evo_fail(EVO_FAILED, "out of memory");
     EVO_TRY(evo_mpi(MPI_Initialized(&started)));
     cluster.borrowed = started;
 #ifdef OPEN_MPI /* under a plain srun, 4.1 aborts with advice to rebuild SLURM */
-    if (!started && !getenv("PMIX_RANK") && !getenv("PMI_RANK")) return refuse_separate_ranks();
+    if (!started && !evo_launcher_connects()) return refuse_separate_ranks();
 #endif
     int threading; /* less will do: our other threads never call MPI */
     return started ? EVO_OK : evo_mpi(MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading));
@@ -88,7 +87,7 @@ evo_status evo_cluster_join(void) {
     EVO_TRY(evo_mpi(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN)));
     EVO_TRY(evo_mpi(MPI_Comm_rank(MPI_COMM_WORLD, &cluster.rank)));
     EVO_TRY(evo_mpi(MPI_Comm_size(MPI_COMM_WORLD, &cluster.size)));
-    if (cluster.size == 1 && announced_size() > 1) return refuse_separate_ranks();
+    if (cluster.size == 1 && evo_launcher_size() > 1) return refuse_separate_ranks();
     EVO_TRY(check_builds());
     cluster.stage = SERVING;
     return EVO_OK;
@@ -151,7 +150,7 @@ void evo_cluster_adjourn(evo_status status, evo_bytes *words) {
     fflush(NULL); /* a launcher kills the other ranks as soon as one exits with a failure */
     if (say_farewell(status, words) != EVO_OK) {
         evo_notice("%s, so MPI is told to abort the job; no saved work is lost", evo_last_error());
-        MPI_Abort(MPI_COMM_WORLD, status);
+        MPI_Abort(MPI_COMM_WORLD, status == EVO_OK ? EVO_FAILED : (int)status);
     }
     cluster.stage = ADJOURNED;
 }

@@ -71,11 +71,7 @@ evo_status evo_model_to_json(const evo_model *model, bool with_paths, cJSON *sec
 }
 
 double *evo_model_timeout(const evo_model *model) {
-    evo_setting setting;
-    for (int n = 0; evo_setting_at(model->game->settings, n, &setting); n++)
-        if (strcmp(setting.name, "timeout") == 0)
-            return (double *)((char *)model->settings + setting.offset);
-    return NULL;
+    return evo_settings_find(model->game->settings, model->settings, "timeout");
 }
 
 void evo_model_free(evo_model *model) {

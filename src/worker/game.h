@@ -18,8 +18,9 @@ typedef struct evo_model {
     int lanes;
     /* The game's `open` fills in the rest. */
     evo_game_shape shape;
-    size_t state_size;    /* in bytes, for a whole batch */
-    bool slow;            /* play one episode at a time, so that every rank has work */
+    size_t state_size; /* in bytes, for a whole batch */
+    bool slow;         /* play one episode at a time, so that every rank has work */
+    bool fresh;        /* each episode gets a new copy of a user's game, so they take turns too */
     uint64_t fingerprint; /* of a user's game's code, to notice a change; else 0 */
     const char *title;    /* a foreign game's own name; else NULL */
     const struct evo_plain_rules *plain;
@@ -80,8 +81,10 @@ struct evo_game {
     int (*action_for_keys)(const evo_batch *batch, int lane, unsigned keys);
     int frames_per_second;
     bool foreign; /* it runs a user's code, which may be absent, slow or faulty */
-    /* The settings that may change when a run goes on; then NULL. */
+    /* The settings that, like paths, say where and how it runs and not what it is; then NULL. */
     const char *const *changeable;
+    /* What the score is, if up to version 0.2.0 it was the reward. */
+    const char *new_score;
 };
 
 /* The current instruction set's games, by rising `n`; then NULL. */
@@ -102,6 +105,9 @@ void evo_model_free(evo_model *model);
 
 static inline const char *evo_model_title(const evo_model *model) {
     return model->title ? model->title : model->game->name;
+}
+static inline bool evo_model_plays_singly(const evo_model *model) {
+    return model->slow || model->fresh;
 }
 /* The game's setting of that name, which evaluation.timeout stands for; NULL if it has none. */
 double *evo_model_timeout(const evo_model *model);

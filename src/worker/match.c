@@ -57,7 +57,7 @@ evo_status evo_match_draw(const evo_match *match, evo_scene *scene) {
     if (game->draw) game->draw(&match->batch, 0, scene);
     if (scene->width > 0 && scene->height > 0) return EVO_OK;
     return evo_fail(EVO_BAD_INPUT, "the game %s draws nothing, so there is nothing to see",
-                    game->name);
+                    evo_model_title(match->batch.model));
 }
 
 void evo_match_free(evo_match *match) {

@@ -6,7 +6,7 @@
 
 typedef enum evo_tag {
     /* From rank 0.       The header's value; the body. */
-    EVO_TAG_OPEN = 1, /* whether to sum rewards; the game's fingerprint and its JSON section */
+    EVO_TAG_OPEN = 1, /* whether to sum rewards; the game's fingerprint, and JSON of it */
     EVO_TAG_ORDER,    /* a ticket; pieces to play */
     EVO_TAG_DROP,     /* forget all orders */
     EVO_TAG_CLOSE,    /* and the game too */

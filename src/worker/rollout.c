@@ -163,6 +163,7 @@ bool evo_rollout_busy(const evo_rollout *rollout) {
 
 int evo_rollout_width(const evo_model *model, evo_span agent) {
     const evo_player *player;
-    bool slow = model->slow || (evo_player_find(agent, &player) == EVO_OK && player->slow);
+    bool slow = evo_model_plays_singly(model) ||
+                (evo_player_find(agent, &player) == EVO_OK && player->slow);
     return slow ? 1 : PAIR * model->lanes;
 }

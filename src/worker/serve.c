@@ -1,6 +1,7 @@
 /* A worker's life: ask for an order, play it, report, and ask again before the lanes run dry. */
 #include "common/clock.h"
 #include "worker/cluster.h"
+#include "worker/foreign/guest.h"
 #include "worker/post.h"
 #include "worker/station.h"
 
@@ -37,10 +38,11 @@ static void forward_notice(void *context, const char *message) {
 
 static evo_status open_game(server *self, evo_span body, bool sum_rewards) {
     uint64_t fingerprint;
-    EVO_AUTO(evo_json) section = NULL;
+    EVO_AUTO(evo_json) opening = NULL;
     EVO_TRY(evo_read_part(&body, &fingerprint, sizeof fingerprint));
-    EVO_TRY(evo_json_parse(body, &section));
-    EVO_TRY(evo_model_from_json(&self->model, section));
+    EVO_TRY(evo_json_parse(body, &opening));
+    EVO_TRY(evo_model_from_json(&self->model, cJSON_GetObjectItem(opening, "game")));
+    EVO_TRY(evo_guest_keep_scaling(&self->model, cJSON_GetObjectItem(opening, "inputs")));
     if (self->model.fingerprint && self->model.fingerprint != fingerprint)
         return evo_fail(EVO_BAD_INPUT,
                         "the game's code differs from rank 0's; give every node the same file");

@@ -1,6 +1,7 @@
 #include "worker/station.h"
 
 #include "common/clock.h"
+#include "worker/foreign/watchdog.h"
 
 /* An order in play. Once it is reported, its buffers serve another. */
 typedef struct order {
@@ -18,6 +19,7 @@ typedef struct order {
 struct evo_station {
     const evo_model *model;
     evo_rollout *rollout;
+    evo_watchdog watchdog;
     order *orders;
     size_t newest_episodes;
     bool newest_is_quick;
@@ -27,12 +29,14 @@ struct evo_station {
 evo_status evo_station_create(const evo_model *model, bool sum_rewards, evo_station **station) {
     EVO_TRY(EVO_NEW(*station, 1));
     (*station)->model = model;
+    EVO_TRY(evo_watchdog_start(&(*station)->watchdog, model));
     return evo_rollout_create(model, sum_rewards, &(*station)->rollout);
 }
 
 void evo_station_destroy(evo_station *station) {
     if (!station) return;
     evo_rollout_destroy(station->rollout);
+    evo_watchdog_free(&station->watchdog);
     for (order *held = station->orders, *next; held; held = next) {
         next = held->next;
         for (size_t i = 0; i < held->trace_capacity; i++) evo_bytes_free(&held->traces[i]);

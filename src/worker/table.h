@@ -25,7 +25,7 @@ typedef struct evo_table {
 void evo_table_clear(evo_table *table);
 
 static inline bool evo_table_is_slow(const evo_table *table) {
-    return table->batch.model->slow || table->player->slow;
+    return evo_model_plays_singly(table->batch.model) || table->player->slow;
 }
 
 static inline bool evo_table_fills_cache(const evo_table *table) {

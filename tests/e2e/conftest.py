@@ -18,5 +18,10 @@ def pytest_runtest_setup(item):
 
 
 @pytest.fixture
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
 def evocade(tmp_path):
     return Evocade(tmp_path)

@@ -12,7 +12,7 @@ def probe(tmp_path):
 
     def run(ranks, game, status=0, **plan):
         result = program(json.dumps({"game": game} | plan), ranks=ranks, status=status)
-        if status == 0:
+        if status == 0 or result.stdout:
             result.report = json.loads(result.stdout)
             assert result.report["wrong_jobs"] == 0
         return result
@@ -45,9 +45,9 @@ def test_what_is_left_of_a_dropped_round_does_no_harm(probe):
 
 def test_a_hung_worker_is_played_around_and_left_behind(probe):
     result = probe(
-        3, {"shortest": 1e-3, "longest": 1e-3, "slow": True, "trouble": "hang"}, rounds=9
+        3, {"shortest": 1e-3, "longest": 1e-3, "slow": True, "trouble": "hang"}, rounds=9, status=1
     )
-    assert "rank 1 does not answer" in result.stderr
+    assert "rank 1 does not answer" in result.stderr and result.report
 
 
 def test_two_plays_that_differ_are_reported(probe):

@@ -71,15 +71,15 @@ def test_other_kinds_of_method_play_a_plugin(evocade, method):
 def test_check_passes_a_sound_plugin_and_fills_in_its_settings(evocade, echo):
     answer = evocade.json("check", echo(), *sets({"game.settings.AFTER": 5}))
     assert answer["game"]["settings"] == {"fault": "none", "after": 5}
-    assert answer["trial"]["deterministic"]
+    assert answer["trial"]["repeatable"]
     assert answer["trial"]["steps_per_episode"] == answer["game"]["max_steps"] == 20
 
 
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"fault": "global"}, "not deterministic"),
-        ({"fault": "leftover"}, "not deterministic"),
+        ({"fault": "global"}, "not repeatable"),
+        ({"fault": "leftover"}, "not repeatable"),
         ({"fault": "nan input"}, "an input that is NaN"),
         ({"fault": "infinite input"}, "infinite or huge value as input 0"),
         ({"fault": "infinite reward"}, "a reward that is not finite"),

@@ -23,11 +23,6 @@ evocade = import_evocade()
 pytestmark = pytest.mark.usefixtures("in_own_folder")
 
 
-@pytest.fixture
-def in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def brief(generations=3, **method):
     return {
         "method": method or {"name": "cmaes", "hidden": [], "population": 12},
@@ -163,8 +158,7 @@ def test_what_cannot_be_trained_is_refused(env, words):
     [
         (lambda _: 1 / 0, "ZeroDivisionError"),
         (lambda _: sys.exit(3), "SystemExit: 3"),
-        (lambda result: result[:4], "not enough values"),
-        (lambda result: (0.0, *result[1:]), "has 1 numbers, but must have 3"),
+        (lambda result: result[:3], "not enough values"),
     ],
 )
 def test_an_exception_arrives_with_its_traceback(fault, words):

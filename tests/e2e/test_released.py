@@ -2,11 +2,16 @@
 
 import ctypes
 import json
+import platform
+import shutil
+import subprocess
 
+import gymnasium
 import h5py
 import numpy as np
 import pytest
-from harness import ROOT
+from guests import build
+from harness import BUILD, ROOT, history, sets
 from package import import_evocade
 
 RELEASED = ROOT / "tests/released"
@@ -16,8 +21,12 @@ RELEASED = ROOT / "tests/released"
 def test_a_released_checkpoint_is_scored_and_resumed(evocade, file):
     recorded = json.loads((file.parent / "summaries.json").read_text())[file.stem]
     assert evocade.json("inspect", file)["state_hash"] == recorded["state_hash"]
-    assert evocade.json("eval", file)["mean"] == recorded["test_score"]
-    assert evocade.json("eval", file.with_suffix(".json"))["mean"] == recorded["test_score"]
+    exported, saved = (evocade.json("eval", path) for path in (file.with_suffix(".json"), file))
+    if "test_objectives" in recorded:  # Galaga, whose recorded score was the reward
+        assert exported["objectives"] == recorded["test_objectives"]
+        assert "the reward" in exported["game_changed"] == saved["game_changed"]
+    else:
+        assert exported["mean"] == saved["mean"] == recorded["test_score"]
     longer = f"stop.generations={recorded['generations'] + 1}"
     assert (
         evocade.json("resume", file, "--set", longer)["steps"]
@@ -29,6 +38,92 @@ def test_a_setting_that_is_newer_than_a_run_is_no_change(evocade):
     resumed = evocade("resume", RELEASED / "0.1.0/es.h5", "--set", "stop.generations=9")
     changes = [line for line in resumed.stderr.splitlines() if "changed" in line]
     assert len(changes) == 1 and "stop.generations" in changes[0]
+
+
+STORED = RELEASED / "0.2.0"
+SUMMARIES = json.loads((STORED / "runs/summaries.json").read_text())
+LONGER = {"stop.generations": 7}
+
+
+def take_out(evocade, name):
+    """A copy of a stored run, and the settings that say where its game is now."""
+    shutil.copytree(STORED / "runs" / name, evocade.folder / "run")
+    if name == "plugin" and platform.machine() != "x86_64":
+        pytest.skip("the stored plugin is for x86-64")
+    return {
+        "plugin": {"game.plugin": str(STORED / "games/lander-x86_64.so")},
+        "command": {"game.folder": str(STORED / "games")},
+    }.get(name, {})
+
+
+def assert_went_on_as_in_the_release(evocade, name, resumed):
+    recorded = SUMMARIES[name]["after 7"]
+    # A command is a path, so it has left the hash. Galaga's validation is by its new score.
+    for key in recorded.keys() - {
+        "command": {"state_hash"},
+        "galaga": {"state_hash", "test_score"},
+    }.get(name, set()):
+        assert resumed[key] == recorded[key], key
+    old, new = history(STORED / "runs" / name), history(evocade.folder / "run")
+    assert [row | {"total_steps": "", "validation_failures": ""} for row in old] == new[:4]
+    assert (
+        len(new) == 7 and int(new[-1]["total_steps"]) == resumed["total_steps"] > resumed["steps"]
+    )
+    assert resumed["repeatable"] and not (evocade.folder / "run/set-aside").exists()
+
+
+@pytest.mark.parametrize("name", ["asteroids", "galaga", "plugin", "command"])
+def test_a_released_run_folder_opens_and_goes_on(evocade, name):
+    moved, recorded = sets(take_out(evocade, name)), SUMMARIES[name]["after 4"]
+    assert evocade.json("inspect", "run")["state_hash"] == recorded["state_hash"]
+    scored = evocade.json("eval", "run", *moved)
+    assert (
+        ("game_changed" in scored)
+        == (scored["mean"] != recorded["test_score"])
+        == (name == "galaga")
+    )
+    assert evocade.json("report", "run")["runs"] == 1
+    assert_went_on_as_in_the_release(
+        evocade, name, evocade.json("resume", "run", *moved, *sets(LONGER))
+    )
+
+
+def test_a_released_galaga_run_trains_by_the_reward_however_often_it_goes_on(evocade):
+    take_out(evocade, "galaga")
+    config = shutil.copy(evocade.folder / "run/config.json", evocade.folder)
+    for generations in (5, 6, 7):
+        resumed = evocade.json(
+            "run", config, "--out=run", "--resume", f"--set=stop.generations={generations}"
+        )
+    assert_went_on_as_in_the_release(evocade, "galaga", resumed)
+    last = history(evocade.folder / "run")[-1]
+    assert float(last["best"]) < 0 < float(last["validation"])
+
+
+def test_a_released_gymnasium_run_goes_on_with_its_own_scaling(evocade):
+    package, run = import_evocade(), evocade.folder / "run"
+    take_out(evocade, "gymnasium")
+    assert package.load(run)([0.1, 0.01]).shape == (1,)
+
+    def with_other_bounds():
+        env = gymnasium.make("MountainCarContinuous-v0")
+        env.observation_space = gymnasium.spaces.Box(-50, 50, (2,))
+        return env
+
+    resumed = package.resume(run, with_other_bounds, settings=LONGER, progress=False)
+    assert_went_on_as_in_the_release(evocade, "gymnasium", resumed)
+
+
+def test_a_released_population_breeds_on_as_it_did(tmp_path):
+    program = build(
+        RELEASED / "population.c",
+        tmp_path / "population",
+        f"-L{BUILD}",
+        f"-Wl,-rpath,{BUILD}",
+        "-levocade",
+    )
+    bred = subprocess.check_output([program, "load", STORED / "population/wolves.h5"], text=True)
+    assert bred == (STORED / "population/four_cycles_on.txt").read_text()
 
 
 class Evolver:
@@ -67,7 +162,9 @@ class Evolver:
 
 
 @pytest.mark.parametrize(
-    "file", sorted(RELEASED.glob("*/evolvers/*.h5")), ids=lambda file: file.stem
+    "file",
+    sorted(RELEASED.glob("*/evolvers/*.h5")),
+    ids=lambda file: f"{file.parts[-3]}-{file.stem}",
 )
 def test_a_released_evolver_goes_on_as_if_never_saved(file, tmp_path):
     loaded, straight = Evolver(file.stem), Evolver(file.stem)

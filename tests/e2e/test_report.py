@@ -1,13 +1,17 @@
 """The report, in headless Chromium."""
 
 import csv
+import functools
 import json
 import shutil
 import statistics
 import xml.etree.ElementTree as ET
 
+import gymnasium
 import pytest
+from guests import bandit
 from harness import Evocade, history, sets
+from package import import_evocade
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import WebDriverWait
@@ -245,3 +249,47 @@ def test_the_heading_has_the_name_that_a_users_game_gave_itself(page, trained):
     result.write_text(json.dumps(json.loads(result.read_text()) | {"game": HOSTILE}))
     page.open(trained, "named")
     assert page.find("h1").text == f"{HOSTILE} · neat"
+
+
+def test_failures_and_a_game_that_is_unrepeatable_or_changed_are_pointed_out(page, evocade):
+    evocade(
+        "run",
+        bandit(evocade, "'nan' if seed % 4 == 0 else random.random()", "import random"),
+        "--out=run",
+    )
+    with (evocade.folder / "bandit.py").open("a") as game:
+        game.write("# edited")
+    page.open(evocade, "run")
+    text, test = page.find("main").text, evocade.json("inspect", "run")["test"]
+    assert f"100 episodes; {test['failed_episodes']} failed" in text
+    assert "not repeatable" in text and "The game has changed" in text
+    page.assert_sound()
+
+
+def test_environments_are_told_apart_in_a_folder_that_has_a_configuration(page, evocade):
+    config = {
+        "game": {"max_steps": 5},
+        "method": {"name": "ga", "population": 4},
+        "stop": {"generations": 2},
+    }
+    evocade.config(config)
+    for n, (task, keywords) in enumerate(
+        [("Pendulum-v1", {"g": 2}), ("Pendulum-v1", {"g": 20}), ("CartPole-v1", {})]
+    ):
+        import_evocade().run(
+            config,
+            functools.partial(gymnasium.make, task, **keywords),
+            out=evocade.folder / f"run{n}",
+            progress=False,
+        )
+    page.open(evocade, ".")
+    assert page.find(".tiles").text.split("\n")[:6] == [
+        "Runs",
+        "3",
+        "3 finished",
+        "Variants",
+        "3",
+        "on 2 games",
+    ]
+    assert '{"g":20}' in page.find("main").text
+    page.assert_sound()

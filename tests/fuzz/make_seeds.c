@@ -72,7 +72,8 @@ static void save_agents(int game, const evo_config *config) {
         makers[i](&config->model.shape, &agent);
         save_order(game, &config->model.shape, evo_bytes_span(&agent));
         if (makers[i] == make_explorer) continue;
-        MUST(evo_agent_file_to_json(config, evo_bytes_span(&agent), 1, 0.5, &json));
+        MUST(evo_agent_file_to_json(config, evo_bytes_span(&agent), 1, (evo_validation){0.5, 1},
+                                    &json));
         MUST(evo_json_print(json, false, &text));
         save("champion", &text);
     }

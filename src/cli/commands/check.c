@@ -1,36 +1,18 @@
 #include "cli/files.h"
 #include "cli/format.h"
+#include "master/identity.h"
 #include "master/run/run.h"
-#include "worker/foreign/audition.h"
 #include "worker/foreign/loader.h"
 
 #include <math.h>
 #include <stdio.h>
 
-/* NaN unless a stop counts generations, candidates or steps. Racing can only lower the cost. */
-static double project_episodes(const evo_config *config, double population, double steps,
-                               double *per_generation) {
-    const evo_evaluation *evaluation = &config->evaluation;
-    const evo_stop *stop = &config->stop;
-    double training = population * evaluation->episodes;
-    *per_generation =
-        training + (double)evaluation->validation_candidates * evaluation->validation_episodes;
-    const double limits[] = {(double)stop->generations, (double)stop->evaluations / population,
-                             (double)stop->steps / (training * steps)};
-    double generations = NAN;
-    for (size_t i = 0; i < EVO_COUNT(limits); i++)
-        if (limits[i] > 0) generations = fmin(generations, ceil(limits[i]));
-    const double TESTED = 3; /* the champion and two baselines */
-    return generations * *per_generation + TESTED * evaluation->test_episodes;
-}
-
-static evo_status project(const evo_config *config, double population, const evo_audition *audition,
-                          cJSON *trial) {
-    double per_generation, hours = audition->seconds / 3600;
-    double episodes = project_episodes(config, population, audition->steps, &per_generation);
+static evo_status project(const evo_config *config, const evo_replay_check *check, cJSON *trial) {
+    double per_generation, hours = check->seconds / 3600;
+    double episodes = evo_config_project_episodes(config, check->steps, &per_generation);
     evo_notice("a generation plays %s episodes: %s of one core at that length",
                evo_pretty_count(per_generation).text,
-               evo_pretty_time(per_generation * audition->seconds).text);
+               evo_pretty_time(per_generation * check->seconds).text);
     if (!isnan(episodes))
         evo_notice("the run plays %s: %.3g core-hours, and more if better agents last longer",
                    evo_pretty_count(episodes).text, episodes * hours);
@@ -38,50 +20,54 @@ static evo_status project(const evo_config *config, double population, const evo
     return evo_json_add_number(trial, "core_hours", episodes * hours);
 }
 
-static evo_status try_game(const evo_config *config, size_t population, cJSON *trial) {
+static evo_status try_game(evo_config *config, cJSON *trial) {
     const evo_model *model = &config->model;
-    evo_audition audition;
-    EVO_TRY(evo_audition_game(model, &audition));
-    if (!audition.repeatable) {
-        evo_set_error("%s is not deterministic: the same seed and actions gave another episode. "
-                      "Take all chance from the seed, set the whole state in a reset, and keep "
-                      "nothing in globals",
-                      model->title);
-        /* An outside simulator may be past mending, and can still be trained on. */
-        if (evo_is_plugin(model)) return EVO_BAD_INPUT;
-        evo_notice("%s; or else no run can be repeated", evo_last_error());
-    }
+    evo_replay_check check = {.strict = true};
+    bool was_fresh = model->fresh;
+    if (evo_identity_check_replay(config, &check) != EVO_OK) return EVO_BAD_INPUT;
+    /* An outside simulator may be past mending, but a plugin's table promises this. */
+    if (evo_is_plugin(model) && (!check.repeatable || model->fresh != was_fresh))
+        return evo_fail(
+            EVO_BAD_INPUT,
+            "%s is not repeatable as it is. Take all chance from the seed, set the whole "
+            "state in a reset, and keep nothing in globals%s",
+            model->title, check.repeatable ? "; or set game.fresh, which is slower" : "");
     evo_notice("%s played %d episodes with random actions, of %s steps and %.3g s on average",
-               model->title, audition.episodes, evo_pretty_score(audition.steps).text,
-               audition.seconds);
-    EVO_TRY(evo_json_add_number(trial, "episodes", audition.episodes));
-    EVO_TRY(evo_json_add_number(trial, "steps_per_episode", audition.steps));
-    EVO_TRY(evo_json_add_number(trial, "seconds_per_episode", audition.seconds));
-    EVO_TRY(evo_json_add(trial, "deterministic", cJSON_CreateBool(audition.repeatable)));
-    return population ? project(config, (double)population, &audition, trial) : EVO_OK;
+               model->title, check.episodes, evo_pretty_score(check.steps).text, check.seconds);
+    EVO_TRY(evo_json_add_number(trial, "episodes", check.episodes));
+    EVO_TRY(evo_json_add_number(trial, "steps_per_episode", check.steps));
+    EVO_TRY(evo_json_add_number(trial, "seconds_per_episode", check.seconds));
+    EVO_TRY(evo_json_add(trial, "repeatable", cJSON_CreateBool(check.repeatable)));
+    EVO_TRY(evo_json_add(trial, "fresh", cJSON_CreateBool(model->fresh)));
+    return config->method->ready_agent ? EVO_OK : project(config, &check, trial);
 }
 
 static evo_status check(const evo_arguments *arguments, cJSON *output) {
     const char *path = arguments->operands[0];
     EVO_AUTO(evo_config) config = {0};
     EVO_AUTO(evo_json) settings = NULL;
-    size_t population;
     EVO_TRY(evo_load_given_config(arguments, &config));
-    EVO_TRY_IN(path, evo_run_check(&config, &population));
+    EVO_TRY_IN(path, evo_run_check(&config, evo_option_text(arguments, "out"),
+                                   evo_option_text(arguments, "accept-changed-game")));
     EVO_TRY(evo_config_to_json(&config, &settings));
     if (config.model.game->foreign && !evo_option_text(arguments, "no-trial")) {
         cJSON *trial;
         EVO_TRY(evo_json_add_object(settings, "trial", &trial));
-        EVO_TRY_IN(path, try_game(&config, population, trial));
-        if (!arguments->json) cJSON_DeleteItemFromObject(settings, "trial");
+        EVO_TRY_IN(path, try_game(&config, trial));
     }
     return evo_json_copy_members(output, settings);
 }
 
-static evo_status show(const evo_arguments *arguments, const cJSON *settings) {
+static evo_status show(const evo_arguments *arguments, const cJSON *output) {
+    EVO_AUTO(evo_json) settings = NULL;
+    EVO_TRY(evo_json_copy(output, &settings));
+    cJSON_DeleteItemFromObject(settings, "trial");
     EVO_TRY(evo_print_json(settings));
     fflush(stdout);
-    evo_notice("%s is valid", arguments->operands[0]);
+    bool unrepeatable =
+        cJSON_IsFalse(cJSON_GetObjectItem(cJSON_GetObjectItem(output, "trial"), "repeatable"));
+    evo_notice("%s %s", arguments->operands[0],
+               unrepeatable ? "can be trained, but its game is not repeatable" : "is valid");
     return EVO_OK;
 }
 
@@ -90,11 +76,13 @@ const evo_command evo_command_check = {
     .operands = "CONFIG",
     .summary = "validate a configuration, and print its full settings",
     .details = "A plugin or a command game also plays a few episodes twice, to show that it is\n"
-               "deterministic and finite, and to project the run's core-hours.",
+               "repeatable and finite, and to project the run's core-hours.",
     .place = 40,
     .options =
         (const evo_option[]){
             {"no-trial", NULL, "play no episodes of your own game"},
+            {"out", "DIR", "also check that the run in this folder, if it holds one, can go on so"},
+            {"accept-changed-game", NULL, "with --out, as for `evocade run`"},
             EVO_SET_OPTION,
             {0},
         },

@@ -1,15 +1,22 @@
 #include "cli/agent_options.h"
 #include "cli/format.h"
 #include "common/clock.h"
+#include "master/identity.h"
 #include "master/score.h"
 
 #include <stdio.h>
 
-static evo_status play(const evo_config *config, evo_round *round) {
+/* As in a run's test, the baselines say what a failed episode counts as. */
+static evo_status play(const evo_config *config, evo_round *round, evo_score *score) {
+    const evo_job *job = round->jobs;
     evo_dispatch *dispatch;
+    double worst = NAN;
     EVO_TRY(evo_dispatch_create(&config->model, (evo_dispatch_options){0}, &dispatch));
     evo_status status = evo_dispatch_play(dispatch, round, (evo_dispatch_hooks){0});
+    if (status == EVO_OK && job->totals.broken)
+        status = evo_find_baselines_worst(job->episodes, dispatch, (evo_dispatch_hooks){0}, &worst);
     evo_dispatch_destroy(dispatch);
+    if (status == EVO_OK) *score = evo_score_of(job->outcomes, job->episodes.count, worst);
     return status;
 }
 
@@ -18,6 +25,7 @@ static evo_status eval(const evo_arguments *arguments, cJSON *output) {
     EVO_AUTO(evo_source) source = {0};
     EVO_TRY(evo_read_agent_query(arguments, &query));
     EVO_TRY(evo_source_open(&source, &query));
+    EVO_TRY(evo_source_tell_of_change(&source, query.path, output));
     evo_evaluation *evaluation = &source.config.evaluation;
     int64_t episodes = evaluation->test_episodes;
     EVO_TRY(evo_option_integer(arguments, "episodes", 1, EVO_MAX_EPISODES, &episodes));
@@ -33,10 +41,11 @@ static evo_status eval(const evo_arguments *arguments, cJSON *output) {
         round.jobs[0].opponent = 0;
     }
     double began = evo_seconds();
-    EVO_TRY(play(&source.config, &round));
-    evo_score score = evo_score_of(round.jobs[0].outcomes, episodes);
+    evo_score score;
+    EVO_TRY(play(&source.config, &round, &score));
     EVO_TRY(evo_json_add_text(output, "game", evo_model_title(&source.config.model)));
     EVO_TRY(evo_score_to_json(&score, &source.config.model.shape, output));
+    EVO_TRY(evo_identity_add_repeatable(source.config.identity, output));
     return evo_json_add_number(output, "seconds", evo_seconds() - began);
 }
 
@@ -53,9 +62,9 @@ static evo_status show(const evo_arguments *arguments, const cJSON *score) {
     cJSON_ArrayForEach (objective, cJSON_GetObjectItem(score, "objectives"))
         printf("  mean %s: %s\n", objective->string,
                evo_pretty_score(cJSON_GetNumberValue(objective)).text);
-    if (cJSON_HasObjectItem(score, "failed_episodes"))
-        printf("  %.0f episodes failed, and count as the worst of the others\n",
-               evo_json_get_number(score, "failed_episodes"));
+    if (evo_json_get_number(score, "failed_episodes") > 0)
+        puts("  a failed episode counts as the worst that the agent or a baseline played");
+    evo_print_if_unrepeatable(score);
     return EVO_OK;
 }
 

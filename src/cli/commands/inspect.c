@@ -8,15 +8,19 @@
 /* One unreadable run must not hide the others of a sweep. */
 static evo_status inspect_several(const evo_arguments *arguments, cJSON *output) {
     cJSON *runs, *run;
+    int unreadable = 0;
     EVO_TRY(evo_json_add_array(output, "runs", &runs));
     for (const char **path = arguments->operands; *path; path++) {
         EVO_TRY(evo_json_add_object(runs, NULL, &run));
         if (evo_overview(*path, run) == EVO_OK) continue;
+        unreadable++;
         evo_notice("%s", evo_last_error());
         EVO_TRY(evo_json_add_text(run, "status", "unreadable"));
         EVO_TRY(evo_json_add_text(run, "error", evo_last_error()));
     }
-    return EVO_OK;
+    return unreadable < arguments->operand_count
+               ? EVO_OK
+               : evo_fail(EVO_BAD_INPUT, "none of them is a readable run");
 }
 
 static evo_status inspect(const evo_arguments *arguments, cJSON *output) {
@@ -37,9 +41,9 @@ static void print_table(const cJSON *runs) {
         printf("%-*s  %-10s  %11s  %8s  %12s  %10s  ", width, evo_json_get_text(run, "path"),
                *status ? status : "checkpoint",
                evo_pretty_count(evo_json_get_number(run, "generations")).text,
-               evo_pretty_count(evo_json_get_number(run, "steps")).text,
+               evo_pretty_count(evo_total_steps_of(run)).text,
                evo_pretty_time(evo_json_get_number(run, "training_seconds")).text,
-               evo_pretty_score(evo_json_get_number(run, "validation")).text);
+               evo_pretty_validation(evo_validation_from_json(run)).text);
         evo_print_score(cJSON_GetObjectItem(run, "test"));
         putchar('\n');
     }
@@ -50,12 +54,19 @@ static void print_one(const cJSON *run) {
     const cJSON *item;
     printf("%s\n", evo_json_get_text(run, "path"));
     cJSON_ArrayForEach (item, run) {
-        if (strcmp(item->string, "path") == 0 || strcmp(item->string, "test_score") == 0) continue;
+        if (strcmp(item->string, "path") == 0 || strcmp(item->string, "test_score") == 0 ||
+            strcmp(item->string, "validation_failures") == 0)
+            continue;
         double x = cJSON_GetNumberValue(item);
         if (cJSON_IsString(item))
             printf("  %-12s %s\n", item->string, item->valuestring);
         else if (strcmp(item->string, "training_seconds") == 0)
             printf("  %-12s %s\n", "time", evo_pretty_time(x).text);
+        else if (strcmp(item->string, "validation") == 0)
+            printf("  %-12s %s\n", item->string,
+                   evo_pretty_validation(evo_validation_from_json(run)).text);
+        else if (cJSON_IsBool(item))
+            printf("  %-12s %s\n", item->string, cJSON_IsTrue(item) ? "yes" : "no");
         else if (x == floor(x))
             printf("  %-12s %.0f\n", item->string, x);
         else if (!cJSON_IsObject(item))

@@ -33,14 +33,17 @@ static evo_status play(const evo_arguments *arguments, cJSON *output) {
     EVO_TRY(open_game(name, arguments->overrides, &own));
     const evo_game *game = own.config.model.game;
     if (!game->action_for_keys || !own.config.model.shape.actions)
-        return evo_fail(EVO_BAD_INPUT, "the game %s cannot be played by keyboard", game->name);
+        return evo_fail(EVO_BAD_INPUT, "the game %s cannot be played by keyboard",
+                        evo_model_title(&own.config.model));
     if (!rival_path) return evo_arcade_run(&own.config, (evo_span){0}, episode, output);
 
     EVO_TRY(evo_source_open(
         &rival, &(evo_source_query){.path = rival_path, .overrides = arguments->overrides}));
-    if (rival.config.model.game != game)
-        return evo_fail(EVO_BAD_INPUT, "%s plays %s, not %s", rival_path,
-                        rival.config.model.game->name, game->name);
+    const char *ours = evo_model_title(&own.config.model),
+               *theirs = evo_model_title(&rival.config.model);
+    if (rival.config.model.game != game || strcmp(ours, theirs) != 0)
+        return evo_fail(EVO_BAD_INPUT, "%s plays %s, not %s", rival_path, theirs, ours);
+    EVO_TRY(evo_source_tell_of_change(&rival, rival_path, output));
     return evo_arcade_run(&rival.config, evo_bytes_span(&rival.agent), episode, output);
 }
 

@@ -33,6 +33,7 @@ static evo_status watch(const evo_arguments *arguments, cJSON *output) {
     EVO_TRY(evo_read_agent_query(arguments, &query));
     EVO_TRY(evo_option_integer(arguments, "episode", 0, INT32_MAX, &episode));
     EVO_TRY(evo_source_open(&source, &query));
+    EVO_TRY(evo_source_tell_of_change(&source, query.path, output));
     if (evo_option_text(arguments, "svg"))
         return write_animation(arguments, &source, episode, output);
     if (evo_option_text(arguments, "from") || evo_option_text(arguments, "steps") ||

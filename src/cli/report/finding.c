@@ -28,8 +28,9 @@ static evo_status add_run(const char *path, finding *found) {
     return evo_json_add_text(run, "folder", real.text);
 }
 
+/* A config.json may be a user's own, beside the folders of its runs. */
 static evo_status search(const char *path, int depth, finding *found) {
-    if (evo_folder_has_run(path)) return add_run(path, found);
+    if (evo_folder_has_run(path) && evo_folder_has_begun(path)) return add_run(path, found);
     struct dirent **names;
     int count = depth < DEEPEST_SEARCH ? scandir(path, &names, NULL, alphasort) : -1;
     evo_status status = EVO_OK;

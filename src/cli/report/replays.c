@@ -72,7 +72,7 @@ static evo_status add_film(const evo_source *source, uint32_t episode, size_t sh
     EVO_TRY(evo_describe_episode(episode, film.outcome, true, json));
     EVO_TRY(evo_json_add_text(json, "ending", evo_ending_of(film.outcome)));
     EVO_TRY(evo_json_add_number(json, "generation", (double)source->generation));
-    EVO_TRY(evo_json_add_number(json, "validation", source->validation));
+    EVO_TRY(evo_json_add_number(json, "validation", source->validation.score));
     EVO_TRY(evo_json_add_number(json, "width", roundf(UNITS * film.width / longer)));
     EVO_TRY(evo_json_add_number(json, "height", roundf(UNITS * film.height / longer)));
     EVO_TRY(evo_json_add_number(json, "stride", film.stride));
@@ -107,6 +107,7 @@ static evo_status add_champion(const char *folder, const evo_source *source, cJS
     EVO_TRY(evo_path_print(&file, "%s/" EVO_CHAMPION_FILE, folder));
     EVO_TRY(evo_json_load(file.text, EVO_MAX_AGENT_FILE, &champion));
     EVO_TRY(evo_json_add(run, "champion", champion));
+    cJSON_DeleteItemFromObject(champion, "game");
     if (network.header.weights > MOST_DRAWN_WEIGHTS) {
         cJSON_DeleteItemFromObject(cJSON_GetObjectItem(champion, "network"), "links");
         cJSON_DeleteItemFromObject(cJSON_GetObjectItem(champion, "network"), "layers");
@@ -118,6 +119,7 @@ evo_status evo_report_replays(const char *folder, size_t most, size_t shapes, cJ
     EVO_AUTO(evo_source) source = {0};
     EVO_TRY(evo_source_open(&source, &(evo_source_query){.path = folder}));
     EVO_TRY(add_champion(folder, &source, run));
+    EVO_TRY(evo_source_tell_of_change(&source, folder, run));
     if (!source.config.model.game->draw) return EVO_OK;
 
     EVO_AUTO(evo_lineage) lineage = {0};

@@ -2,7 +2,8 @@
 #include "cli/report/report.h"
 
 #include "common/network_json.h"
-#include "master/config.h"
+#include "master/agent_file.h"
+#include "master/identity.h"
 #include "master/store/folder.h"
 #include "master/store/layout.h"
 
@@ -40,6 +41,34 @@ static evo_status read_result(cJSON *run, bool with_scores) {
     return EVO_OK;
 }
 
+/* Shows the game by its identity, which has its own name and all that tells it from another. */
+static evo_status show_identity(const char *folder, cJSON *run) {
+    static const char *const PARTS[] = {"name", "score", "program", "arguments", "code"};
+    EVO_AUTO(evo_json) identity = NULL;
+    EVO_TRY(evo_identity_in_folder(folder, false, &identity));
+    cJSON *game = cJSON_DetachItemFromObject(identity, "game"),
+          *config = cJSON_GetObjectItem(run, "config");
+    if (!game) return EVO_OK;
+    if (!cJSON_ReplaceItemInObject(config, "game", game))
+        EVO_TRY(evo_json_add(config, "game", game));
+    cJSON_DeleteItemFromObject(game, "title");
+    for (size_t i = 0; i < EVO_COUNT(PARTS); i++) {
+        cJSON *part = cJSON_DetachItemFromObject(identity, PARTS[i]);
+        if (part) EVO_TRY(evo_json_set(game, PARTS[i], part));
+    }
+    const cJSON *environment = cJSON_GetObjectItem(identity, "environment"), *part;
+    if (environment && !cJSON_IsObject(environment))
+        EVO_TRY(evo_json_set(game, "environment", cJSON_Duplicate(environment, true)));
+    cJSON_ArrayForEach (part, environment)
+        if (part->string) EVO_TRY(evo_json_add(game, part->string, cJSON_Duplicate(part, true)));
+    /* Up to 0.2.0, only a result had a command game's name. */
+    const char *name = evo_json_get_text(cJSON_GetObjectItem(run, "result"), "game");
+    if (*name) EVO_TRY(evo_json_set(game, "name", cJSON_CreateString(name)));
+    bool unrepeatable =
+        cJSON_HasObjectItem(identity, "replay") && !evo_identity_is_repeatable(identity);
+    return evo_json_add(run, "unrepeatable", cJSON_CreateBool(unrepeatable));
+}
+
 static evo_status read_run(cJSON *run, size_t rows) {
     const char *folder = evo_json_get_text(run, "folder");
     bool live = evo_folder_is_live(folder);
@@ -48,6 +77,7 @@ static evo_status read_run(cJSON *run, size_t rows) {
     EVO_TRY(add_json_file(folder, EVO_CONFIG_FILE, run, "config"));
     if (!cJSON_IsObject(cJSON_GetObjectItem(run, "config")))
         return evo_fail(EVO_BAD_INPUT, "%s has no settings in " EVO_CONFIG_FILE, folder);
+    EVO_TRY(show_identity(folder, run));
     EVO_TRY(evo_report_history(folder, rows, &history));
     EVO_TRY(evo_json_add_text(run, "history", history.data));
     return evo_json_add_text(run, "status",
@@ -100,11 +130,12 @@ static evo_status add_variant(cJSON *run, variants *known) {
 /* By validation, never by the test; an unfinished run only if the variant has no other. */
 static cJSON *best_of(const cJSON *runs, int variant) {
     cJSON *run, *best = NULL;
-    double highest = NAN;
+    evo_validation highest = EVO_NO_VALIDATION;
     cJSON_ArrayForEach (run, runs) {
-        double validation = evo_json_get_number(cJSON_GetObjectItem(run, "result"), "validation");
+        evo_validation validation = evo_validation_from_json(cJSON_GetObjectItem(run, "result"));
         if (evo_json_get_number(run, "variant") != variant ||
-            (best && !(validation > highest) && !isnan(highest)))
+            (!isnan(highest.score) &&
+             (isnan(validation.score) || !evo_validation_beats(validation, highest))))
             continue;
         best = run;
         highest = validation;

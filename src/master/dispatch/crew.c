@@ -1,5 +1,7 @@
 #include "master/dispatch/crew.h"
 
+#include "worker/foreign/guest.h"
+
 static uint32_t latest_epoch; /* workers outlive a crew, and so may their answers */
 
 static evo_status start_epoch(evo_crew *crew, evo_tag tag, uint32_t value, evo_span body) {
@@ -14,24 +16,27 @@ static evo_status start_epoch(evo_crew *crew, evo_tag tag, uint32_t value, evo_s
 evo_status evo_crew_init(evo_crew *crew, int size, const evo_model *model, bool sum_rewards) {
     EVO_TRY(EVO_NEW(crew->members, size));
     EVO_TRY(evo_station_create(model, sum_rewards, &crew->home));
-    EVO_TRY(evo_watchdog_start(&crew->watchdog, model));
     crew->size = size;
     crew->members[0].has_room = true;
     if (size == 1) return EVO_OK;
 
-    EVO_AUTO(evo_json) section = NULL;
+    EVO_AUTO(evo_json) opening = NULL;
+    cJSON *section;
     EVO_AUTO(evo_bytes) game = {0};
-    EVO_TRY(evo_json_new_object(&section));
+    EVO_TRY(evo_json_new_object(&opening));
+    EVO_TRY(evo_json_add_object(opening, "game", &section));
     EVO_TRY(evo_model_to_json(model, true, section));
+    if (model->fresh) EVO_TRY(evo_json_set(section, "fresh", cJSON_CreateTrue()));
+    if (evo_guest_scales(model))
+        EVO_TRY(evo_json_add(opening, "inputs", evo_guest_input_names(model)));
     EVO_TRY(evo_bytes_append(&game, &model->fingerprint, sizeof model->fingerprint));
-    EVO_TRY(evo_json_print(section, false, &game));
+    EVO_TRY(evo_json_print(opening, false, &game));
     return start_epoch(crew, EVO_TAG_OPEN, sum_rewards, evo_bytes_span(&game));
 }
 
 void evo_crew_free(evo_crew *crew) {
     (void)start_epoch(crew, EVO_TAG_CLOSE, 0, (evo_span){0}); /* leaving will meet any failure */
     evo_station_destroy(crew->home);
-    evo_watchdog_free(&crew->watchdog);
     evo_letter_free(&crew->letter);
     evo_bytes_free(&crew->order);
     free(crew->members);

@@ -2,7 +2,6 @@
  * does not decide who plays what. */
 #pragma once
 
-#include "worker/foreign/watchdog.h"
 #include "worker/post.h"
 #include "worker/station.h"
 
@@ -16,7 +15,6 @@ typedef struct evo_crew {
     evo_member *members; /* [size], by rank */
     uint32_t epoch;
     evo_station *home; /* rank 0's */
-    evo_watchdog watchdog;
     evo_letter letter;
     evo_bytes order;
 } evo_crew;

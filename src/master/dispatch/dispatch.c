@@ -3,13 +3,11 @@
 #include "master/dispatch/dispatch.h"
 
 #include "common/clock.h"
+#include "common/heartbeat.h"
 #include "master/dispatch/crew.h"
 #include "master/dispatch/ledger.h"
 #include "master/dispatch/pace.h"
 #include "worker/cluster.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
 
 enum {
     FEW_RANKS = 32,          /* with more, rank 0 does best to only hand out work */
@@ -31,8 +29,6 @@ struct evo_dispatch {
     evo_pace paces[EVO_AGENT_KINDS];
     evo_ledger ledger;
     evo_pieces pieces;
-    const char *heartbeat; /* a file to keep fresh, or NULL */
-    double heartbeat_at;
     double message_seconds; /* that rank 0 has lately needed to hear and answer a worker */
 
     /* Of the round in play. */
@@ -48,7 +44,6 @@ evo_status evo_dispatch_create(const evo_model *model, evo_dispatch_options opti
     *dispatch = NULL;
     EVO_TRY(EVO_NEW(self, 1));
     self->model = model;
-    self->heartbeat = getenv("EVOCADE_HEARTBEAT");
     evo_status status = EVO_NEW(self->records, size);
     if (status == EVO_OK) status = evo_crew_init(&self->crew, size, model, options.sum_rewards);
     if (status == EVO_OK)
@@ -176,13 +171,6 @@ static evo_status hear_everyone(evo_dispatch *self) {
 
 /* The round. */
 
-/* A job script takes a file that goes stale for a sign that rank 0 has hung. */
-static void show_life(evo_dispatch *self) {
-    if (!self->heartbeat || self->now < self->heartbeat_at) return;
-    self->heartbeat_at = self->now + 1;
-    utimensat(AT_FDCWD, self->heartbeat, NULL, 0);
-}
-
 static bool is_too_short_to_share(const evo_dispatch *self) {
     double seconds = 0;
     for (int kind = 0; kind < EVO_AGENT_KINDS; kind++) {
@@ -209,7 +197,7 @@ static evo_status play_round(evo_dispatch *self, evo_dispatch_hooks hooks) {
     for (double active_at = evo_seconds();;) {
         if (hooks.poll) EVO_TRY(hooks.poll(hooks.context));
         self->now = evo_seconds();
-        show_life(self);
+        evo_show_life(self->now);
         EVO_TRY(hear_everyone(self));
         if (!self->backlog.episodes && !self->ledger.unsettled) return EVO_OK;
         EVO_TRY(offer(self, 0));
@@ -241,3 +229,5 @@ evo_status evo_dispatch_play(evo_dispatch *dispatch, evo_round *round, evo_dispa
     evo_round_sum_up(round);
     return hooks.played ? hooks.played(hooks.context, round) : EVO_OK;
 }
+
+bool evo_dispatch_saw_mismatch(const evo_dispatch *dispatch) { return dispatch->ledger.mismatches; }

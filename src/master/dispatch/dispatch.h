@@ -28,3 +28,5 @@ typedef struct evo_dispatch_hooks {
 
 /* Sets every job's results. They do not depend on the ranks or on who played what. */
 evo_status evo_dispatch_play(evo_dispatch *dispatch, evo_round *round, evo_dispatch_hooks hooks);
+/* Whether two ranks have played the same episodes with different results. */
+bool evo_dispatch_saw_mismatch(const evo_dispatch *dispatch);

@@ -47,7 +47,7 @@ static void report_mismatch(evo_ledger *ledger, const evo_loan *loan, int rank) 
     uint64_t count = ++ledger->mismatches;
     if (count & (count - 1)) return; /* ever more rarely */
     evo_notice("ranks %d and %d played the same episodes with different results (mismatch %llu). "
-               "The game is not deterministic or a node is faulty, so this run may not repeat",
+               "The game is not repeatable, or a node is faulty",
                loan->settled_by, rank, (unsigned long long)count);
 }
 

@@ -6,8 +6,8 @@
 evo_status evo_pace_init(evo_pace *pace, const evo_model *model, evo_span agent) {
     const evo_player *player;
     EVO_TRY(evo_player_find(agent, &player));
-    *pace =
-        (evo_pace){.width = evo_rollout_width(model, agent), .slow = model->slow || player->slow};
+    *pace = (evo_pace){.width = evo_rollout_width(model, agent),
+                       .slow = evo_model_plays_singly(model) || player->slow};
     return EVO_OK;
 }
 

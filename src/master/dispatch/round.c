@@ -8,6 +8,12 @@ evo_status evo_round_add(evo_round *round, evo_job job) {
     return EVO_OK;
 }
 
+uint64_t evo_round_steps(const evo_round *round) {
+    uint64_t steps = 0;
+    for (size_t i = 0; i < round->count; i++) steps += round->jobs[i].totals.steps;
+    return steps;
+}
+
 void evo_round_clear_results(evo_round *round) {
     for (size_t i = 0; i < round->count; i++) {
         evo_job *job = &round->jobs[i];

@@ -24,6 +24,8 @@ typedef struct evo_round {
 } evo_round;
 
 evo_status evo_round_add(evo_round *round, evo_job job);
+/* Of all its jobs, once they are played. */
+uint64_t evo_round_steps(const evo_round *round);
 /* Keeps the jobs, to be played again. */
 void evo_round_clear_results(evo_round *round);
 /* Drops the jobs and their results, and keeps the agents and opponents. */

@@ -3,6 +3,7 @@
 #include "common/learn/learner.h"
 #include "common/maths.h"
 #include "master/method.h"
+#include "master/methods/shared/undo.h"
 #include "worker/planner/pupil.h"
 #include "worker/planner/settings.h"
 
@@ -154,7 +155,6 @@ static evo_status remember(distill *self, const evo_bytes *trace) {
     size_t length = evo_example_length(self->shape), size = length * sizeof(float);
     for (size_t at = 0; at + size <= trace->size; at += size) {
         size_t slot = self->examples % (uint64_t)self->settings->replay;
-        EVO_TRY(EVO_RESERVE(self->memory, self->capacity, (slot + 1) * length));
         float *example = memcpy(self->memory + slot * length, trace->data + at, size);
         turn_regrets_to_targets(self, example + self->shape->inputs);
         self->examples++;
@@ -162,13 +162,14 @@ static evo_status remember(distill *self, const evo_bytes *trace) {
     return EVO_OK;
 }
 
-static void learn(distill *self, uint64_t generation) {
+static evo_status learn(distill *self, uint64_t generation, const evo_undo *undo) {
     const distill_settings *settings = self->settings;
     evo_learner *learner = &self->learner;
     evo_random random = evo_stream(self->seed, EVO_LEARNING, generation, 0);
     double halvings = settings->half_life > 0 ? (double)generation / settings->half_life : 0;
     double rate = settings->learning_rate * evo_pow(0.5, halvings), losses = 0;
     for (int update = 0; update < settings->updates_per_generation; update++) {
+        EVO_TRY(evo_undo_if_stopping(undo));
         for (int i = 0; i < settings->batch; i++) {
             size_t slot = evo_below(&random, (uint32_t)remembered(self));
             self->inputs[i] = self->memory + slot * evo_example_length(self->shape);
@@ -179,13 +180,26 @@ static void learn(distill *self, uint64_t generation) {
         for (int i = 0; i < settings->batch; i++) losses += learner->lesson.losses[i];
     }
     self->loss = losses / settings->updates_per_generation / settings->batch;
+    return EVO_OK;
+}
+
+static evo_status prepare_undo(distill *self, const evo_verdicts *verdicts, evo_undo *undo) {
+    size_t length = evo_example_length(self->shape), size = length * sizeof(float), more = 0;
+    size_t most = self->settings->replay;
+    for (size_t i = 0; i < verdicts->episodes; i++) more += verdicts->traces[i].size / size;
+    EVO_TRY(
+        EVO_RESERVE(self->memory, self->capacity, EVO_MIN(self->examples + more, most) * length));
+    EVO_TRY(evo_undo_begin(undo, &self->learner, self->settings->updates_per_generation));
+    EVO_TRY(evo_undo_keep(undo, &self->examples, sizeof self->examples));
+    return evo_undo_keep_ring(undo, self->memory, most, size, self->examples, more);
 }
 
 static evo_status distill_tell(void *method, uint64_t generation, const evo_verdicts *verdicts) {
     distill *self = method;
+    EVO_AUTO(evo_undo) undo = {0};
+    EVO_TRY(prepare_undo(self, verdicts, &undo));
     for (size_t i = 0; i < verdicts->episodes; i++) EVO_TRY(remember(self, &verdicts->traces[i]));
-    if (self->examples) learn(self, generation);
-    return EVO_OK;
+    return self->examples ? learn(self, generation, &undo) : EVO_OK;
 }
 
 static int distill_measure(const void *method, evo_measure measures[EVO_MAX_MEASURES]) {

@@ -1,7 +1,12 @@
 #include "master/run/continuity.h"
 
-#include "master/run/changes.h"
-#include "master/run/game_marks.h"
+#include "common/network_json.h"
+#include "common/wording.h"
+#include "master/changes.h"
+#include "master/identity.h"
+#include "worker/foreign/guest.h"
+
+enum { SETTING_DEPTH = 1 }; /* within a section */
 
 /* Reads the old settings as a configuration, so that one that is newer than they are takes its
  * default. A user's game is not opened for that: it may have moved. */
@@ -17,9 +22,10 @@ evo_status evo_refuse_changes(const cJSON *settings, const char *file, const evo
     EVO_AUTO(evo_json) old = NULL;
     EVO_AUTO(evo_json) new = NULL;
     EVO_AUTO(evo_json) changes = NULL;
-    EVO_TRY(evo_config_identity(&before, &old));
-    EVO_TRY(evo_config_identity(after, &new));
-    EVO_TRY(evo_changes_between(old, new, &changes));
+    EVO_TRY(evo_config_fixed_to_json(&before, &old));
+    EVO_TRY(evo_config_fixed_to_json(after, &new));
+    EVO_TRY(evo_json_new_array(&changes));
+    EVO_TRY(evo_changes_between(old, new, SETTING_DEPTH, changes));
     if (!changes->child) return EVO_OK;
     EVO_AUTO(evo_bytes) change = {0};
     EVO_TRY(evo_change_describe(changes->child, &change));
@@ -29,25 +35,75 @@ evo_status evo_refuse_changes(const cJSON *settings, const char *file, const evo
                     change.data);
 }
 
-evo_status evo_refuse_changes_since(const evo_state *saved, const char *file,
-                                    const evo_config *after) {
-    EVO_AUTO(evo_json) settings = NULL;
-    EVO_TRY_IN(file, evo_state_get_json(saved, EVO_SAVED_CONFIG, &settings));
-    return evo_refuse_changes(settings, file, after);
-}
-
-static evo_status changes_since(const cJSON *settings, const evo_config *config, cJSON **changes) {
+static evo_status add_changes_since(const cJSON *settings, const evo_config *config,
+                                    cJSON *changes) {
     EVO_AUTO(evo_json) now = NULL;
     EVO_TRY(evo_config_to_json(config, &now));
-    return evo_changes_between(settings, now, changes);
+    return evo_changes_between(settings, now, SETTING_DEPTH, changes);
 }
 
-evo_status evo_record_changes(evo_training *run, const evo_state *saved) {
-    EVO_AUTO(evo_json) before = NULL;
-    EVO_AUTO(evo_json) changes = NULL;
-    EVO_TRY(evo_state_get_json(saved, EVO_SAVED_CONFIG, &before));
-    EVO_TRY(changes_since(before, run->config, &changes));
-    EVO_TRY(evo_game_marks_list_change(&run->config->model, saved, changes));
+static bool has_change(const cJSON *changes, const char *key) {
+    const cJSON *change;
+    cJSON_ArrayForEach (change, changes)
+        if (strcmp(evo_json_get_text(change, "key"), key) == 0) return true;
+    return false;
+}
+
+/* A run that began when its game's score was the reward goes on training by that. */
+static evo_status keep_fitness(evo_config *config, const evo_state *saved, cJSON *settings) {
+    EVO_AUTO(evo_json) earlier = NULL;
+    EVO_TRY(evo_state_get_json(saved, EVO_SAVED_CHANGES, &earlier));
+    if (!config->model.game->new_score ||
+        (evo_state_find(saved, EVO_SAVED_IDENTITY) && !has_change(earlier, "score")))
+        return EVO_OK;
+    config->evaluation.fitness = EVO_FITNESS_REWARD;
+    return evo_json_set(cJSON_GetObjectItem(settings, "evaluation"), "fitness",
+                        cJSON_CreateString("reward"));
+}
+
+/* Up to 0.2.0, only the champion's file had the inputs' names. */
+static evo_status keep_scaling(evo_model *model, const evo_state *saved, const char *home) {
+    EVO_AUTO(evo_json) json = NULL;
+    evo_path champion;
+    if (evo_state_find(saved, EVO_SAVED_INPUTS)) {
+        EVO_TRY(evo_state_get_json(saved, EVO_SAVED_INPUTS, &json));
+        return evo_guest_keep_scaling(model, json);
+    }
+    if (!evo_guest_scales(model) || !*home) return EVO_OK;
+    EVO_TRY(evo_network_file(home, &champion));
+    if (evo_json_load(champion.text, EVO_MAX_AGENT_FILE, &json) != EVO_OK) return EVO_OK;
+    return evo_guest_keep_scaling(model, cJSON_GetObjectItem(json, "inputs"));
+}
+
+/* A stop meanwhile leaves the game as it was recorded; nothing will be played on it. */
+static evo_status identify(evo_config *config, const cJSON *recorded, cJSON *changes) {
+    evo_status status = evo_identify(config, recorded, changes);
+    if (status != EVO_STOPPED) return status;
+    evo_json_free(&config->identity);
+    return evo_json_copy(recorded, &config->identity);
+}
+
+static evo_status refuse_other_game(const evo_training *run, const cJSON *recorded,
+                                    const cJSON *changes) {
+    const evo_model *model = &run->config->model;
+    if (!changes->child || !model->game->foreign) return EVO_OK;
+    if (!evo_identity_has_same_sizes(recorded, run->config->identity))
+        return evo_fail(EVO_BAD_INPUT,
+                        "the game %s has other inputs, actions or objectives than when this run "
+                        "began, so the run cannot go on with it",
+                        model->title);
+    if (run->options->accept_changed_game) return EVO_OK;
+    EVO_AUTO(evo_bytes) text = {0};
+    const char *file = evo_settings_find(model->game->settings, model->settings, "plugin");
+    EVO_TRY(evo_changes_describe(changes, &text));
+    return evo_fail(
+        EVO_BAD_INPUT,
+        "the game %s has changed since this run used it: %s. Put it back as it was, or go "
+        "on with the new one by %s",
+        file && *file ? file : model->title, text.data, EVO_ACCEPT_CHANGED_GAME);
+}
+
+static evo_status record_changes(evo_training *run, cJSON *changes) {
     for (cJSON *change; (change = cJSON_DetachItemFromArray(changes, 0));) {
         EVO_AUTO(evo_bytes) text = {0};
         EVO_TRY(evo_json_add(run->changes, NULL, change));
@@ -58,9 +114,56 @@ evo_status evo_record_changes(evo_training *run, const evo_state *saved) {
     return EVO_OK;
 }
 
-evo_status evo_same_settings(const cJSON *settings, const evo_config *config, bool *same) {
-    EVO_AUTO(evo_json) changes = NULL;
-    EVO_TRY(changes_since(settings, config, &changes));
+/* A setting that is left out by a slip must cost no file, so what earlier settings kept stays. */
+static evo_status list_milestones(evo_training *run) {
+    const cJSON *change;
+    EVO_TRY(EVO_NEW(run->milestones, cJSON_GetArraySize(run->changes)));
+    cJSON_ArrayForEach (change, run->changes) {
+        const char *key = evo_json_get_text(change, "key");
+        double from = evo_json_get_number(change, "from"),
+               until = evo_json_get_number(change, "generation");
+        bool keeps_fewer =
+            strcmp(key, "checkpoint.keep") == 0 && evo_json_get_number(change, "to") < from;
+        if ((keeps_fewer || strcmp(key, "checkpoint.keep_every") == 0) && from >= 1 && until >= 0)
+            run->milestones[run->milestone_count++] =
+                (evo_milestones){keeps_fewer ? 1 : (uint64_t)from, (uint64_t)until};
+    }
+    return EVO_OK;
+}
+
+evo_status evo_training_go_on(evo_training *run, const evo_state *saved, const char *file,
+                              const char *home, bool *outdated) {
+    evo_config *config = run->config;
+    EVO_AUTO(evo_json) settings = NULL, recorded = NULL, changes = NULL;
+    EVO_TRY_IN(file, evo_state_get_json(saved, EVO_SAVED_CONFIG, &settings));
+    EVO_TRY_IN(file, keep_fitness(config, saved, settings));
+    EVO_TRY(evo_refuse_changes(settings, file, config));
+    EVO_TRY_IN(file, keep_scaling(&config->model, saved, home));
+    EVO_TRY_IN(file, evo_identity_in_checkpoint(saved, &recorded));
+    EVO_TRY(evo_json_new_array(&changes));
+    EVO_TRY(identify(config, recorded, changes));
+    EVO_TRY(refuse_other_game(run, recorded, changes));
+
+    EVO_TRY_IN(file, evo_training_prepare(run, saved));
+    *outdated = changes->child;
+    /* Up to 0.2.0, a validation overlooked failures and what a game kept between episodes. */
+    run->champion.doubted |=
+        run->champion.agent.size && (changes->child || evo_identity_is_unchecked(config));
+    EVO_TRY(add_changes_since(settings, config, changes));
+    EVO_TRY(record_changes(run, changes));
+    return list_milestones(run);
+}
+
+evo_status evo_is_same_run(evo_training *run, const char *folder, const cJSON *result, bool *same) {
+    EVO_AUTO(evo_json) recorded = NULL, changes = NULL;
+    evo_model *model = &run->config->model;
+    EVO_TRY(evo_json_new_array(&changes));
+    EVO_TRY(add_changes_since(cJSON_GetObjectItem(result, "config"), run->config, changes));
+    if (!changes->child && model->game->foreign) {
+        EVO_TRY(keep_scaling(model, &(evo_state){0}, folder));
+        EVO_TRY(evo_identity_in_folder(folder, true, &recorded));
+        EVO_TRY(identify(run->config, recorded, changes));
+    }
     *same = !changes->child;
     return EVO_OK;
 }

@@ -6,12 +6,13 @@
 /* Refuses, by name, any change from the old `settings` that would alter the run's future. `file` is
  * for errors. */
 evo_status evo_refuse_changes(const cJSON *settings, const char *file, const evo_config *after);
-/* The same against a checkpoint. */
-evo_status evo_refuse_changes_since(const evo_state *saved, const char *file,
-                                    const evo_config *after);
 
-/* Adds the permitted changes since the checkpoint to run->changes, and tells the user of them. */
-evo_status evo_record_changes(evo_training *run, const evo_state *saved);
+/* Prepares the run from a checkpoint, whose run's folder is `home` or "". Refuses the changes since
+ * then that may not be made, and records the rest. `outdated` is set if the checkpoint should be
+ * written again even if no generation follows. */
+evo_status evo_training_go_on(evo_training *run, const evo_state *saved, const char *file,
+                              const char *home, bool *outdated);
 
-/* Whether the settings, as evo_config_to_json gave them, are the same as `config`. */
-evo_status evo_same_settings(const cJSON *settings, const evo_config *config, bool *same);
+/* Whether the run in `folder` has finished with `result` under these very settings, on this game.
+ */
+evo_status evo_is_same_run(evo_training *run, const char *folder, const cJSON *result, bool *same);

@@ -30,7 +30,8 @@ static evo_status write_line(const evo_training *run, evo_span agent, const evo_
     evo_network network;
     EVO_AUTO(evo_json) json = NULL;
     if (evo_network_read(agent, &network) == EVO_OK)
-        EVO_TRY(evo_agent_file_to_json(run->config, agent, run->tally.generations + 1, NAN, &json));
+        EVO_TRY(evo_agent_file_to_json(run->config, agent, run->tally.generations + 1,
+                                       EVO_NO_VALIDATION, &json));
     else /* an explorer or a pupil is more than its network */
         EVO_TRY(evo_json_new_object(&json));
     EVO_TRY(evo_json_add_number(json, "candidate", job->agent));

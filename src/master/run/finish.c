@@ -1,5 +1,6 @@
 /* The epilogue: the last validation, the test and result.json. None of it feeds back, so a run that
  * is extended later equals one that never stopped. */
+#include "master/identity.h"
 #include "master/run/training.h"
 #include "master/store/layout.h"
 #include "registry.h"
@@ -24,7 +25,9 @@ static evo_status describe_invocation(const evo_training *run, evo_status status
                          : evo_stop_signal || !evo_stop_deadline ? "signal"
                                                                  : "time-limit";
     EVO_TRY(evo_json_add_text(summary, "stop_reason", reason));
-    EVO_TRY(evo_json_add_number(summary, "validation", run->champion.validation));
+    if (status != EVO_OK && evo_stop_signal > 0)
+        EVO_TRY(evo_json_add_number(summary, "signal", evo_stop_signal));
+    EVO_TRY(evo_validation_to_json(run->champion.validation, summary));
     EVO_TRY(evo_json_add_number(summary, "ranks", evo_cluster_size()));
     EVO_TRY(evo_json_add_text(summary, "isa", evo_isa_current()->name));
     EVO_TRY(evo_json_add_number(summary, "training_seconds", run->tally.seconds));
@@ -34,6 +37,45 @@ static evo_status describe_invocation(const evo_training *run, evo_status status
     EVO_TRY(evo_json_add_number(seconds, "evaluate", run->seconds.evaluate));
     EVO_TRY(evo_json_add_number(seconds, "checkpoint", run->seconds.checkpoint));
     return evo_json_add_number(seconds, "writer", evo_folder_seconds(run->folder));
+}
+
+/* The last one that did not fail, since a game has played the most before that. */
+static evo_status replay_one(evo_training *run, const evo_job *job, evo_outcome *played,
+                             evo_outcome *again) {
+    uint32_t n = job->episodes.count - 1;
+    while (n && job->outcomes[n].flags & EVO_BROKEN) n--;
+    *played = job->outcomes[n];
+    return evo_replay_in_new_copy(&run->config->model, evo_bytes_span(&run->champion.agent),
+                                  evo_episode_at(&job->episodes, n), again);
+}
+
+static bool agree(evo_outcome a, evo_outcome b) {
+    return (a.flags | b.flags) & EVO_BROKEN || (a.score == b.score && a.steps == b.steps);
+}
+
+/* The replay check's random actions miss what only good play leaves behind, such as a level that
+ * rises with each win. Then the test is played again, in new copies if those agree. */
+static evo_status confirm_test(evo_training *run, evo_round *test) {
+    evo_config *config = run->config;
+    evo_outcome played, first, second;
+    evo_dispatch_destroy(run->dispatch);
+    run->dispatch = NULL;
+    EVO_TRY(replay_one(run, &test->jobs[CHAMPION], &played, &first));
+    if (agree(played, first)) return EVO_OK;
+    EVO_TRY(replay_one(run, &test->jobs[CHAMPION], &played, &second));
+    bool needs_new_copies = !config->model.fresh && agree(first, second);
+    config->model.fresh |= needs_new_copies;
+    evo_notice("%s is not repeatable: the champion's episode went otherwise in a new copy of it%s",
+               config->model.title,
+               needs_new_copies
+                   ? ". So the test is played in new copies; to train so too, set game.fresh"
+                   : "");
+    EVO_TRY(evo_identity_set_unrepeatable(config));
+    EVO_TRY(evo_training_write_identity(run));
+    EVO_TRY(evo_training_record(run, EVO_RECORD_CHAMPION));
+    if (!needs_new_copies) return EVO_OK;
+    EVO_TRY(evo_training_open_game(run));
+    return evo_dispatch_play(run->dispatch, test, evo_training_hooks(run));
 }
 
 static evo_status play_test(evo_training *run, evo_round *test) {
@@ -46,28 +88,34 @@ static evo_status play_test(evo_training *run, evo_round *test) {
 
     evo_episodes episodes = evo_test_episodes(run->config);
     EVO_TRY(evo_round_add_scored(test, evo_bytes_span(&run->champion.agent), episodes));
-    for (uint32_t baseline = EVO_AGENT_IDLE; baseline <= EVO_AGENT_RANDOM; baseline++)
-        EVO_TRY(evo_round_add_scored(test, (evo_span){&baseline, sizeof baseline}, episodes));
-    return evo_dispatch_play(run->dispatch, test, evo_training_hooks(run));
+    EVO_TRY(evo_round_add_baselines(test, episodes));
+    EVO_TRY(evo_dispatch_play(run->dispatch, test, evo_training_hooks(run)));
+    EVO_TRY(evo_training_heed_mismatch(run));
+    bool trusted =
+        run->config->model.game->foreign && evo_identity_is_repeatable(run->config->identity);
+    return trusted ? confirm_test(run, test) : EVO_OK;
 }
 
-static evo_status add_score(const evo_training *run, const evo_job *job, cJSON *parent,
+static evo_score score_of(const evo_round *test, int job) {
+    return evo_score_of(test->jobs[job].outcomes, test->jobs[job].episodes.count,
+                        evo_worst_score(test));
+}
+
+static evo_status add_score(const evo_training *run, evo_score score, cJSON *parent,
                             const char *key) {
-    evo_score score = evo_score_of(job->outcomes, job->episodes.count);
     cJSON *json;
     EVO_TRY(evo_json_add_object(parent, key, &json));
     return evo_score_to_json(&score, &run->config->model.shape, json);
 }
 
-static evo_status describe_test(const evo_training *run, const evo_job jobs[], cJSON *summary) {
+static evo_status describe_test(const evo_training *run, const evo_round *test, cJSON *summary) {
     cJSON *baselines;
-    EVO_TRY(evo_json_add_number(
-        summary, "test_score",
-        evo_score_of(jobs[CHAMPION].outcomes, jobs[CHAMPION].episodes.count).mean));
-    EVO_TRY(add_score(run, &jobs[CHAMPION], summary, "test"));
+    EVO_TRY(evo_identity_add_repeatable(run->config->identity, summary));
+    EVO_TRY(evo_json_add_number(summary, "test_score", score_of(test, CHAMPION).mean));
+    EVO_TRY(add_score(run, score_of(test, CHAMPION), summary, "test"));
     EVO_TRY(evo_json_add_object(summary, "baselines", &baselines));
-    EVO_TRY(add_score(run, &jobs[IDLE], baselines, "idle"));
-    return add_score(run, &jobs[RANDOM], baselines, "random");
+    EVO_TRY(add_score(run, score_of(test, IDLE), baselines, "idle"));
+    return add_score(run, score_of(test, RANDOM), baselines, "random");
 }
 
 static evo_status write_result(evo_training *run, const evo_job *test, const cJSON *summary) {
@@ -98,6 +146,6 @@ evo_status evo_training_finish(evo_training *run, evo_status status, cJSON **sum
         EVO_TRY(evo_json_add_number(*summary, "test_score", NAN));
         return EVO_STOPPED;
     }
-    EVO_TRY(describe_test(run, test.jobs, *summary));
+    EVO_TRY(describe_test(run, &test, *summary));
     return write_result(run, &test.jobs[CHAMPION], *summary);
 }

@@ -51,7 +51,7 @@ static evo_status nominate(evo_training *run, evo_span solver) {
     return EVO_OK;
 }
 
-/* Until the last episode is played nothing that is saved changes, so a stop can discard it all. */
+/* Nothing that is saved changes until the tell is through, so a stop can discard it all. */
 static evo_status play_generation(evo_training *run) {
     const evo_config *config = run->config;
     uint64_t generation = run->tally.generations;
@@ -74,14 +74,15 @@ static evo_status play_generation(evo_training *run) {
         TIMED(evaluate,
               evo_opponents_advance(run->opponents, generation, trial, run->dispatch, hooks));
     TIMED(breed, config->method->tell(run->method, generation, &trial->verdicts));
-    EVO_TRY(evo_champion_judge(&run->champion, trial->validation, generation));
+    EVO_TRY(evo_champion_judge(&run->champion, generation));
     TIMED(breed, nominate(run, solver));
 
     run->tally.generations++;
     run->tally.population = trial->verdicts.count;
     run->tally.evaluations += trial->verdicts.count;
     run->tally.steps += trial->steps;
-    return EVO_OK;
+    run->tally.total_steps += trial->steps + trial->other_steps;
+    return evo_training_heed_mismatch(run);
 }
 
 static evo_status record_generation(evo_training *run) {

@@ -4,6 +4,7 @@
 #include "master/lineage.h"
 #include "master/run/training.h"
 #include "master/store/checkpoint.h"
+#include "master/store/layout.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -16,11 +17,11 @@ int evo_training_measure(const evo_training *run, evo_measure measures[EVO_MAX_R
 
 evo_status evo_training_history_header(const evo_training *run, evo_bytes *header) {
     evo_measure measures[EVO_MAX_RUN_MEASURES];
-    EVO_TRY(evo_bytes_print(
-        header, "generation,evaluations,steps,seconds,best,mean,validation,non_finite"));
+    EVO_TRY(evo_bytes_print(header, EVO_HISTORY_COLUMNS));
     for (int i = 0, count = evo_training_measure(run, measures); i < count; i++)
         EVO_TRY(evo_bytes_print(header, ",%s", measures[i].name));
-    return evo_bytes_print(header, "\n");
+    /* New columns go last, so that a script which counts columns reads old and new runs alike. */
+    return evo_bytes_print(header, ",total_steps,validation_failures\n");
 }
 
 static evo_status add_cell(evo_bytes *row, double value) {
@@ -34,13 +35,14 @@ static evo_status write_history(const evo_training *run, evo_bytes *row) {
                             tally->evaluations, tally->steps, tally->seconds));
     EVO_TRY(add_cell(row, trial->fitness[trial->ranking.order[0]]));
     EVO_TRY(add_cell(row, trial->mean));
-    EVO_TRY(add_cell(row, run->champion.validation));
+    EVO_TRY(add_cell(row, run->champion.validation.score));
     EVO_TRY(evo_bytes_print(row, ",%zu", trial->ranking.count - trial->ranking.finite));
     evo_measure measures[EVO_MAX_RUN_MEASURES];
     for (int i = 0, count = evo_training_measure(run, measures); i < count; i++)
         EVO_TRY(measures[i].text ? evo_bytes_print(row, ",%s", measures[i].text)
                                  : add_cell(row, measures[i].value));
-    return evo_bytes_append(row, "\n", 1);
+    return evo_bytes_print(row, ",%" PRIu64 ",%" PRIu64 "\n", tally->total_steps,
+                           run->champion.validation.failures);
 }
 
 static evo_status write_champion(const evo_training *run, evo_bytes *text) {
@@ -75,6 +77,12 @@ static evo_status write_front(const evo_training *run, evo_bytes *text) {
         for (int n = 0; n < shape->objectives; n++) EVO_TRY(add_cell(text, *objectives++));
     }
     return evo_bytes_append(text, "\n", 1);
+}
+
+evo_status evo_training_write_identity(evo_training *run) {
+    EVO_AUTO(evo_bytes) text = {0};
+    EVO_TRY(evo_json_print_line(run->config->identity, true, &text));
+    return evo_folder_write(run->folder, EVO_IDENTITY_FILE, evo_bytes_span(&text));
 }
 
 evo_status evo_training_record(evo_training *run, unsigned parts) {

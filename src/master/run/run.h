@@ -2,14 +2,16 @@
 #pragma once
 
 #include "common/signals.h"
+#include "master/agent_file.h"
 #include "master/snapshot.h"
 
 typedef struct evo_progress {
     const evo_config *config;
     const char *folder;
     evo_tally tally;
-    double best, validation; /* the latest generation's fitness, and the champion's score; or NaN */
-    double done;             /* the share of the nearest counted stop; NaN if there is none */
+    double best;               /* the latest generation's fitness; or NaN */
+    evo_validation validation; /* the champion's */
+    double done;               /* the share of the nearest counted stop; NaN if there is none */
     const evo_measure *measures;
     int measure_count;
 } evo_progress;
@@ -17,7 +19,7 @@ typedef struct evo_progress {
 typedef struct evo_run_options {
     const char *out; /* the run's folder; NULL makes a new one under runs/ */
     bool resume;     /* for evo_run: go on with the run that `out` holds, if it holds one */
-    bool accept_changed_game; /* go on although the game's code has changed */
+    bool accept_changed_game; /* go on although the game has changed */
     double time_limit;        /* in seconds; 0 for none */
 
     /* Called at the start, and after each generation; may be NULL. */
@@ -31,13 +33,13 @@ static inline bool evo_has_summary(evo_status status) {
 }
 
 /* Free `summary` after a failure too. */
-evo_status evo_run(const evo_config *config, const evo_run_options *options, cJSON **summary);
+evo_status evo_run(evo_config *config, const evo_run_options *options, cJSON **summary);
 /* `path` is a run's folder or a checkpoint. `overrides` are as for evo_config_load. */
 evo_status evo_resume(const char *path, const char *const *overrides,
                       const evo_run_options *options, cJSON **summary);
 
 /* Refuses a configuration with no method, or with one that is only evaluated. */
 evo_status evo_refuse_untrainable(const evo_config *config);
-/* Refuses a configuration that evo_run would refuse, and starts nothing. `population` is the first
- * generation's size, if a user's game is trained; else 0. */
-evo_status evo_run_check(const evo_config *config, size_t *population);
+/* Refuses a configuration that evo_run would refuse, and starts nothing. If `folder` is given and
+ * holds a run, that must be able to go on with it. */
+evo_status evo_run_check(evo_config *config, const char *folder, bool accept_changed_game);

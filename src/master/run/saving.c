@@ -1,6 +1,6 @@
 /* A run as the state of a checkpoint. */
-#include "master/run/game_marks.h"
 #include "master/run/training.h"
+#include "worker/foreign/guest.h"
 
 static evo_status save_front(const evo_training *run, evo_state *state) {
     EVO_AUTO(evo_blobs) members = {0};
@@ -23,11 +23,15 @@ static evo_status save_measures(const evo_training *run, evo_state *state) {
 
 evo_status evo_training_save(const evo_training *run, evo_state *state) {
     const evo_model *model = &run->config->model;
-    EVO_TRY(evo_state_put_text(state, EVO_SAVED_IDENTITY, run->identity.data));
+    EVO_TRY(evo_state_put_text(state, EVO_SAVED_FIXED, run->fixed.data));
     EVO_TRY(evo_state_put_text(state, EVO_SAVED_CONFIG, run->settings.data));
     EVO_TRY(evo_state_put_json(state, EVO_SAVED_CHANGES, run->changes));
-    EVO_TRY(evo_game_marks_save(model, state));
-    if (model->title) EVO_TRY(evo_state_put_text(state, EVO_SAVED_TITLE, model->title));
+    EVO_TRY(evo_state_put_json(state, EVO_SAVED_IDENTITY, run->config->identity));
+    if (evo_guest_scales(model)) {
+        EVO_AUTO(evo_json) names = evo_guest_input_names(model);
+        EVO_TRY(names ? evo_state_put_json(state, EVO_SAVED_INPUTS, names)
+                      : evo_fail(EVO_FAILED, "out of memory"));
+    }
     EVO_TRY(evo_tally_save(&run->tally, state));
     EVO_TRY(evo_champion_save(&run->champion, state));
     EVO_TRY(save_measures(run, state));

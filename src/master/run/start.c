@@ -3,14 +3,14 @@
 #include "common/durable.h"
 #include "common/network_json.h"
 #include "common/wording.h"
+#include "master/identity.h"
 #include "master/run/continuity.h"
-#include "master/run/game_marks.h"
 #include "master/store/checkpoint.h"
 #include "master/store/layout.h"
 
 #include <libgen.h>
 
-static evo_training begin(const evo_config *config, const evo_run_options *options) {
+static evo_training begin(evo_config *config, const evo_run_options *options) {
     evo_stop_deadline = options->time_limit ? evo_seconds() + options->time_limit : 0;
     return (evo_training){.config = config, .options = options};
 }
@@ -24,7 +24,7 @@ static evo_status claim_folder(evo_training *run) {
     EVO_TRY(run->options->out ? evo_path_print(&run->path, "%s", run->options->out)
                               : evo_folder_make_new(title.text, &run->path));
     EVO_TRY(evo_folder_open(run->path.text, &run->folder));
-    if (!evo_folder_has_run(run->path.text)) return evo_folder_refuse_keepsakes(run->path.text);
+    if (!evo_folder_has_run(run->path.text)) return evo_folder_refuse_overwriting(run->path.text);
     return evo_fail(EVO_BAD_INPUT,
                     "%s already holds a run; go on with it by %s, or choose another %s",
                     run->path.text, evo_wording("`evocade resume`", "resuming"),
@@ -43,41 +43,55 @@ static evo_status keep_handwritten_config(evo_training *run) {
     if (evo_json_parse(evo_bytes_span(&text), &json) == EVO_OK)
         EVO_TRY(evo_json_print_line(json, true, &ours));
     if (ours.size && strcmp(ours.data, text.data) == 0) return EVO_OK;
-    evo_notice("%s gets the full settings; your text is kept as " EVO_GIVEN_CONFIG_FILE, file.text);
-    return evo_folder_write(run->folder, EVO_GIVEN_CONFIG_FILE, evo_bytes_span(&text));
+    evo_path kept;
+    EVO_TRY(evo_folder_unused_name(run->folder, EVO_GIVEN_CONFIG_FILE, &kept));
+    evo_notice("%s gets the full settings; your text is kept as %s", file.text, kept.text);
+    return evo_folder_write(run->folder, kept.text, evo_bytes_span(&text));
 }
 
-/* config.json is written first, so that from then on the folder can be resumed. */
+/* From config.json on, the folder can be resumed. */
+static evo_status write_settings(evo_training *run) {
+    EVO_TRY(evo_training_write_identity(run));
+    if (run->start_agent.size)
+        EVO_TRY(evo_folder_write(run->folder, EVO_START_FILE, evo_bytes_span(&run->start_agent)));
+    evo_bytes_free(&run->start_agent);
+    EVO_TRY(keep_handwritten_config(run));
+    return evo_folder_write(run->folder, EVO_CONFIG_FILE, evo_bytes_span(&run->settings));
+}
+
 static evo_status train(evo_training *run, bool unsaved, cJSON **summary) {
     const evo_checkpointing *checkpoint = &run->config->checkpoint;
     EVO_AUTO(evo_bytes) header = {0};
     EVO_TRY(evo_training_history_header(run, &header));
-    EVO_TRY(keep_handwritten_config(run));
-    EVO_TRY(evo_folder_write(run->folder, EVO_CONFIG_FILE, evo_bytes_span(&run->settings)));
     EVO_TRY(evo_folder_rewind(run->folder, run->tally.generations, header.data,
-                              (evo_retention){checkpoint->keep, checkpoint->keep_every}));
+                              (evo_retention){checkpoint->keep, checkpoint->keep_every,
+                                              run->milestones, run->milestone_count}));
     /* champion.json and front.csv may be ahead of the checkpoint. */
     EVO_TRY(evo_training_record(run, EVO_RECORD_CHAMPION | EVO_RECORD_FRONT |
                                          (unsaved ? EVO_RECORD_STATE : 0)));
     return evo_training_finish(run, evo_training_loop(run), summary);
 }
 
-static evo_status take_up(evo_training *run, const evo_state *saved, const char *file) {
-    EVO_TRY(evo_refuse_changes_since(saved, file, run->config));
-    EVO_TRY(evo_game_marks_check(&run->config->model, saved, run->options->accept_changed_game));
-    EVO_TRY_IN(file, evo_training_prepare(run, saved));
-    return evo_record_changes(run, saved);
+static evo_status identify_afresh(evo_config *config) {
+    EVO_AUTO(evo_json) changes = NULL;
+    EVO_TRY(evo_json_new_array(&changes));
+    return evo_identify(config, NULL, changes);
+}
+
+static evo_status prepare_afresh(evo_training *run) {
+    EVO_TRY(identify_afresh(run->config));
+    return evo_training_prepare(run, NULL);
 }
 
 /* Sets `summary` if the run has finished under these very settings. */
-static evo_status recall_result(const evo_training *run, const char *path, cJSON **summary) {
+static evo_status recall_result(evo_training *run, const char *path, cJSON **summary) {
     EVO_AUTO(evo_json) result = NULL;
     bool same;
     if (evo_json_load(path, EVO_MAX_AGENT_FILE, &result) != EVO_OK) {
         evo_notice("%s; writing it again", evo_last_error());
         return EVO_OK;
     }
-    EVO_TRY(evo_same_settings(cJSON_GetObjectItem(result, "config"), run->config, &same));
+    EVO_TRY(evo_is_same_run(run, run->path.text, result, &same));
     if (!same) return EVO_OK;
     evo_notice("%s has already finished; to train on, raise its stop, as in %sstop.generations=N",
                run->path.text, evo_wording("--set ", "the override "));
@@ -103,49 +117,71 @@ static evo_status load_folder_config(const char *folder, const char *const *over
     return evo_snapshot_config(&saved, file.text, overrides, config);
 }
 
-static evo_status go_on_in_place(evo_training *run, const char *folder, cJSON **summary) {
-    evo_path file;
-    EVO_TRY(evo_path_print(&run->path, "%s", folder));
-    EVO_TRY(evo_path_print(&file, "%s/" EVO_RESULT_FILE, folder));
-    bool finished = evo_exists(file.text);
-    if (finished) EVO_TRY(recall_result(run, file.text, summary));
-    if (*summary) return EVO_OK;
-
+/* Prepares the run in run->path from its newest checkpoint, or afresh if it has none yet. `every`
+ * is the checkpoint.every that it has run with. */
+static evo_status take_up(evo_training *run, uint64_t *every, bool *outdated) {
+    const char *folder = run->path.text;
     EVO_AUTO(evo_state) saved = {0};
-    EVO_TRY(evo_folder_open(folder, &run->folder));
+    EVO_AUTO(evo_json) before = NULL;
+    evo_path file;
     EVO_TRY(evo_folder_read_newest(folder, &saved, &file));
     if (*file.text) {
-        EVO_TRY(take_up(run, &saved, file.text));
-    } else { /* it was killed before its first checkpoint */
-        if (finished)
-            return evo_fail(EVO_BAD_INPUT,
-                            "%s has finished and its checkpoints are gone, so it cannot go on",
-                            folder);
-        EVO_TRY(evo_folder_refuse_keepsakes(folder));
-        EVO_AUTO(evo_json) before = NULL;
+        EVO_TRY(evo_training_go_on(run, &saved, file.text, folder, outdated));
+        EVO_TRY(evo_state_get_json(&saved, EVO_SAVED_CONFIG, &before));
+    } else {
+        EVO_TRY(evo_folder_refuse_overwriting(folder));
         EVO_TRY(evo_path_print(&file, "%s/" EVO_CONFIG_FILE, folder));
-        EVO_TRY(evo_json_load(file.text, EVO_MAX_CONFIG_FILE, &before));
-        EVO_TRY(evo_refuse_changes(before, file.text, run->config));
-        EVO_TRY(evo_training_prepare(run, NULL));
+        if (evo_exists(file.text)) EVO_TRY(evo_json_load(file.text, EVO_MAX_CONFIG_FILE, &before));
+        if (before) EVO_TRY(evo_refuse_changes(before, file.text, run->config));
+        EVO_TRY(prepare_afresh(run));
     }
-    evo_state_free(&saved);
-    return train(run, false, summary);
+    double stored = evo_json_get_number(cJSON_GetObjectItem(before, "checkpoint"), "every");
+    *every = stored >= 0 ? (uint64_t)stored : (uint64_t)run->config->checkpoint.every;
+    return EVO_OK;
 }
 
-evo_status evo_run(const evo_config *config, const evo_run_options *options, cJSON **summary) {
+static evo_status go_on_in_place(evo_training *run, const char *folder, cJSON **summary) {
+    evo_path result;
+    EVO_TRY(evo_path_print(&run->path, "%s", folder));
+    EVO_TRY(evo_path_print(&result, "%s/" EVO_RESULT_FILE, folder));
+    if (evo_exists(result.text)) EVO_TRY(recall_result(run, result.text, summary));
+    if (*summary) return EVO_OK;
+
+    EVO_AUTO(evo_bytes) header = {0};
+    uint64_t every;
+    bool outdated = false;
+    EVO_TRY(evo_folder_open(folder, &run->folder));
+    EVO_TRY(take_up(run, &every, &outdated));
+    EVO_TRY(evo_training_open_game(run));
+    EVO_TRY(evo_training_history_header(run, &header));
+    EVO_TRY(evo_folder_set_aside(run->folder, run->tally.generations, header.data, every));
+    EVO_TRY(write_settings(run));
+    return train(run, outdated, summary);
+}
+
+evo_status evo_run(evo_config *config, const evo_run_options *options, cJSON **summary) {
     EVO_AUTO(evo_training) run = begin(config, options);
     *summary = NULL;
     if (options->resume && options->out && evo_folder_has_run(options->out))
         return go_on_in_place(&run, options->out, summary);
-    EVO_TRY(evo_training_prepare(&run, NULL));
+    EVO_TRY(prepare_afresh(&run));
+    EVO_TRY(evo_training_open_game(&run));
     EVO_TRY(claim_folder(&run));
+    EVO_TRY(write_settings(&run));
     return train(&run, false, summary);
 }
 
-static bool same_file(const char *a, const char *b) {
-    evo_path first, second;
-    return realpath(a, first.text) && realpath(b, second.text) &&
-           strcmp(first.text, second.text) == 0;
+evo_status evo_run_check(evo_config *config, const char *folder, bool accept_changed_game) {
+    const evo_run_options options = {.accept_changed_game = accept_changed_game};
+    EVO_AUTO(evo_training) run = begin(config, &options);
+    if (config->method && config->method->ready_agent) return identify_afresh(config);
+    if (!folder || !evo_folder_has_run(folder)) return prepare_afresh(&run);
+    EVO_TRY(evo_path_print(&run.path, "%s", folder));
+    /* They would tell of changes that are not made yet. */
+    evo_listener before = evo_swap_listener((evo_listener){0});
+    evo_status status = take_up(&run, &(uint64_t){0}, &(bool){false});
+    evo_swap_listener(before);
+    return status;
 }
 
 /* The run's folder that a checkpoint lies in; empty for a lone one. */
@@ -156,15 +192,6 @@ static evo_status home_of(const char *file, evo_path *home) {
     const char *parent = dirname(real.text), *name = strrchr(parent, '/');
     if (strcmp(name, "/" EVO_CHECKPOINTS_FOLDER) != 0) return EVO_OK;
     return evo_path_print(home, "%.*s", (int)(name - parent), parent);
-}
-
-static evo_status copy_rows(evo_training *run, const char *home, const char *name) {
-    evo_path file;
-    EVO_AUTO(evo_bytes) rows = {0};
-    EVO_TRY(evo_path_print(&file, "%s/%s", home, name));
-    if (!*home || !evo_exists(file.text)) return EVO_OK;
-    EVO_TRY(evo_file_read(file.text, SIZE_MAX, &rows));
-    return evo_folder_write(run->folder, name, evo_bytes_span(&rows));
 }
 
 /* Goes on in a new folder, with the history so far if `home` has it. */
@@ -178,12 +205,13 @@ static evo_status branch(const char *path, const char *home, const char *const *
     EVO_TRY(evo_is_folder(path) ? load_folder_config(path, overrides, &config)
                                 : evo_snapshot_config(&saved, file.text, overrides, &config));
     if (!*file.text) return evo_run(&config, options, summary);
-    EVO_TRY(take_up(&run, &saved, file.text));
+    EVO_TRY(evo_training_go_on(&run, &saved, file.text, home, &(bool){false}));
     evo_state_free(&saved);
+    EVO_TRY(evo_training_open_game(&run));
     EVO_TRY(claim_folder(&run));
-    EVO_TRY(evo_folder_write(run.folder, EVO_CONFIG_FILE, evo_bytes_span(&run.settings)));
-    EVO_TRY(copy_rows(&run, home, EVO_HISTORY_FILE));
-    EVO_TRY(copy_rows(&run, home, EVO_CHAMPIONS_FILE));
+    EVO_TRY(write_settings(&run));
+    if (*home) EVO_TRY(evo_folder_copy(run.folder, home, EVO_HISTORY_FILE, EVO_HISTORY_FILE));
+    if (*home) EVO_TRY(evo_folder_copy(run.folder, home, EVO_CHAMPIONS_FILE, EVO_CHAMPIONS_FILE));
     return train(&run, true, summary);
 }
 
@@ -191,7 +219,7 @@ static bool is_newest(const char *file, const char *home) {
     EVO_AUTO(evo_state) saved = {0};
     evo_path newest;
     return *home && evo_folder_read_newest(home, &saved, &newest) == EVO_OK &&
-           same_file(file, newest.text);
+           evo_is_same_file(file, newest.text);
 }
 
 evo_status evo_resume(const char *path, const char *const *overrides,
@@ -200,7 +228,7 @@ evo_status evo_resume(const char *path, const char *const *overrides,
     bool folder = evo_is_folder(path);
     *summary = NULL;
     EVO_TRY(folder ? evo_path_print(&home, "%s", path) : home_of(path, &home));
-    bool stays = !options->out || same_file(options->out, home.text);
+    bool stays = !options->out || evo_is_same_file(options->out, home.text);
     if (!stays || !(folder || is_newest(path, home.text)))
         return branch(path, home.text, overrides, options, summary);
 

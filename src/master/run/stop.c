@@ -20,6 +20,7 @@ static limit nearest_limit(const evo_training *run) {
         share_of("generations", (double)tally->generations, (double)stop->generations),
         share_of("evaluations", (double)tally->evaluations, (double)stop->evaluations),
         share_of("steps", (double)tally->steps, (double)stop->steps),
+        share_of("total_steps", (double)tally->total_steps, (double)stop->total_steps),
         share_of("seconds", tally->seconds, stop->seconds),
     };
     limit nearest = limits[0];
@@ -32,10 +33,10 @@ const char *evo_training_stop_reason(const evo_training *run) {
     const evo_stop *stop = &run->config->stop;
     const evo_champion *champion = &run->champion;
     if (champion->solver) return "solved";
-    if (champion->validation >= stop->score) return "score";
+    if (!champion->doubted && champion->validation.score >= stop->score) return "score";
     limit nearest = nearest_limit(run);
     if (nearest.share >= 1) return nearest.name;
-    bool stagnant = stop->stagnation && champion->agent.size &&
+    bool stagnant = stop->stagnation && champion->agent.size && !champion->doubted &&
                     run->tally.generations - champion->crowned >= (uint64_t)stop->stagnation;
     return stagnant ? "stagnation" : NULL;
 }

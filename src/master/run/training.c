@@ -1,6 +1,8 @@
 #include "master/run/training.h"
 
 #include "common/wording.h"
+#include "master/identity.h"
+#include "worker/cluster.h"
 
 #include <math.h>
 
@@ -21,30 +23,47 @@ evo_status evo_refuse_untrainable(const evo_config *config) {
     return EVO_OK;
 }
 
-static evo_status create_method(evo_training *run, const evo_state *saved) {
-    EVO_TRY(evo_refuse_untrainable(run->config));
-    run->context = evo_config_context(run->config);
-    return run->config->method->create(&run->context, saved, &run->method);
-}
-
 evo_status evo_training_prepare(evo_training *run, const evo_state *saved) {
     const evo_config *config = run->config;
-    EVO_TRY(create_method(run, saved));
+    EVO_TRY(evo_refuse_untrainable(config));
+    run->context = evo_config_context(config);
+    EVO_TRY(saved ? config->method->create(&run->context, saved, &run->method)
+                  : evo_training_found(run, *run->path.text ? run->path.text : NULL));
     if (config->opponent.population) EVO_TRY(evo_opponents_create(config, saved, &run->opponents));
     EVO_TRY(print_settings(config, evo_config_to_json, &run->settings));
-    EVO_TRY(print_settings(config, evo_config_identity, &run->identity));
-    run->champion.validation = NAN;
-    if (saved) {
-        EVO_TRY(evo_tally_load(&run->tally, saved));
-        EVO_TRY(evo_champion_load(&run->champion, saved));
-        EVO_TRY(evo_state_get_json(saved, EVO_SAVED_CHANGES, &run->changes));
-    } else {
-        EVO_TRY(evo_json_parse(evo_span_of_text("[]"), &run->changes));
-    }
+    EVO_TRY(print_settings(config, evo_config_fixed_to_json, &run->fixed));
+    run->champion.validation = EVO_NO_VALIDATION;
+    if (!saved) return evo_json_new_array(&run->changes);
+    EVO_TRY(evo_tally_load(&run->tally, saved));
+    EVO_TRY(evo_champion_load(&run->champion, saved));
     run->saved = run->tally.generations;
+    return evo_state_get_json(saved, EVO_SAVED_CHANGES, &run->changes);
+}
+
+/* The other ranks wait meanwhile, so it gets a share of what one rank plays in the whole run. */
+static double replay_budget(const evo_config *config) {
+    const double SHARE = 0.01, LONG_EPISODE = 1000, FEW_GENERATIONS = 10;
+    double per_generation,
+        episodes = evo_config_project_episodes(config, LONG_EPISODE, &per_generation);
+    return SHARE * (isnan(episodes) ? FEW_GENERATIONS * per_generation : episodes) /
+           evo_cluster_size();
+}
+
+evo_status evo_training_open_game(evo_training *run) {
+    evo_config *config = run->config;
+    if (evo_identity_is_unchecked(config)) {
+        evo_status status =
+            evo_identity_check_replay(config, &(evo_replay_check){.budget = replay_budget(config)});
+        if (status != EVO_STOPPED) EVO_TRY(status); /* the loop will meet the stop too */
+    }
     evo_dispatch_options options = {.sum_rewards =
                                         config->evaluation.fitness == EVO_FITNESS_REWARD};
     return evo_dispatch_create(&config->model, options, &run->dispatch);
+}
+
+evo_status evo_training_heed_mismatch(evo_training *run) {
+    return evo_dispatch_saw_mismatch(run->dispatch) ? evo_identity_set_unrepeatable(run->config)
+                                                    : EVO_OK;
 }
 
 void evo_training_free(evo_training *run) {
@@ -56,18 +75,9 @@ void evo_training_free(evo_training *run) {
     evo_champion_free(&run->champion);
     evo_trial_free(&run->trial);
     evo_bytes_free(&run->settings);
-    evo_bytes_free(&run->identity);
+    evo_bytes_free(&run->fixed);
+    evo_bytes_free(&run->start_agent);
+    free(run->milestones);
     evo_bytes_free(&run->failures.lines);
     evo_json_free(&run->changes);
-}
-
-evo_status evo_run_check(const evo_config *config, size_t *population) {
-    *population = 0;
-    if (config->method && config->method->ready_agent) return EVO_OK;
-    EVO_AUTO(evo_training) run = {.config = config};
-    EVO_TRY(create_method(&run, NULL));
-    if (!config->model.game->foreign) return EVO_OK;
-    EVO_TRY(config->method->ask(run.method, 0, &run.trial.round.agents));
-    *population = run.trial.round.agents.count;
-    return EVO_OK;
 }

@@ -7,7 +7,7 @@
 #include "master/trial.h"
 
 typedef struct evo_training {
-    const evo_config *config;
+    evo_config *config;
     const evo_run_options *options;
     evo_method_context context;
     void *method;
@@ -19,9 +19,13 @@ typedef struct evo_training {
     evo_tally tally;
     evo_champion champion;
     evo_trial trial;
-    evo_bytes settings, identity; /* as text, printed once for all checkpoints */
-    cJSON *changes;               /* of settings, made on resumes */
-    uint64_t saved;               /* the generation of the newest checkpoint */
+    evo_bytes settings, fixed; /* as text, printed once for all checkpoints */
+    evo_bytes
+        start_agent; /* the file that method.start_from names, until the folder has its copy */
+    evo_milestones *milestones; /* that earlier settings kept */
+    size_t milestone_count;
+    cJSON *changes; /* of settings, made on resumes */
+    uint64_t saved; /* the generation of the newest checkpoint */
     const char *stop_reason;
     bool in_trial; /* so all that a checkpoint holds is still as the last generation left it */
 
@@ -37,9 +41,18 @@ typedef struct evo_training {
 } evo_training;
 
 /* training.c */
-/* Makes the method and the dispatch: afresh, or with `saved` from a checkpoint. */
+/* Makes the method: afresh, or with `saved` from a checkpoint. */
 evo_status evo_training_prepare(evo_training *run, const evo_state *saved);
+/* Gives a user's game the replay check if it needs one, and has every rank open the game. */
+evo_status evo_training_open_game(evo_training *run);
+/* Records it if two ranks have disagreed on an episode. */
+evo_status evo_training_heed_mismatch(evo_training *run);
 void evo_training_free(evo_training *run);
+
+/* start_from.c */
+/* Makes the method of a new run, from the agent that method.start_from names if it names one, or
+ * from the copy of it in `folder`. That may be NULL. */
+evo_status evo_training_found(evo_training *run, const char *folder);
 
 /* loop.c */
 /* Plays generations until a stop, and leaves a checkpoint of the last whole one. */
@@ -68,6 +81,8 @@ enum {
 };
 /* Sends the chosen EVO_RECORD_* parts to the run's folder, as far as the run has them yet. */
 evo_status evo_training_record(evo_training *run, unsigned parts);
+
+evo_status evo_training_write_identity(evo_training *run);
 
 /* saving.c */
 evo_status evo_training_save(const evo_training *run, evo_state *state);

@@ -83,9 +83,22 @@ static herr_t visit(hid_t root, const char *name, const H5L_info_t *link, void *
     return from->status != EVO_OK;
 }
 
+static evo_status check_trailer(const evo_bytes *image) {
+    enum { WRITER_FLAGS = 11 }; /* in the superblock; set while a program has the file open */
+    evo_trailer found;
+    if (image->size < 2 * sizeof found) return evo_fail(EVO_BAD_INPUT, "it is nearly empty");
+    size_t size = image->size - sizeof found;
+    memcpy(&found, image->data + size, sizeof found);
+    evo_trailer due = evo_trailer_for(image->data, size);
+    bool differs = memcmp(found.mark, due.mark, sizeof due.mark) == 0 && found.hash != due.hash;
+    return differs && !image->data[WRITER_FLAGS]
+               ? evo_fail(EVO_BAD_INPUT, "its bytes do not match their hash")
+               : EVO_OK;
+}
+
 static evo_status read_image(reader *from, evo_bytes *image) {
     EVO_AUTO(evo_hid) access = H5I_INVALID_HID;
-    if (!image->size) return evo_fail(EVO_BAD_INPUT, "it is empty");
+    EVO_TRY(check_trailer(image));
     EVO_TRY(evo_hdf5_in_memory(image, &access));
     EVO_AUTO(evo_hid) file = H5Fopen(EVO_MEMORY_FILE, H5F_ACC_RDONLY, access);
     CHECK(file);

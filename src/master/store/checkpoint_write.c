@@ -67,7 +67,8 @@ static evo_status build_image(const evo_state *state, evo_bytes *image) {
     if (!evo_hid_close(&file)) return evo_hdf5_failure(EVO_FAILED);
     if ((size_t)size > image->capacity) return evo_fail(EVO_FAILED, "HDF5 left the file short");
     image->size = size;
-    return EVO_OK;
+    evo_trailer trailer = evo_trailer_for(image->data, image->size);
+    return evo_bytes_append(image, &trailer, sizeof trailer);
 }
 
 evo_status evo_checkpoint_encode(const evo_state *state, evo_bytes *image) {

@@ -28,20 +28,31 @@ static bool has(const char *folder, const char *name) {
     return evo_path_print(&path, "%s/%s", folder, name) == EVO_OK && evo_exists(path.text);
 }
 
-static bool has_begun(const char *path) {
-    return has(path, EVO_HISTORY_FILE) || has(path, EVO_CHECKPOINTS_FOLDER);
+bool evo_folder_has_begun(const char *path) {
+    evo_path history;
+    EVO_AUTO(evo_shelf) shelf = {0};
+    return has(path, EVO_IDENTITY_FILE) ||
+           (evo_path_print(&history, "%s/" EVO_HISTORY_FILE, path) == EVO_OK &&
+            evo_rows_start_with(history.text, EVO_HISTORY_COLUMNS)) ||
+           (evo_shelf_list(&shelf, path) == EVO_OK && shelf.count);
 }
 
-bool evo_folder_has_run(const char *path) { return has(path, EVO_CONFIG_FILE) || has_begun(path); }
+bool evo_folder_has_run(const char *path) {
+    static const char *const SIGNS[] = {EVO_CONFIG_FILE, EVO_HISTORY_FILE, EVO_CHECKPOINTS_FOLDER};
+    for (size_t i = 0; i < EVO_COUNT(SIGNS); i++)
+        if (has(path, SIGNS[i])) return true;
+    return false;
+}
 
-evo_status evo_folder_refuse_keepsakes(const char *path) {
-    static const char *const NAMES[] = {EVO_CHAMPION_FILE, EVO_CHAMPIONS_FILE, EVO_FRONT_FILE,
-                                        EVO_RESULT_FILE};
-    for (size_t i = 0; i < EVO_COUNT(NAMES); i++)
-        if (has(path, NAMES[i]) && !has_begun(path))
+static const char *const RECORDS[] = {EVO_HISTORY_FILE, EVO_CHAMPION_FILE, EVO_CHAMPIONS_FILE,
+                                      EVO_FRONT_FILE,   EVO_RESULT_FILE,   EVO_START_FILE};
+
+evo_status evo_folder_refuse_overwriting(const char *path) {
+    for (size_t i = 0; i < EVO_COUNT(RECORDS); i++)
+        if (has(path, RECORDS[i]) && !evo_folder_has_begun(path))
             return evo_fail(EVO_BAD_INPUT,
                             "a new run would overwrite %s/%s; move it, or choose another folder",
-                            path, NAMES[i]);
+                            path, RECORDS[i]);
     return EVO_OK;
 }
 
@@ -151,6 +162,61 @@ static evo_status take_turn(evo_folder *folder) {
     return evo_lock_confirm(folder->lock);
 }
 
+evo_status evo_folder_copy(evo_folder *folder, const char *from, const char *name, const char *to) {
+    evo_path file;
+    EVO_AUTO(evo_bytes) contents = {0};
+    EVO_TRY(evo_path_print(&file, "%s/%s", from, name));
+    if (!evo_exists(file.text)) return EVO_OK;
+    EVO_TRY(evo_file_read(file.text, SIZE_MAX, &contents));
+    return evo_folder_write(folder, to, evo_bytes_span(&contents));
+}
+
+evo_status evo_folder_unused_name(const evo_folder *folder, const char *name, evo_path *unused) {
+    const char *dot = strrchr(name, '.');
+    int stem = (int)(dot ? (size_t)(dot - name) : strlen(name));
+    EVO_TRY(evo_path_print(unused, "%s", name));
+    for (int copy = 2; has(folder->path.text, unused->text); copy++)
+        EVO_TRY(evo_path_print(unused, "%.*s-%d%s", stem, name, copy, name + stem));
+    return EVO_OK;
+}
+
+static evo_status copy_records_aside(evo_folder *folder) {
+    evo_path aside, to;
+    EVO_TRY(evo_folder_unused_name(folder, EVO_SET_ASIDE_FOLDER, &aside));
+    EVO_TRY(evo_folder_make_inside(folder, aside.text));
+    for (size_t i = 0; i < EVO_COUNT(RECORDS); i++) {
+        EVO_TRY(evo_path_print(&to, "%s/%s", aside.text, RECORDS[i]));
+        EVO_TRY(evo_folder_copy(folder, folder->path.text, RECORDS[i], to.text));
+    }
+    evo_notice("the run's records hold more than its checkpoints do, so a copy is kept in %s",
+               inside(folder, aside.text).text);
+    return EVO_OK;
+}
+
+evo_status evo_folder_set_aside(evo_folder *folder, uint64_t generation, const char *header,
+                                uint64_t every) {
+    const char *path = folder->path.text;
+    evo_rows_loss rows, champions;
+    EVO_TRY(evo_rows_find_loss(inside(folder, EVO_HISTORY_FILE).text, generation, header, &rows));
+    EVO_TRY(
+        evo_rows_find_loss(inside(folder, EVO_CHAMPIONS_FILE).text, generation, "", &champions));
+    /* A finished run's last champion is crowned in the generation after its last. */
+    uint64_t last = EVO_MAX(rows.last, champions.last > generation + 1 ? champions.last : 0);
+    /* One checkpoint may be on its way to the disk while the generations of the next are played. */
+    bool beyond_a_kill = last > generation + 2 * every, finished = has(path, EVO_RESULT_FILE);
+    if (!generation && (finished || (every && beyond_a_kill)))
+        return evo_fail(EVO_BAD_INPUT,
+                        "%s has trained, but its checkpoints are gone, so it cannot go on. Put one "
+                        "back, or start a new run from its champion with method.start_from",
+                        path);
+    bool restarts =
+        !generation && (last || has(path, EVO_CHAMPION_FILE) || has(path, EVO_FRONT_FILE));
+    if (beyond_a_kill || restarts || (finished && last) || rows.other_lines ||
+        champions.other_lines)
+        return copy_records_aside(folder);
+    return EVO_OK;
+}
+
 evo_status evo_folder_rewind(evo_folder *folder, uint64_t generation, const char *header,
                              evo_retention retention) {
     const evo_path checkpoints = inside(folder, EVO_CHECKPOINTS_FOLDER);
@@ -158,6 +224,7 @@ evo_status evo_folder_rewind(evo_folder *folder, uint64_t generation, const char
     folder->retention = retention;
     remove_temporaries(folder->path.text);
     remove_temporaries(checkpoints.text);
+    remove_temporaries(inside(folder, EVO_SET_ASIDE_FOLDER).text);
     EVO_TRY(evo_make_folders(checkpoints.text));
     EVO_TRY(evo_shelf_list(&folder->shelf, folder->path.text));
     EVO_TRY(evo_shelf_set_aside(&folder->shelf, folder->path.text, generation));

@@ -6,10 +6,12 @@
 
 /* Reading, which is safe beside a live run. */
 
-/* Whether a run was ever started there. */
+/* Whether it has the settings or the records of a run. The settings may be a user's own file. */
 bool evo_folder_has_run(const char *path);
+/* Whether it has a file that only a run writes. */
+bool evo_folder_has_begun(const char *path);
 /* Refuses a folder in which no run has begun, but which has a file that one would replace. */
-evo_status evo_folder_refuse_keepsakes(const char *path);
+evo_status evo_folder_refuse_overwriting(const char *path);
 bool evo_folder_is_live(const char *path);
 /* The newest whole checkpoint. Damaged ones are kept, reported by a notice and passed over.
  * `file` is set empty if no checkpoint was written yet; it is an error if all are damaged. */
@@ -19,9 +21,17 @@ evo_status evo_folder_read_newest(const char *path, evo_state *state, evo_path *
 
 typedef struct evo_folder evo_folder;
 
+/* The checkpoints whose generation is a multiple of `every`, and at most `until`. */
+typedef struct evo_milestones {
+    uint64_t every, until;
+} evo_milestones;
+
 typedef struct evo_retention {
     int keep;       /* the newest this many checkpoints */
     int keep_every; /* and those whose generation is a multiple of this; 0 for none */
+    const evo_milestones
+        *earlier; /* and those that earlier settings kept; they outlive the folder */
+    size_t earlier_count;
 } evo_retention;
 
 /* Makes a folder under runs/ whose name starts with the words of `title`, and points runs/latest at
@@ -29,6 +39,11 @@ typedef struct evo_retention {
 evo_status evo_folder_make_new(const char *title, evo_path *path);
 /* Makes the folder if need be, proves it writable, and locks it against a second live run. */
 evo_status evo_folder_open(const char *path, evo_folder **folder);
+/* Before a rewind: copies the records into a new folder inside, if the rewind would cut off more
+ * than a kill leaves unsaved with a checkpoint `every` so many generations. Refuses to start a run
+ * again that has lost all its checkpoints. */
+evo_status evo_folder_set_aside(evo_folder *folder, uint64_t generation, const char *header,
+                                uint64_t every);
 /* Readies the folder to go on after `generation`, which is 0 for a new run: removes result.json,
  * cuts the later rows off history.csv and champions.jsonl, and starts a missing history with
  * `header`. A row starts with its generation, as `12,` or `{"generation":12,`. */
@@ -63,6 +78,11 @@ void evo_folder_await_checkpoint(evo_folder *folder);
 evo_status evo_folder_flush(evo_folder *folder);
 /* Replaces one file of the folder, atomically and durably, after a flush. */
 evo_status evo_folder_write(evo_folder *folder, const char *name, evo_span contents);
+/* Copies the file of that name from another folder, if that has one. `to` may have a path inside.
+ */
+evo_status evo_folder_copy(evo_folder *folder, const char *from, const char *name, const char *to);
+/* The first of STEM.ENDING, STEM-2.ENDING and so on that the folder does not have. */
+evo_status evo_folder_unused_name(const evo_folder *folder, const char *name, evo_path *unused);
 evo_status evo_folder_make_inside(evo_folder *folder, const char *name);
 /* Time that the background thread has spent writing. */
 double evo_folder_seconds(evo_folder *folder);

@@ -10,6 +10,18 @@
 #define EVO_STATE_HASH_ATTRIBUTE "state_hash"
 #define EVO_CONTENT_HASH_ATTRIBUTE "content_hash"
 
+/* It follows HDF5's own bytes, which ignores it. HDF5 leaks on meeting damage, and then complains
+ * at its host's exit, so this keeps a damaged file from it. Files of up to 0.2.0 have none, and nor
+ * has one that was opened for writing. */
+typedef struct evo_trailer {
+    char mark[8];
+    uint64_t hash; /* of all before the trailer */
+} evo_trailer;
+
+static inline evo_trailer evo_trailer_for(const void *bytes, size_t size) {
+    return (evo_trailer){"evocade", evo_hash(0, bytes, size)};
+}
+
 /* One of the library's constants. */
 hid_t evo_format_number_type(evo_type type);
 /* A new handle. */

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -103,8 +104,22 @@ static evo_status outlast_owner(const char *folder, const char *path) {
 
 static void touch(void *file) { futimens(*(const int *)file, NULL); }
 
+/* A forked process shares the flock, and would hold it after the run has died. */
+static atomic_int locked_file = -1;
+
+static void drop_in_child(void) {
+    int file = atomic_exchange(&locked_file, -1);
+    if (file >= 0) close(file);
+}
+
+static int fork_error;
+static void watch_forks(void) { fork_error = pthread_atfork(NULL, NULL, drop_in_child); }
+
 static evo_status acquire(const char *folder, evo_lock *lock) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     const char *path = lock->path.text;
+    if (pthread_once(&once, watch_forks) != 0 || fork_error)
+        return evo_fail(EVO_FAILED, "out of memory");
     EVO_TRY(evo_path_print(&lock->path, "%s/" EVO_LOCK_FILE, folder));
     /* Always a new file, which no flock of a dead node can cling to. */
     for (int tries = 0;; tries++) {
@@ -113,6 +128,7 @@ static evo_status acquire(const char *folder, evo_lock *lock) {
         if (errno != EEXIST || tries == 10) return evo_unwritable(folder);
         EVO_TRY(outlast_owner(folder, path));
     }
+    locked_file = lock->file;
     flock(lock->file, LOCK_EX); /* where there is none, the touches serve alone */
     ssize_t size = strlen(lock->owner.text);
     if (write(lock->file, lock->owner.text, size) != size || fsync(lock->file) != 0) {
@@ -153,6 +169,7 @@ void evo_lock_release(evo_lock *lock) {
     evo_ticker_stop(&lock->toucher);
     if (lock->file >= 0) {
         if (is_ours(lock)) unlink(lock->path.text);
+        locked_file = -1;
         close(lock->file);
     }
     free(lock);

@@ -77,6 +77,14 @@ evo_status evo_shelf_set_aside(evo_shelf *shelf, const char *folder, uint64_t ge
     return EVO_OK;
 }
 
+static bool is_milestone(uint64_t generation, evo_retention retention) {
+    for (size_t i = 0; i < retention.earlier_count; i++)
+        if (generation <= retention.earlier[i].until &&
+            generation % retention.earlier[i].every == 0)
+            return true;
+    return retention.keep_every && generation % retention.keep_every == 0;
+}
+
 evo_status evo_shelf_add(evo_shelf *shelf, const char *folder, uint64_t generation,
                          evo_span checkpoint, evo_retention retention) {
     evo_path path;
@@ -88,7 +96,7 @@ evo_status evo_shelf_add(evo_shelf *shelf, const char *folder, uint64_t generati
     size_t kept = EVO_MIN(shelf->count, (size_t)EVO_MAX(retention.keep, 1));
     size_t displaced = shelf->count - kept;
     for (size_t i = 0; i < displaced; i++) {
-        if (retention.keep_every && shelf->generations[i] % retention.keep_every == 0) continue;
+        if (is_milestone(shelf->generations[i], retention)) continue;
         EVO_TRY(path_of(folder, shelf->generations[i], &path));
         EVO_TRY(evo_file_remove(path.text));
     }

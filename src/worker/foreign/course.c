@@ -22,10 +22,13 @@ evo_status evo_course_take_error(const evo_model *model, evo_course *played, con
     evo_guest *guest = model->data;
     break_off(model, played);
     if (guest->judge) return guest->judge(guest, played->seed, error, &played->flags);
+    evo_status interruption = atomic_exchange(&evo_plugin_interruption, EVO_OK);
+    if (interruption == EVO_STOPPED) return evo_fail(EVO_STOPPED, "stopped early");
     /* A traceback has its cause at the end. */
     size_t length = strlen(error), room = EVO_ERROR_SIZE - 1024;
-    return evo_fail(EVO_FAILED, "%s failed in the episode with seed %" PRIu64 ": %s%s",
-                    model->title, played->seed, length > room ? "..." : "",
+    return evo_fail(EVO_FAILED, "%s %s in the episode with seed %" PRIu64 ": %s%s", model->title,
+                    interruption ? "gave no answer within evaluation.timeout" : "failed",
+                    played->seed, length > room ? "..." : "",
                     error + length - EVO_MIN(length, room));
 }
 

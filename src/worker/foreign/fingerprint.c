@@ -38,3 +38,19 @@ uint64_t evo_fingerprint_command(char *const *words, const char *folder) {
     if (!fingerprint && by_path) add_word(words[0], folder, &fingerprint);
     return fingerprint;
 }
+
+evo_status evo_command_arguments(const cJSON *command, cJSON *arguments) {
+    const cJSON *item;
+    cJSON_ArrayForEach (item, command) {
+        const char *word = cJSON_GetStringValue(item);
+        if (!word || item == command->child || is_script(word)) continue;
+        const char *value = strchr(word, '=') ? strchr(word, '=') + 1 : word,
+                   *name = strrchr(value, '/');
+        bool is_path = name && !strpbrk(word, " \n") && value[strspn(value, "0123456789/")];
+        EVO_AUTO(evo_bytes) text = {0};
+        EVO_TRY(evo_bytes_print(&text, "%.*s%s", (int)(value - word), word,
+                                is_path ? name + 1 : value));
+        EVO_TRY(evo_json_add_text(arguments, NULL, text.data));
+    }
+    return EVO_OK;
+}

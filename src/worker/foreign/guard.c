@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 _Atomic(const char *) evo_running_plugin;
-atomic_bool evo_plugin_stirred;
+atomic_bool evo_plugin_stirred, evo_plugin_starting;
+_Atomic(evo_status) evo_plugin_interruption;
 
 static struct {
     int number;
@@ -28,14 +29,9 @@ static struct {
 
 void evo_blame_running_plugin(const char *deed, evo_status status) {
     static const char ADVICE[] =
-        "\nevocade: a run's checkpoints are safe; mend the plugin, and resume with ";
-    const char *const words[] = {"evocade: the plugin ",
-                                 evo_running_plugin,
-                                 " ",
-                                 deed,
-                                 ADVICE,
-                                 EVO_ACCEPT_CHANGED_GAME,
-                                 "\n"};
+        "\nevocade: a run's checkpoints are safe; mend the game, and resume with ";
+    const char *const words[] = {"evocade: ", evo_running_plugin,      " ", deed,
+                                 ADVICE,      EVO_ACCEPT_CHANGED_GAME, "\n"};
     if (!words[1]) return;
     for (size_t i = 0; i < EVO_COUNT(words); i++)
         if (write(STDERR_FILENO, words[i], strlen(words[i])) < 0) break;
@@ -55,27 +51,52 @@ static void on_crash(int number, siginfo_t *info, void *context) {
     raise(number);
 }
 
-static void on_exit_call(void) { evo_blame_running_plugin("called exit()", EVO_FAILED); }
+static pthread_mutex_t guarding = PTHREAD_MUTEX_INITIALIZER;
+static atomic_int guards;
+static char spare_stack[1 << 16]; /* for a plugin that has used up the real one */
 
-static int installation_error;
+static void on_exit_call(void) {
+    if (guards) evo_blame_running_plugin("called exit()", EVO_FAILED);
+}
 
-static void install(void) {
-    static char spare_stack[1 << 16]; /* for a plugin that has used up the real one */
+static bool install(void) {
+    static bool hooked;
     stack_t stack;
-    bool done = sigaltstack(NULL, &stack) == 0 && atexit(on_exit_call) == 0;
+    hooked =
+        hooked || (atexit(on_exit_call) == 0 && pthread_atfork(NULL, NULL, evo_leave_plugin) == 0);
+    bool done = hooked && sigaltstack(NULL, &stack) == 0;
     if (done && stack.ss_flags & SS_DISABLE)
         done = !sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
     struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     for (size_t i = 0; done && i < EVO_COUNT(crashes); i++)
         done = sigaction(crashes[i].number, &action, &crashes[i].before) == 0;
-    if (!done) installation_error = errno;
+    return done;
+}
+
+/* A handler that the host has set meanwhile stays. */
+static void uninstall(void) {
+    struct sigaction now;
+    stack_t stack;
+    for (size_t i = 0; i < EVO_COUNT(crashes); i++)
+        if (sigaction(crashes[i].number, NULL, &now) == 0 && now.sa_sigaction == on_crash)
+            sigaction(crashes[i].number, &crashes[i].before, NULL);
+    if (sigaltstack(NULL, &stack) == 0 && stack.ss_sp == spare_stack)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
 }
 
 evo_status evo_guard_against_crashes(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install);
-    if (!installation_error) return EVO_OK;
-    return evo_fail(EVO_FAILED, "cannot catch crashes: %s", strerror(installation_error));
+    pthread_mutex_lock(&guarding);
+    bool installed = guards || install();
+    int cause = errno;
+    guards += installed;
+    pthread_mutex_unlock(&guarding);
+    return installed ? EVO_OK : evo_fail(EVO_FAILED, "cannot catch crashes: %s", strerror(cause));
+}
+
+void evo_release_crash_guard(void) {
+    pthread_mutex_lock(&guarding);
+    if (--guards == 0) uninstall();
+    pthread_mutex_unlock(&guarding);
 }
 
 bool evo_restore_float_modes(void) {

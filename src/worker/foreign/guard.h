@@ -8,12 +8,16 @@
 #include <stddef.h>
 
 /* Shared with the crash handler and the watchdog. */
-extern _Atomic(const char *) evo_running_plugin; /* its path; NULL outside a plugin's code */
-extern atomic_bool evo_plugin_stirred;           /* a call has begun since this was cleared */
+extern _Atomic(const char *)
+    evo_running_plugin;                 /* such as "the plugin PATH"; NULL outside its code */
+extern atomic_bool evo_plugin_stirred;  /* a call has begun since this was cleared */
+extern atomic_bool evo_plugin_starting; /* the call makes a new copy of the game */
+/* What the run ends with, once the watchdog has made a call fail; else EVO_OK. */
+extern _Atomic(evo_status) evo_plugin_interruption;
 
-/* Goes before each call of a plugin's code. A game that is not from a file has a NULL path. */
-static inline void evo_enter_plugin(const char *path) {
-    atomic_store_explicit(&evo_running_plugin, path, memory_order_relaxed);
+/* Goes before each call of a user's code in this process. A command has a NULL label. */
+static inline void evo_enter_plugin(const char *label) {
+    atomic_store_explicit(&evo_running_plugin, label, memory_order_relaxed);
     atomic_store_explicit(&evo_plugin_stirred, true, memory_order_relaxed);
 }
 
@@ -21,13 +25,15 @@ static inline void evo_leave_plugin(void) {
     atomic_store_explicit(&evo_running_plugin, NULL, memory_order_relaxed);
 }
 
-/* If a plugin's code is running, says on standard error that it did `deed`, and ends the process.
+/* If a user's code is running, says on standard error that it did `deed`, and ends the process.
  * Safe in a signal handler. */
 void evo_blame_running_plugin(const char *deed, evo_status status);
 
-/* From now on, a crash or an exit() within a plugin names it on standard error and ends the process
- * with EVO_FAILED. Memory may be corrupt by then, so nothing more is written to the run. */
+/* Until as many releases, a crash or an exit() within a plugin names it on standard error and ends
+ * the process with EVO_FAILED. Memory may be corrupt by then, so nothing more is written to the
+ * run. A process that the plugin forks is its own affair. */
 evo_status evo_guard_against_crashes(void);
+void evo_release_crash_guard(void);
 
 /* Puts back rounding to nearest and gradual underflow. Returns whether they had been changed. */
 bool evo_restore_float_modes(void);

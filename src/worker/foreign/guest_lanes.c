@@ -68,7 +68,7 @@ static unsigned step(evo_batch *batch) {
     const evo_model *model = batch->model;
     const evo_guest *guest = model->data;
     evo_turn turns[LANES];
-    evo_enter_plugin(guest->file);
+    evo_enter_plugin(guest->label);
     batch->status = call_steps(batch, turns);
     evo_leave_plugin();
     if (batch->status != EVO_OK) return batch->live;

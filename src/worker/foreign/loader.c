@@ -8,11 +8,13 @@
 
 enum { MAX_PARAMETERS = 64, MAX_NAME = 200 };
 
-_Thread_local const evo_plugin *evo_host_table;
+_Thread_local evo_host_game evo_host;
 
 typedef struct loaded {
     evo_guest guest;
     void *library;
+    bool guarded;
+    evo_bytes label;
     evo_value values[MAX_PARAMETERS];
     cJSON *settings; /* all of them, in the table's order; the values' texts lie in here */
 } loaded;
@@ -20,8 +22,10 @@ typedef struct loaded {
 static evo_status load_library(evo_model *model, loaded *self, const char *path) {
     EVO_TRY(evo_fingerprint_file(path, &model->fingerprint));
     EVO_TRY(evo_guard_against_crashes());
-    self->guest.file = path;
-    evo_enter_plugin(path); /* loading runs its constructors */
+    self->guarded = true;
+    EVO_TRY(evo_bytes_print(&self->label, "the plugin %s", path));
+    evo_make_printable(self->label.data);
+    evo_enter_plugin(self->guest.label = self->label.data); /* loading runs its constructors */
     self->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     evo_leave_plugin();
     if (!self->library) return evo_fail(EVO_BAD_INPUT, "cannot load the plugin %s", dlerror());
@@ -32,10 +36,14 @@ static evo_status load_library(evo_model *model, loaded *self, const char *path)
 
 static evo_status find_table(evo_model *model, loaded *self) {
     const evo_plugin_settings *settings = model->settings;
-    if (*settings->plugin && evo_host_table)
+    if (*settings->plugin && evo_host.table)
         return evo_fail(EVO_BAD_INPUT, "the program supplies a game, so game.plugin must be empty");
     if (*settings->plugin) return load_library(model, self, settings->plugin);
-    if ((self->guest.table = evo_host_table)) return EVO_OK;
+    self->guest = (evo_guest){.table = evo_host.table,
+                              .label = "the game",
+                              .description = evo_host.description,
+                              .interrupt_signal = evo_host.interrupt_signal};
+    if (evo_host.table) return EVO_OK;
     if (!*settings->title) return evo_json_refuse(NULL, "game.plugin", "a shared object's path");
     return evo_fail(EVO_BAD_INPUT,
                     "the game %s came from a program, such as a Python script, and only that can "
@@ -51,7 +59,7 @@ static evo_status read_parameter(const evo_parameter *parameter, const cJSON *gi
         if (given && !cJSON_IsString(given)) return evo_json_refuse(given, place.data, "a text");
         EVO_TRY(evo_json_add_text(all, parameter->name,
                                   given ? given->valuestring : parameter->usual_text));
-        value->text = evo_json_get_text(all, parameter->name);
+        value->text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(all, parameter->name));
         return EVO_OK;
     }
     value->number = !given                ? parameter->usual
@@ -75,15 +83,20 @@ static evo_status read_parameters(loaded *self, const char *text) {
     }
     EVO_AUTO(evo_json) given = NULL;
     const cJSON *item;
-    EVO_TRY(evo_json_parse(evo_span_of_text(*text ? text : "{}"), &given));
+    EVO_TRY(evo_json_parse_names(evo_span_of_text(*text ? text : "{}"), &given));
     if (!cJSON_IsObject(given)) return evo_json_refuse(given, "game.settings", "an object, in { }");
     if (given->child && !count) return evo_json_refuse(given, "game.settings", "{}: it has none");
-    cJSON_ArrayForEach (item, given)
+    const cJSON *values[MAX_PARAMETERS] = {0};
+    cJSON_ArrayForEach (item, given) {
         EVO_TRY(evo_choose_name(item->string, names, "game.settings key", &known));
+        if (values[known])
+            return evo_fail(EVO_BAD_INPUT, "game.settings.%s is given twice; keep one",
+                            names[known]);
+        values[known] = item;
+    }
     EVO_TRY(evo_json_new_object(&self->settings));
     for (int n = 0; n < count; n++)
-        EVO_TRY(read_parameter(&parameters[n], cJSON_GetObjectItem(given, names[n]), self->settings,
-                               &self->values[n]));
+        EVO_TRY(read_parameter(&parameters[n], values[n], self->settings, &self->values[n]));
     self->guest.setup.settings = self->values;
     return EVO_OK;
 }
@@ -112,7 +125,7 @@ static evo_status open_table(evo_model *model, loaded *self) {
     EVO_TRY(settle(settings->title, title));
     EVO_TRY(read_parameters(self, settings->settings));
     EVO_TRY(settle(settings->settings, self->settings));
-    return evo_guest_open(model, &settings->max_steps);
+    return evo_guest_open(model, &settings->max_steps, settings->fresh);
 }
 
 evo_status evo_plugin_open(evo_model *model) {
@@ -120,7 +133,8 @@ evo_status evo_plugin_open(evo_model *model) {
     EVO_TRY(EVO_NEW(self, 1));
     model->data = self;
     EVO_TRY(find_table(model, self));
-    EVO_TRY_IN(self->guest.file ? self->guest.file : "the program's game", open_table(model, self));
+    const char *file = ((const evo_plugin_settings *)model->settings)->plugin;
+    EVO_TRY_IN(*file ? file : "the program's game", open_table(model, self));
     return EVO_OK;
 }
 
@@ -129,6 +143,8 @@ void evo_plugin_close(evo_model *model) {
     if (!self) return;
     evo_guest_close(&self->guest);
     if (self->library) dlclose(self->library);
+    if (self->guarded) evo_release_crash_guard();
+    evo_bytes_free(&self->label);
     evo_json_free(&self->settings);
     free(self);
 }

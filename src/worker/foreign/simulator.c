@@ -13,7 +13,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define STARTING_SECONDS 60.0 /* or the timeout, if that is longer */
 #define HINT_SECONDS 10.0
 #define BLANKS " \t\r,"
 
@@ -43,7 +42,7 @@ typedef struct simulator {
 /* Passes over blank lines and comments, and before the greeting any banner. */
 static evo_status hear(simulator *self, bool greeting, char **line) {
     double timeout = self->settings->timeout;
-    double deadline = evo_seconds() + (greeting ? EVO_MAX(timeout, STARTING_SECONDS) : timeout);
+    double deadline = evo_seconds() + (greeting ? EVO_MAX(timeout, EVO_STARTING_SECONDS) : timeout);
     for (;;) {
         EVO_TRY(evo_child_hear(&self->child, deadline, line));
         if (strncmp(*line, "\xEF\xBB\xBF", 3) == 0) *line += 3;
@@ -127,6 +126,9 @@ static double table_score(const evo_setup *setup, const void *state, float *obje
            setup->layout.objectives * sizeof *objectives);
     return *(const double *)state;
 }
+
+/* The next reset starts it again. */
+static void table_close(evo_setup *setup) { evo_child_stop(&((simulator *)setup->data)->child); }
 
 /* Failures. */
 
@@ -250,7 +252,7 @@ static evo_status meet(evo_model *model, simulator *self) {
     if (status != EVO_OK)
         return evo_fail(EVO_BAD_INPUT, "it did not describe its game: it %s", evo_last_error());
     EVO_TRY_IN("its first line", read_greeting(self));
-    EVO_TRY(evo_guest_open(model, &settings->max_steps));
+    EVO_TRY(evo_guest_open(model, &settings->max_steps, settings->fresh));
     return EVO_NEW(self->numbers, 2 + model->shape.inputs + model->shape.objectives);
 }
 
@@ -267,6 +269,7 @@ evo_status evo_simulator_open(evo_model *model) {
                                .state_size = sizeof(double),
                                .reset = table_reset,
                                .step = table_step,
+                               .close = table_close,
                                .score = table_score,
                                .slow = true};
     self->guest =
@@ -278,6 +281,7 @@ evo_status evo_simulator_open(evo_model *model) {
 void evo_simulator_close(evo_model *model) {
     simulator *self = model->data;
     if (!self) return;
+    evo_guest_close(&self->guest);
     evo_child_stop(&self->child);
     evo_json_free(&self->command);
     evo_bytes_free(&self->greeting);
@@ -285,4 +289,9 @@ void evo_simulator_close(evo_model *model) {
     free((void *)self->arguments);
     free(self->numbers);
     free(self);
+}
+
+const char *evo_simulator_program(const evo_model *model) {
+    const char *path = ((const simulator *)model->data)->arguments[0], *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }

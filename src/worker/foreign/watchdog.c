@@ -1,37 +1,67 @@
 #include "worker/foreign/watchdog.h"
 
 #include "common/signals.h"
+#include "worker/cluster.h"
 #include "worker/foreign/guard.h"
 #include "worker/foreign/loader.h"
 
 #include <math.h>
 
 #define SUSPICIOUS_SECONDS 10.0 /* or half the timeout, if that is less */
+#define STOPPING_SECONDS 0.5    /* that a call may go on after a request to stop */
+#define UNWINDING_SECONDS 2.0   /* that it may take to fail, once it is interrupted */
 enum { PAUSE_MS = 200 };
+
+/* Whether the call may yet return. */
+static bool interrupt(evo_watchdog *self, evo_status status) {
+    if (!self->interrupt_signal) return false;
+    evo_plugin_interruption = status;
+    self->interrupted_for += PAUSE_MS / 1e3;
+    return pthread_kill(self->player, self->interrupt_signal) == 0 &&
+           self->interrupted_for < UNWINDING_SECONDS;
+}
 
 /* It counts its own pauses and reads no clock, so a suspended job or a debugger is no hang. */
 static void look(void *context) {
     evo_watchdog *self = context;
-    const char *plugin = evo_running_plugin;
-    bool stuck = !atomic_exchange(&evo_plugin_stirred, false) && plugin;
-    self->silence = stuck ? self->silence + PAUSE_MS / 1e3 : 0;
-    if (self->silence < fmin(SUSPICIOUS_SECONDS, self->timeout / 2)) return;
+    const char *game = evo_running_plugin;
+    if (atomic_exchange(&evo_plugin_stirred, false) || !game) {
+        self->silence = self->interrupted_for = 0;
+        return;
+    }
+    self->silence += PAUSE_MS / 1e3;
+    double timeout =
+        evo_plugin_starting ? fmax(self->timeout, EVO_STARTING_SECONDS) : self->timeout;
+    bool stopping = self->silence >= STOPPING_SECONDS && evo_check_stop() != EVO_OK;
+    if (self->silence >= timeout && !interrupt(self, EVO_FAILED))
+        evo_blame_running_plugin("gave no answer within evaluation.timeout", EVO_FAILED);
+    if (self->silence >= timeout || (stopping && interrupt(self, EVO_STOPPED))) return;
+    /* A worker that ended would take rank 0 with it, before that has saved the run. */
+    if (!self->leads || self->silence < fmin(SUSPICIOUS_SECONDS, timeout / 2)) return;
     if (evo_stop_signal)
         evo_blame_running_plugin("still gave no answer at the signal", EVO_STOPPED);
-    if (self->silence >= self->timeout)
-        evo_blame_running_plugin("gave no answer within evaluation.timeout", EVO_FAILED);
-    if (!self->warned)
-        evo_notice("the plugin %s has given no answer for %.2g s; if it hangs, Ctrl-C or "
-                   "evaluation.timeout ends the run",
-                   plugin, self->silence);
-    self->warned = true;
+    if (self->may_warn)
+        evo_notice("%s has given no answer for %.2g s; if it hangs, Ctrl-C or evaluation.timeout "
+                   "ends the run",
+                   game, self->silence);
+    self->may_warn = false;
 }
 
 evo_status evo_watchdog_start(evo_watchdog *watchdog, const evo_model *model) {
-    const evo_plugin_settings *settings = model->settings;
-    if (!evo_is_plugin(model) || !*settings->plugin) return EVO_OK;
-    watchdog->timeout = settings->timeout;
-    watchdog->ticker = (evo_ticker){.tick = look, .context = watchdog, .pause_ms = PAUSE_MS};
+    if (!evo_is_plugin(model)) return EVO_OK;
+    const evo_guest *guest = model->data;
+    double timeout = *evo_model_timeout(model);
+    evo_plugin_interruption = EVO_OK;
+    *watchdog = (evo_watchdog){
+        .ticker = {.tick = look, .context = watchdog, .pause_ms = PAUSE_MS},
+        .player = pthread_self(),
+        .interrupt_signal = guest->interrupt_signal,
+        .timeout = isnan(timeout) ? INFINITY : timeout,
+        .leads = evo_cluster_rank() == 0,
+        /* A host's notice handler may wait for a lock that its hung game holds, as Python's does.
+         */
+        .may_warn = *((const evo_plugin_settings *)model->settings)->plugin,
+    };
     return evo_ticker_start(&watchdog->ticker);
 }
 

@@ -1,4 +1,4 @@
-/* Notices a plugin that hangs on rank 0, whose work no other rank can take over. */
+/* Notices a user's game that hangs in this process. */
 #pragma once
 
 #include "common/thread.h"
@@ -7,12 +7,14 @@
 /* A zeroed watchdog is a stopped one. It must stay in place. */
 typedef struct evo_watchdog {
     evo_ticker ticker;
-    double timeout, silence; /* in seconds */
-    bool warned;
+    pthread_t player;
+    int interrupt_signal;
+    double timeout, silence, interrupted_for; /* in seconds */
+    bool leads, may_warn;
 } evo_watchdog;
 
-/* Does nothing unless the game is a plugin's file. A call that takes very long gets a notice. From
- * then on a stop signal ends the process, as does evaluation.timeout: code that will not return
- * cannot be left in any other way. */
+/* Watches the calling thread, if the game is a plugin's or the host's. A call that outlasts
+ * evaluation.timeout or a request to stop is made to fail, if the host has a signal for that. Code
+ * that still does not return can be left only by ending the process. */
 evo_status evo_watchdog_start(evo_watchdog *watchdog, const evo_model *model);
 void evo_watchdog_free(evo_watchdog *watchdog);

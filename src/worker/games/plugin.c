@@ -8,6 +8,7 @@ static const evo_setting SETTINGS[] = {
     EVO_JSON(evo_plugin_settings, settings,
              "an object with the plugin's own settings; `evocade check` lists them"),
     EVO_STEP_LIMIT_SETTING(evo_plugin_settings),
+    EVO_FRESH_SETTING(evo_plugin_settings),
     EVO_REAL(evo_plugin_settings, timeout, NAN, 0.001, 1e9, "the same as evaluation.timeout"),
     {0},
 };
@@ -17,6 +18,7 @@ const evo_game EVO_PER_ISA(evo_game_plugin) = {
     .summary = "your own game as a shared object: {\"plugin\": \"game.so\"}",
     .settings = SETTINGS,
     .settings_size = sizeof(evo_plugin_settings),
+    .changeable = (const char *const[]){"fresh", NULL},
     .foreign = true,
     .open = evo_plugin_open,
     .close = evo_plugin_close,

@@ -151,16 +151,18 @@ Test(playing, the_planner_steers_a_table_from_a_position_that_the_program_sets) 
     evo_env_close(env);
 }
 
+static int hoarded, released;
+
 static void hoard(const evo_setup *setup, void *state, uint64_t seed, evo_turn *turn) {
     (void)setup, (void)seed, (void)turn;
-    if (!*(void **)state) *(void **)state = malloc(1);
+    if (*(void **)state) return;
+    *(void **)state = malloc(1);
+    hoarded++;
 }
 
 static void stand(const evo_setup *setup, void *state, const float *action, evo_turn *turn) {
     (void)setup, (void)state, (void)action, (void)turn;
 }
-
-static int released;
 
 static void release(const evo_setup *setup, void *state) {
     (void)setup;
@@ -183,6 +185,6 @@ Test(playing, states_are_released_and_an_endless_game_is_truncated, .init = ente
                              "\"population\": 10}, \"stop\": {\"generations\": 1}}",
                              &(evo_train_options){.game = &table, .out = "run"}, &summary));
     cr_assert(strstr(summary, "\"steps\": 480,"), "%s", summary);
-    cr_assert_eq(released, 2 * evo_isa_current()->lanes);
+    cr_assert(released == hoarded && hoarded >= 2 * evo_isa_current()->lanes);
     evo_free(summary);
 }

@@ -9,7 +9,7 @@ static const reference_galaga USUAL = {3000, 8, 0, 60, 4, 0.06, 0.04, 0.3, 0.5, 
 
 static void expect_same_outcome(const cabinet *c, int lane, const reference_galaga *game) {
     evo_outcome outcome = outcome_of(c, lane);
-    cr_assert_float_eq(outcome.score, game->score, 0.05 + 1e-4 * fabs(game->score));
+    cr_assert_eq(outcome.score, game->score);
     cr_assert_eq(outcome.objectives[0], game->frames);
     cr_assert_eq(outcome.objectives[1], game->kills);
     cr_assert_float_eq(outcome.objectives[2], 1 - 1.0 * game->turns / (game->frames + game->dead),
@@ -129,15 +129,15 @@ Test(galaga, an_idle_ship_scores_as_published) {
     enum { EPISODES = 8000 };
     EVO_AUTO(cabinet) c = {0};
     assert_ok(cabinet_open(&c, "galaga", ""));
-    double score = 0, frames = 0;
+    double reward = 0, frames = 0;
     for (int episode = 0; episode < EPISODES; episode++) {
         c.batch.action[0] = (float)c.model.shape.idle_action;
-        for (start(&c, 0, evo_subkey(1, episode)); c.batch.live;) step_lanes(&c);
-        evo_outcome outcome = outcome_of(&c, 0);
-        score += outcome.score / EPISODES;
-        frames += (outcome.objectives[0] + 1) / EPISODES; /* with the fatal one */
+        for (start(&c, 0, evo_subkey(1, episode)); c.batch.live;
+             reward += (double)*c.batch.reward / EPISODES)
+            step_lanes(&c);
+        frames += (outcome_of(&c, 0).score + 1) / EPISODES; /* with the fatal one */
     }
-    cr_assert_float_eq(score, -916, 3, "%g", score);
+    cr_assert_float_eq(reward, -916, 3, "%g", reward);
     cr_assert_float_eq(frames, 135, 3, "%g", frames);
 }
 

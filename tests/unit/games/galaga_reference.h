@@ -102,6 +102,6 @@ static inline double reference_frame(reference_galaga *game, int action) {
     double reward = 10 * hits + 1 - 50 / (nearest + 1) - 0.01 * fabs(game->x - 400);
     if (game->dead) reward = -1000;
     game->frames += !game->dead;
-    game->score += reward;
+    game->score += game->dead ? 0 : 1 + 10 * hits;
     return reward;
 }

@@ -14,17 +14,22 @@ Test(score, the_interval_is_students) {
         outcomes[i] = (evo_outcome){.score = i, .flags = i == 1 ? EVO_WON : 0};
     for (size_t i = 0; i < EVO_COUNT(CASES); i++) {
         double last = (double)CASES[i].count - 1;
-        evo_score score = evo_score_of(outcomes, CASES[i].count);
+        evo_score score = evo_score_of(outcomes, CASES[i].count, NAN);
         cr_assert_float_eq(score.ci95, CASES[i].half_width, 1e-3);
         cr_assert(score.mean == last / 2 && score.min == 0 && score.max == last &&
                   score.win_rate == 1 / (last + 1));
     }
 }
 
-Test(score, a_broken_episode_counts_as_the_worst) {
+Test(score, a_failed_episode_counts_as_the_worst) {
     const evo_outcome outcomes[] = {
         {.score = NAN, .flags = EVO_BROKEN}, {.score = 7}, {.score = -2}};
-    evo_score score = evo_score_of(outcomes, 3);
-    cr_assert(score.mean == 1 && score.broken == 1 && score.min == -2);
-    cr_assert(isnan(evo_score_of(outcomes, 1).mean));
+    evo_score score = evo_score_of(outcomes, 3, NAN);
+    cr_assert(score.mean == 1 && score.failed == 1 && score.min == -2);
+    cr_assert(isnan(evo_score_of(outcomes, 1, NAN).mean));
+    cr_assert_eq(evo_score_of(outcomes, 3, 0).mean, 1);
+    score = evo_score_of(outcomes, 3, -8);
+    cr_assert(score.mean == -1 && score.min == -8 && score.max == 7);
+    cr_assert_eq(evo_score_of(outcomes, 1, -8).mean, -8);
+    cr_assert_eq(evo_score_of(outcomes + 1, 2, -8).min, -2);
 }

@@ -1,8 +1,8 @@
 // Charts with two axes. A mark is {kind, points, colour, label}, and each point [x, y] or, for a
 // band, [x, low, high]. The kinds are those of DRAW.
 
-const AXES = { generations: "generation", evaluations: "evaluations", steps: "steps", time: "seconds" };
-const axisLabel = (axis) => (axis === "time" ? "seconds of training" : axis);
+const AXES = { generations: "generation", evaluations: "evaluations", steps: "total_steps", time: "seconds" };
+const axisLabel = (axis) => ({ time: "seconds of training", steps: "steps, with validation" }[axis] ?? axis);
 
 function niceTicks(low, high, wanted, whole) {
   const rough = Math.max((high - low) / wanted, whole ? 1 : 0), power = 10 ** Math.floor(Math.log10(rough));

@@ -1,11 +1,12 @@
 // Puts the page together.
 
 const RUNS = DATA.runs.map((run) => ({ ...run, ...readCsv(run.history ?? "") }));
+// Up to 0.2.0, only the steps of training were counted.
+for (const row of RUNS.flatMap((run) => run.rows)) row.total_steps ||= row.steps;
 
 function heading() {
   const [run] = RUNS, distinct = (section) => [...new Set(DATA.variants.map((variant) => variant[section]?.name))].join(", ");
-  // A user's game is "plugin" or "command" in its settings, and has its own name in a result.
-  const title = `${(RUNS.length === 1 && run.result?.game) || distinct("game")} · ${distinct("method")}`;
+  const title = `${distinct("game")} · ${distinct("method")}`;
   if (RUNS.length > 1) return [`A sweep of ${RUNS.length} runs`, title];
   const ending = run.result && ` · stopped by: ${run.result.stop_reason} · state hash ${run.result.state_hash}`;
   return [title, [badge(run.status), `${run.name} · seed ${run.config.seed}`, ending]];

@@ -1,18 +1,22 @@
 // The cards of one run.
 
-const COMMON_COLUMNS = ["generation", "evaluations", "steps", "seconds", "best", "mean", "validation"];
+const COMMON_COLUMNS = ["generation", "evaluations", "steps", "seconds", "best", "mean", "validation", "total_steps", "validation_failures"];
 const column = (rows, x, y) => rows.map((row) => [row[x], row[y]]);
+
+const failed = (count) => (count > 0 ? `; ${pretty(count)} failed` : "");
+const warning = (...words) => html("p", { class: "warning" }, ...words);
 
 function runTiles({ result, rows }) {
   const last = rows.at(-1) ?? {}, { test, baselines } = result ?? {};
   const interval = test?.ci95 ? `± ${pretty(+test.ci95.toPrecision(2))} over ` : "";
   const wins = test?.win_rate ? `; ${pretty(100 * test.win_rate)}% won` : "";
   return div("tiles",
-    test ? tile("Test score", pretty(test.mean), `${interval}${counted(test.episodes, "episode")}${wins}`)
-      : tile("Validation score", pretty(last.validation), "not tested until it finishes"),
-    baselines && tile("Idle baseline", pretty(baselines.idle.mean), `random: ${pretty(baselines.random.mean)}`),
+    test ? tile("Test score", pretty(test.mean), `${interval}${counted(test.episodes, "episode")}${wins}${failed(test.failed_episodes)}`)
+      : tile("Validation score", pretty(last.validation), `not tested until it finishes${failed(last.validation_failures)}`),
+    baselines && tile("Idle baseline", pretty(baselines.idle.mean),
+      `${baselines.idle.failed_episodes ? `${pretty(baselines.idle.failed_episodes)} failed; ` : ""}random: ${pretty(baselines.random.mean)}${failed(baselines.random.failed_episodes)}`),
     tile("Generations", pretty(last.generation ?? 0), `${brief(last.evaluations ?? 0)} evaluations`),
-    tile("Steps", brief(last.steps ?? 0), `${brief(last.steps / last.seconds)} a second`),
+    tile("Steps", brief(last.total_steps ?? 0), `${brief(last.total_steps / last.seconds)} a second`),
     tile("Training time", duration(last.seconds), result && `${counted(result.ranks, "rank")}, ${result.isa}`));
 }
 
@@ -34,6 +38,7 @@ function learningCard({ result, rows, names, config }) {
     tools: (redraw) => [switcher(["generations", "steps", "time"], axis, (name) => { axis = name; redraw(); }),
       csvButton("Learning", () => [names, ...rows.map((row) => names.map((name) => row[name]))])],
     notes: note("Training, validation and the test use different episodes; only the test is free of selection luck.",
+      rows.some((row) => row.validation_failures) ? ` Up to ${counted(extent(rows.map((row) => row.validation_failures))[1], "validation episode")} of a champion failed; fewer failures win over a higher score.` : "",
       thinned ? ` ${pretty(rows.length)} of the rows of history.csv are shown.` : ""),
   });
 }
@@ -84,7 +89,8 @@ function spreadCard({ test, test_scores: scores }) {
   for (const bin of ascending(scores).map((score) => Math.floor(score / size) * size)) counts.set(bin, (counts.get(bin) ?? 0) + 1);
   return chartCard("Test episodes", () => ({ xLabel: "score", yLabel: "episodes", fromZero: true, xMargin: counts.size < 5 ? 2 : 0.01,
     marks: [{ kind: "bars", points: [...counts], size, colour: "#82a7f5" }] }),
-  { notes: note(`From ${pretty(test.min)} to ${pretty(test.max)}, with a median of ${pretty(medianOf(scores).median)}.`) });
+  { notes: note(`From ${pretty(test.min)} to ${pretty(test.max)}, with a median of ${pretty(medianOf(scores).median)}.`,
+    test.failed_episodes > 0 && ` The ${pretty(test.failed_episodes)} that failed are not shown, and count as ${pretty(test.min)}.`) });
 }
 
 function timeCard({ total, evaluate, breed, checkpoint }) {
@@ -108,7 +114,7 @@ function settingsCard({ config, result }) {
     (!i || sectionOf(key) !== sectionOf(settings[i - 1][0])) && html("h3", {}, sectionOf(key)),
     html("div", {}, html("span", {}, key.replace(/^.*?\./, "")), html("span", {}, settingText(value)))]);
   const changes = (result?.changes ?? []).map(({ key, from, to, generation }) =>
-    note(`After generation ${generation}, ${key} changed from ${settingText(from)} to ${settingText(to)}.`));
+    note(`After generation ${generation}, ${key} changed${from === null && to === null ? "" : ` from ${settingText(from)} to ${settingText(to)}`}.`));
   const rows = () => [["setting", "value"], ...settings.map(([key, value]) => [key, typeof value === "number" ? value : settingText(value)])];
   return card("Settings", csvButton("Settings", rows), div("settings", lines), changes);
 }
@@ -122,12 +128,14 @@ function inPairs(cards) {
 function runCards(run) {
   const { result, rows } = run;
   return [runTiles(run),
-    run.status !== "finished" && html("p", { class: "warning" }, `This run is ${run.status === "running" ? "still running" : "stopped and unfinished"}, so it has no test score yet.`),
-    run.replay_error && html("p", { class: "warning" }, `No replay: ${run.replay_error}`),
+    run.status !== "finished" && warning(`This run is ${run.status === "running" ? "still running" : "stopped and unfinished"}, so it has no test score yet.`),
+    run.unrepeatable && warning("The game is not repeatable: the same seed and actions gave different episodes. The same settings will give other scores."),
+    run.game_changed && warning(`The game has changed since this run: ${run.game_changed}. The scores are the old game’s, and the replays the new one’s.`),
+    run.replay_error && warning(`No replay: ${run.replay_error}`),
     rows.length > 0 && learningCard(run),
     inPairs([run.films && replayCard(run.films, Boolean(result)), run.champion && networkCard(run.champion, run.films?.[0]),
       run.front && frontCard(run.front), rows.length > 1 && run.names.includes("species_sizes") && speciesCard(run),
-      rows.length > 1 && measuresCard(run), result?.test_scores && result.test.max > result.test.min && spreadCard(result)]),
+      rows.length > 1 && measuresCard(run), result?.test_scores?.some(Number.isFinite) && result.test.max > result.test.min && spreadCard(result)]),
     result && timeCard(result.seconds),
     settingsCard(run)];
 }

@@ -55,6 +55,8 @@ function medianMarks({ compared, colour, name }, x) {
     { kind: "line", colour, label: name, points: curve.map(([budget, { median }]) => [budget, median]) }];
 }
 
+const testFailures = (run) => run.result?.test.failed_episodes ?? 0;
+
 function comparisonCards(variants, suffix) {
   let axis = "steps";
   const everyRun = variants.flatMap((variant) => variant.compared), table = div("stack");
@@ -69,7 +71,8 @@ function comparisonCards(variants, suffix) {
     const withInterval = (heading, key) => [[heading, (row) => row[key].median], ["95% from", (row) => row[key].low], ["to", (row) => row[key].high]];
     table.replaceChildren(tableCard(`Variants${suffix}`,
       [["variant", (row) => row.name], ["runs", (row) => row.members.length], ["unfinished", (row) => row.members.length - row.finished.length],
-        ...withInterval(`validation at ${axis === "time" ? duration(budget) : `${brief(budget)} ${axis}`}`, "equal"), ...withInterval("final test", "test")], rows,
+        ...withInterval(`validation at ${axis === "time" ? duration(budget) : `${brief(budget)} ${axis}`}`, "equal"), ...withInterval("final test", "test"),
+        ...(everyRun.some(testFailures) ? [["failed test episodes", (row) => row.finished.reduce((sum, run) => sum + testFailures(run), 0)]] : [])], rows,
       note("Medians over seeds. The budget is the largest that every compared run reached; final test scores may come from unequal ones.")));
   }
 
@@ -84,11 +87,13 @@ function comparisonCards(variants, suffix) {
 
 function runsCard(runs, variants) {
   const last = (name) => (run) => run.rows.at(-1)?.[name];
+  const validationFailures = (run) => (run.result ?? run.rows.at(-1))?.validation_failures || 0;
   return tableCard("Runs", [["run", (run) => run.name], ["status", (run) => run.status, badge],
     ["variant", (run) => variants[run.variant]?.name ?? ""], ["seed", (run) => run.config?.seed, (seed) => String(seed ?? "–")],
-    ["generations", last("generation")], ["steps", last("steps"), brief], ["seconds", last("seconds")],
+    ["generations", last("generation")], ["steps", last("total_steps"), brief], ["seconds", last("seconds")],
     ["validation", (run) => run.result?.validation ?? last("validation")(run)],
-    ["test", (run) => run.result?.test_score], ["± 95%", (run) => run.result?.test.ci95]], runs);
+    ["test", (run) => run.result?.test_score], ["± 95%", (run) => run.result?.test.ci95],
+    ...(runs.some((run) => testFailures(run) || validationFailures(run)) ? [["failed in validation", validationFailures], ["failed in the test", testFailures]] : [])], runs);
 }
 
 function closerLook(runs) {
@@ -107,10 +112,11 @@ function sweepCards(runs) {
   const sum = (name) => runs.reduce((total, run) => total + (run.rows.at(-1)?.[name] ?? 0), 0);
   return [div("tiles", tile("Runs", pretty(runs.length), `${pretty(runs.length - unfinished.length)} finished`),
     tile("Variants", pretty(variants.length), `on ${counted(games.length, "game")}`),
-    tile("Steps", brief(sum("steps")), "in all"), tile("Training time", duration(sum("seconds")), "in all")),
-  unfinished.length > 0 && html("p", { class: "warning" }, `${counted(unfinished.length, "run")} unfinished: `,
+    tile("Steps", brief(sum("total_steps")), "in all"), tile("Training time", duration(sum("seconds")), "in all")),
+  unfinished.length > 0 && warning(`${counted(unfinished.length, "run")} unfinished: `,
     unfinished.slice(0, 6).map((run) => run.name).join(", "), unfinished.length > 6 && " and more",
     ". They are left out of the medians, unless their variant has no finished run."),
+  runs.some((run) => run.unrepeatable) && warning(`The game of ${counted(runs.filter((run) => run.unrepeatable).length, "run")} is not repeatable: the same settings will give other scores.`),
   games.map((game) => comparisonCards(variants.filter((variant) => variant.game === game), games.length > 1 ? `: ${game}` : "")),
   runsCard(runs, variants), closerLook(runs)];
 }

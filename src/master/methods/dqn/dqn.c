@@ -152,13 +152,31 @@ static evo_status remember(evo_dqn *dqn, const evo_bytes *trace) {
     return EVO_OK;
 }
 
+static evo_status prepare_undo(evo_dqn *dqn, const evo_verdicts *verdicts, evo_undo *undo) {
+    evo_replay *replay = &dqn->replay;
+    size_t frame_size = evo_frame_size(replay->inputs), frames = 0;
+    for (size_t i = 0; i < verdicts->episodes; i++) frames += verdicts->traces[i].size / frame_size;
+    EVO_TRY(evo_replay_reserve(replay, frames));
+    EVO_TRY(evo_undo_begin(undo, &dqn->learner, dqn->settings->updates_per_generation));
+    EVO_TRY(evo_undo_keep(undo, dqn, sizeof *dqn));
+    EVO_TRY(evo_undo_keep(undo, dqn->target_weights, dqn->learner.weight_count * sizeof(float)));
+    EVO_TRY(evo_undo_keep_ring(undo, replay->frames, replay->capacity, frame_size, replay->added,
+                               frames));
+    /* A checkpoint needs only the leaves of the slots in use. */
+    size_t nodes = (replay->count + EVO_TREE_CHILDREN - 1) / EVO_TREE_CHILDREN;
+    return dqn->settings->prioritized
+               ? evo_undo_keep(undo, dqn->priorities.levels[0], nodes * sizeof(evo_tree_node))
+               : EVO_OK;
+}
+
 static evo_status tell(void *self, uint64_t generation, const evo_verdicts *verdicts) {
     evo_dqn *dqn = self;
+    EVO_AUTO(evo_undo) undo = {0};
+    EVO_TRY(prepare_undo(dqn, verdicts, &undo));
     for (size_t i = 0; i < verdicts->episodes; i++) EVO_TRY(remember(dqn, &verdicts->traces[i]));
     evo_random random = evo_stream(dqn->seed, EVO_LEARNING, generation, 0);
-    if (dqn->replay.count && dqn->steps >= (uint64_t)dqn->settings->warmup_steps)
-        evo_dqn_learn(dqn, &random);
-    return EVO_OK;
+    bool warm = dqn->replay.count && dqn->steps >= (uint64_t)dqn->settings->warmup_steps;
+    return warm ? evo_dqn_learn(dqn, &random, &undo) : EVO_OK;
 }
 
 static int measure(const void *self, evo_measure measures[EVO_MAX_MEASURES]) {

@@ -6,6 +6,7 @@
 #include "master/methods/dqn/priorities.h"
 #include "master/methods/dqn/replay.h"
 #include "master/methods/shared/layers.h"
+#include "master/methods/shared/undo.h"
 
 typedef struct evo_dqn_settings {
     evo_layers_settings layers;
@@ -47,4 +48,4 @@ static inline double evo_dqn_schedule(const evo_dqn *dqn, double start, double e
 }
 
 /* A generation's updates, from a replay memory that is not empty. */
-void evo_dqn_learn(evo_dqn *dqn, evo_random *random);
+evo_status evo_dqn_learn(evo_dqn *dqn, evo_random *random, const evo_undo *undo);

@@ -4,15 +4,19 @@
 
 #include <math.h>
 
-static evo_status make_room(evo_replay *replay, uint64_t added) {
-    uint32_t count = (uint32_t)EVO_MIN(added, replay->capacity);
-    EVO_TRY(EVO_RESERVE(replay->frames, replay->allocated, count * evo_frame_size(replay->inputs)));
-    replay->count = count;
+evo_status evo_replay_reserve(evo_replay *replay, size_t more) {
+    size_t count = EVO_MIN(replay->added + more, replay->capacity);
+    return EVO_RESERVE(replay->frames, replay->allocated, count * evo_frame_size(replay->inputs));
+}
+
+static evo_status make_room(evo_replay *replay, size_t more) {
+    EVO_TRY(evo_replay_reserve(replay, more));
+    replay->count = (uint32_t)EVO_MIN(replay->added + more, replay->capacity);
     return EVO_OK;
 }
 
 evo_status evo_replay_add(evo_replay *replay, const void *frames, size_t count) {
-    EVO_TRY(make_room(replay, replay->added + count));
+    EVO_TRY(make_room(replay, count));
     size_t size = evo_frame_size(replay->inputs);
     for (size_t done = 0; done < count;) {
         uint32_t head = evo_replay_head(replay);
@@ -141,7 +145,7 @@ evo_status evo_replay_load(evo_replay *replay, const evo_state *state, int actio
     EVO_TRY(view(state, SAVED("rewards"), EVO_F32, count, 1, &p.rewards));
     EVO_TRY(view(state, SAVED("ones"), EVO_U8, count, p.bytes, &p.ones));
     EVO_TRY(view(state, SAVED("values"), EVO_F32, count * p.varied_count, 1, &p.values));
-    EVO_TRY(make_room(replay, replay->added));
+    EVO_TRY(make_room(replay, 0));
     EVO_TRY(unpack(replay, p, actions));
     return check_episodes(replay);
 }

@@ -26,6 +26,8 @@ static inline uint32_t evo_replay_head(const evo_replay *replay) {
     return (uint32_t)(replay->added % replay->capacity);
 }
 
+/* Makes room for so many more frames, so that the memory does not move when they are added. */
+evo_status evo_replay_reserve(evo_replay *replay, size_t more);
 /* An episode's frames take the place of the oldest. */
 evo_status evo_replay_add(evo_replay *replay, const void *frames, size_t count);
 void evo_replay_free(evo_replay *replay);

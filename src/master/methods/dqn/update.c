@@ -84,11 +84,12 @@ static double mean_of(const float *items, int count) {
     return sum / count;
 }
 
-void evo_dqn_learn(evo_dqn *dqn, evo_random *random) {
+evo_status evo_dqn_learn(evo_dqn *dqn, evo_random *random, const evo_undo *undo) {
     const evo_dqn_settings *s = dqn->settings;
     evo_learner *learner = &dqn->learner;
     double losses = 0, values = 0, measured = 0;
     for (int n = 0; n < s->updates_per_generation; n++) {
+        EVO_TRY(evo_undo_if_stopping(undo));
         if (s->prioritized)
             draw_by_priority(dqn, random);
         else
@@ -108,4 +109,5 @@ void evo_dqn_learn(evo_dqn *dqn, evo_random *random) {
     }
     dqn->mean_loss = losses / measured;
     dqn->mean_q = values / measured;
+    return EVO_OK;
 }

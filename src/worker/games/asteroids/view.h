@@ -4,9 +4,11 @@
 #include "common/maths.h"
 #include "world.h"
 
-/* Whatever crosses an edge shows at the opposite one too. */
-static void draw_wrapped(evo_scene *scene, evo_role role, const body *at, int lane, float radius) {
-    for (int copy = 0; copy < 9; copy++) {
+/* Whatever crosses an edge shows at the opposite one too, if it can hit anything there. */
+static void draw_body(evo_scene *scene, evo_role role, const body *at, int lane, float radius,
+                      bool wraps) {
+    enum { COPIES = 9, ITSELF = 4 };
+    for (int copy = wraps ? 0 : ITSELF; copy <= (wraps ? COPIES - 1 : ITSELF); copy++) {
         int across = copy % 3 - 1, down = copy / 3 - 1;
         float x = (float)at->x[lane] / PER_X + (float)(across * WIDTH);
         float y = (float)at->y[lane] / PER_Y + (float)(down * HEIGHT);
@@ -17,6 +19,7 @@ static void draw_wrapped(evo_scene *scene, evo_role role, const body *at, int la
 
 static void asteroids_draw(const evo_batch *batch, int lane, evo_scene *scene) {
     const world *w = batch->state;
+    bool wraps = settings_of(batch)->rules != CLASSIC_RULES;
     scene->width = WIDTH;
     scene->height = HEIGHT;
     float x = (float)w->ship.x[lane] / PER_X, y = (float)w->ship.y[lane] / PER_Y;
@@ -28,9 +31,9 @@ static void asteroids_draw(const evo_batch *batch, int lane, evo_scene *scene) {
                  y + length * sinf(bearing));
     }
     for (const rock *r = w->rocks; r < w->rocks + w->rock_count[lane]; r++)
-        draw_wrapped(scene, EVO_HAZARD, &r->at, lane, radius_of(r->reach)[lane]);
+        draw_body(scene, EVO_HAZARD, &r->at, lane, radius_of(r->reach)[lane], wraps);
     for (const shot *s = w->shots; s < w->shots + SHOTS; s++)
-        if (s->ticks_left[lane]) draw_wrapped(scene, EVO_SHOT, &s->at, lane, 3);
+        if (s->ticks_left[lane]) draw_body(scene, EVO_SHOT, &s->at, lane, 3, wraps);
     evo_draw(scene, EVO_ARROW, EVO_PLAYER, x, y, HULL, heading);
 }
 

@@ -208,4 +208,5 @@ const evo_game EVO_PER_ISA(evo_game_galaga) = {
     .draw = EVO_PER_ISA(evo_galaga_draw),
     .action_for_keys = galaga_action_for_keys,
     .frames_per_second = 60,
+    .new_score = "the frames survived, and 10 for each hit",
 };

@@ -16,8 +16,8 @@ enum { LEFT, RIGHT, STAY, FIRE, SHIELD = 2 * FIRE };
 #define GONE 1e6F
 
 typedef struct galaga_ship {
-    vf x, direction, score;
-    vi frames, kills, turns, dead;
+    vf x, direction, rewards;
+    vi frames, hits, kills, turns, dead;
     vi reloading, shielded, charges; /* the first two count frames down to 0 */
 } galaga_ship;
 
@@ -126,7 +126,8 @@ LANE_INLINE unsigned score_frame(evo_batch *batch, vf nearest, vi hits, int last
     vf earned = HIT_REWARD * vf_from_vi(hits) + 1 - 0.01F * vf_abs(ship->x - CENTRE) - fright;
     vf reward = vf_select(dead, vf_of(DEATH_REWARD), earned);
     *(vf *)batch->reward = reward;
-    ship->score += reward;
+    ship->rewards += reward;
+    ship->hits += vi_select(dead, vi_of(0), hits);
     ship->dead = count_where(dead);
     ship->frames += count_where(vmask_not(dead));
     return vmask_bits(dead | vi_equal(ship->frames, vi_of(last_frame)));
@@ -151,7 +152,7 @@ static inline void describe_actions(evo_game_shape *shape, bool with_shield) {
 static inline void report_outcome(const galaga_ship *ship, int lane, int last_frame,
                                   evo_outcome *outcome) {
     int played = ship->frames[lane] + ship->dead[lane];
-    outcome->score = ship->score[lane];
+    outcome->score = ship->frames[lane] + (double)HIT_REWARD * ship->hits[lane];
     outcome->objectives[0] = (float)ship->frames[lane];
     outcome->objectives[1] = (float)ship->kills[lane];
     /* A share and not a count, or the smoothest pilot would be the one that dies first. */

@@ -90,6 +90,7 @@ static void scenario_outcome(const evo_batch *batch, int lane, evo_outcome *outc
     const evo_scenario *scenario = batch->model->settings;
     const galaga_state *state = batch->state;
     report_outcome(&state->ship, lane, scenario->horizon, outcome);
+    outcome->score = state->ship.rewards[lane]; /* what a plan is judged by */
 }
 
 static void scenario_copy(evo_batch *to, unsigned lanes, const evo_batch *from, int lane) {
