@@ -42,7 +42,13 @@ def test_fewer_failures_win_validation(evocade, seed):
 def test_a_failed_episode_counts_as_the_worst_of_all_and_is_shown_beside_each_score(evocade):
     # Every candidate is the bold agent, so it is champion for want of another.
     evocade("run", bandit(evocade, "action"), "--out=bold")
-    frozen = {"name": "es", "start_from": "bold", "sigma": 1e-9, "step": 1e-9, "population": 4}
+    frozen = {
+        "name": "es",
+        "start_from": "bold",
+        "sigma": 1e-9,
+        "learning_rate": 0,
+        "population": 4,
+    }
     config = bandit(evocade, GAMBLE, method=frozen, stop={"generations": 3, "score": 90})
     printed = evocade("run", config, "--out=run").stdout
     result = json.loads((evocade.folder / "run/result.json").read_text())

@@ -63,7 +63,7 @@ def test_plan_refuses_a_bad_scenario(evocade, scenario, words):
 
 
 @pytest.mark.parametrize(
-    ("game", "least"), [("asteroids", 3000), ("dino", 10000), ("snake", 30), ("galaga", 1300)]
+    ("game", "least"), [("asteroids", 3000), ("dino", 10000), ("snake", 30), ("galaga", 4800)]
 )
 def test_the_planner_plays_every_arcade_game(evocade, game, least):
     score = evocade.json("eval", CONFIGS / f"{game}-planner.json", "--episodes", 3)

@@ -8,9 +8,10 @@
 
 #include <math.h>
 
-/* A pass may go on for this long whatever the budget. */
-#define FREE_SECONDS 0.02
-#define STRICT_FREE_SECONDS 2.0
+/* What a game keeps between episodes may show in only half of them, as with Box2D. So a pass may go
+ * on for a while whatever the budget, unless even the game's quickest step is slow. */
+#define FREE_SECONDS 2.0
+#define SLOW_STEP_SECONDS 1e-3
 #define SAMPLING_SECONDS 0.25
 
 /* Rounding differs between machines, and in a chaotic game the difference grows with each step. */
@@ -25,6 +26,7 @@ typedef struct attempt {
     uint64_t hash; /* of all that the game has shown */
     evo_sample sample;
     bool failed;
+    bool quick; /* it has made a step that was not slow */
 } attempt;
 
 static void attempt_free(attempt *self) { evo_match_free(&self->match); }
@@ -75,7 +77,9 @@ static evo_status advance(attempt *self) {
             (float)(control->low + evo_uniform(&self->random) * (control->high - control->low));
     }
     EVO_TRY(evo_keep_going());
+    double began = evo_seconds();
     EVO_TRY(evo_match_step(&self->match, action));
+    self->quick |= evo_seconds() - began < SLOW_STEP_SECONDS;
     EVO_TRY(take_in(self));
     if (!self->match.over) return EVO_OK;
     evo_outcome outcome = evo_match_outcome(&self->match);
@@ -98,9 +102,9 @@ static evo_status play(attempt *self, attempt *neighbour, int number, uint32_t m
     return EVO_OK;
 }
 
-static bool has_time(const evo_replay_check *check, int played, double began) {
+static bool has_time(const attempt *self, const evo_replay_check *check, int played, double began) {
     return played < floor(check->budget / 2) ||
-           evo_seconds() - began < (check->strict ? STRICT_FREE_SECONDS : FREE_SECONDS);
+           ((self->quick || check->strict) && evo_seconds() - began < FREE_SECONDS);
 }
 
 static uint32_t steps_to_compare(const evo_replay_check *check) {
@@ -111,7 +115,8 @@ static evo_status play_first(const evo_model *model, evo_replay_check *check, ui
     EVO_AUTO(attempt) first = {.model = model, .strict = check->strict};
     double began = evo_seconds(), steps = 0;
     int n = 0;
-    for (; n < EVO_MOST_SAMPLES && (n < FEWEST_EPISODES || has_time(check, n, began)); n++) {
+    for (; n < EVO_MOST_SAMPLES && (n < FEWEST_EPISODES || has_time(&first, check, n, began));
+         n++) {
         EVO_TRY(play(&first, NULL, n, steps_to_compare(check)));
         hashes[n] = first.hash;
         check->samples[n] = first.sample;
@@ -133,7 +138,7 @@ static evo_status play_again(const evo_model *model, evo_replay_check *check,
     check->repeatable = true;
     for (int done = 0; done < check->episodes && check->repeatable; done++) {
         int n = check->episodes - 1 - done;
-        if (done && !has_time(check, done, began)) break;
+        if (done && !has_time(&second, check, done, began)) break;
         EVO_TRY(play(&second, evo_model_plays_singly(model) ? NULL : &neighbour, n,
                      steps_to_compare(check)));
         check->repeatable =

@@ -233,3 +233,18 @@ Test(asteroids, the_last_tick_is_a_win_and_no_death) {
     cr_assert(outcome_of(&c, 0).score == 3000 &&
               outcome_of(&c, 0).flags == (EVO_WON | EVO_TRUNCATED));
 }
+
+Test(asteroids, only_rules_that_wrap_draw_a_rock_across_an_edge) {
+    static evo_scene scene;
+    for (int classic = 0; classic < 2; classic++) {
+        EVO_AUTO(cabinet) c = {0};
+        assert_ok(cabinet_open(&c, "asteroids",
+                               classic ? "'rules': 'classic', 'rocks': 40" : "'rocks': 40"));
+        start_episode(&c, 0, (evo_episode){.key = 1, .purpose = EVO_TEST});
+        scene.count = 0;
+        c.model.game->draw(&c.batch, 0, &scene);
+        int rocks = 0;
+        for (int i = 0; i < scene.count; i++) rocks += scene.shapes[i].role == EVO_HAZARD;
+        cr_assert(classic ? rocks == 40 : rocks > 40, "%d", rocks);
+    }
+}
