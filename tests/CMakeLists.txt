@@ -13,3 +13,7 @@ add_executable(golden golden/golden.c)
 target_link_libraries(golden PRIVATE evocade_engine)
 
 add_subdirectory(cluster)
+
+add_executable(hdf5_host e2e/guests/hdf5_host.c)
+target_link_libraries(hdf5_host PRIVATE evocade_library evocade_base)
+set_target_properties(hdf5_host PROPERTIES ENABLE_EXPORTS ON)

@@ -6,7 +6,6 @@ import os
 import pickle
 import shlex
 import signal
-import subprocess
 import sys
 from pathlib import Path
 
@@ -15,7 +14,7 @@ import h5py
 import numpy as np
 import pytest
 from environments import Echo
-from guests import GUESTS, bandit, build, build_plugin
+from guests import GUESTS, bandit, build_plugin
 from harness import BUILD, PROGRAM, Evocade, sets
 from package import VARIABLES, import_evocade
 from survival import checkpoints, running, small_run, wait_until
@@ -38,21 +37,11 @@ def python(tmp_path, text):
 
 
 def test_a_host_with_its_own_hdf5_is_unharmed(tmp_path):
-    hdf5 = subprocess.check_output(["pkg-config", "--cflags", "--libs", "hdf5"], text=True).split()
-    host = build(
-        GUESTS / "hdf5_host.c",
-        tmp_path / "host",
-        f"-L{BUILD}",
-        f"-Wl,-rpath,{BUILD}",
-        "-levocade",
-        "-rdynamic",
-        *hdf5,
-    )
     build_plugin(GUESTS / "plugin.c", tmp_path / "echo.so")
     Evocade(tmp_path)("run", Evocade(tmp_path).config(small_run(1)), "--out=other")
     whole = checkpoints(Path("other"))[0].read_bytes()
     Path("damaged.h5").write_bytes(whole[:300] + bytes(3000) + whole[3300:])
-    assert Evocade(tmp_path, host)().stderr == ""
+    assert Evocade(tmp_path, BUILD / "tests/hdf5_host")().stderr == ""
     with h5py.File("own.h5") as own:
         assert list(own) == [f"generation {n}" for n in range(2, 6)]
     assert not list(tmp_path.rglob("*.damaged"))

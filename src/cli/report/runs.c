@@ -157,7 +157,9 @@ static evo_status feature(cJSON *run, size_t featured) {
         EVO_OK)
         return EVO_OK;
     cJSON_DeleteItemFromObject(run, "films");
-    return evo_json_add_text(run, "replay_error", evo_last_error());
+    const char *error = evo_last_error();
+    bool has_path = strstr(error, folder) == error && error[strlen(folder)] == '/';
+    return evo_json_add_text(run, "replay_error", error + (has_path ? strlen(folder) + 1 : 0));
 }
 
 /* Runs are named by the part of their path that tells them apart. */

@@ -1,6 +1,5 @@
 /* A program that keeps its own HDF5 file open while it trains, and leaves the closing to HDF5's
  * clean-up at exit. It stands in for HDF5's H5Fcreate, to see which threads call that. */
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include <evocade/evocade.h>
 
 #include <dlfcn.h>
@@ -16,7 +15,7 @@
 static pthread_t host;
 static int files, errors;
 
-hid_t H5Fcreate(const char *name, unsigned flags, hid_t creation, hid_t access) {
+EVO_API hid_t H5Fcreate(const char *name, unsigned flags, hid_t creation, hid_t access) {
     hid_t (*real)(const char *, unsigned, hid_t, hid_t);
     *(void **)&real = dlsym(RTLD_NEXT, "H5Fcreate");
     MUST(pthread_equal(pthread_self(), host));
