@@ -14,6 +14,7 @@ install(DIRECTORY configs examples jobs DESTINATION ${data} USE_SOURCE_PERMISSIO
 install(DIRECTORY docs/ TYPE DOC REGEX "\\.(py|sh)$|__pycache__" EXCLUDE)
 install(FILES LICENSE TYPE DOC)
 
+install(FILES ${PROJECT_BINARY_DIR}/mpirun.txt DESTINATION ${data}/jobs)
 # The job scripts find the installed program by this link.
 file(RELATIVE_PATH program ${CMAKE_INSTALL_FULL_DATADIR}/evocade/jobs
      ${CMAKE_INSTALL_FULL_BINDIR}/evocade)

@@ -8,6 +8,7 @@ install(FILES python/evocade_program.py DESTINATION .)
 
 set(data ${SKBUILD_DATA_DIR}/share/evocade)
 install(DIRECTORY configs examples jobs DESTINATION ${data} USE_SOURCE_PERMISSIONS)
+install(FILES ${PROJECT_BINARY_DIR}/mpirun.txt DESTINATION ${data}/jobs)
 # The job scripts find the installed program by this file.
 file(WRITE ${PROJECT_BINARY_DIR}/installed/evocade
      "#!/bin/sh\nexec \"$(dirname \"$0\")/../../../bin/evocade\" \"$@\"\n")

@@ -4,6 +4,9 @@
 #include "common/memory.h"
 
 #include <locale.h>
+#ifdef __APPLE__ /* older macOS declares locale_t only here */
+#include <xlocale.h>
+#endif
 
 /* The host's locale may write 0,5. This makes it 0.5 on this thread, until the scope ends. */
 #define EVO_IN_C_LOCALE                                                                            \

@@ -50,10 +50,20 @@ typedef __m256i x86_integers;
 #define UNROLLED _Pragma("GCC unroll 8")
 #endif
 
-typedef float vf __attribute__((vector_size(4 * LANES), may_alias));
-typedef int32_t vi __attribute__((vector_size(4 * LANES), may_alias));
-typedef uint32_t vu __attribute__((vector_size(4 * LANES), may_alias));
-typedef uint16_t vh __attribute__((vector_size(4 * LANES), may_alias)); /* two halves a lane */
+/* GCC 9 cannot initialize a struct's may_alias vector with a sum or a product. CMake turns its
+ * strict aliasing off instead. */
+#if !defined(__clang__) && __GNUC__ < 10
+#define OLD_GCC 1
+#define MAY_ALIAS
+#else
+#define OLD_GCC 0
+#define MAY_ALIAS __attribute__((may_alias))
+#endif
+
+typedef float vf __attribute__((vector_size(4 * LANES))) MAY_ALIAS;
+typedef int32_t vi __attribute__((vector_size(4 * LANES))) MAY_ALIAS;
+typedef uint32_t vu __attribute__((vector_size(4 * LANES))) MAY_ALIAS;
+typedef uint16_t vh __attribute__((vector_size(4 * LANES))) MAY_ALIAS; /* two halves a lane */
 
 LANE_INLINE vf vf_of(float x) { return x - (vf){0}; }
 LANE_INLINE vi vi_of(int32_t x) { return x + (vi){0}; }
@@ -169,7 +179,7 @@ LANE_INLINE vf vf_load_first(const float *source, int count) {
 
 /* The same for up to four floats. A narrow load seldom straddles two cache lines. */
 LANE_INLINE vf vf_load_few(const float *source, int count) {
-#if LANES == 16
+#if LANES == 16 && !OLD_GCC /* which lacks this intrinsic */
     return _mm512_zextps128_ps512(_mm_maskz_loadu_ps((1U << count) - 1, source));
 #else
     return vf_load_first(source, count);

@@ -43,7 +43,7 @@ NOT_FOR_CI = {
     "micromamba create -p ~/evocade-libs -c conda-forge 'openmpi>=5' 'hdf5=*=nompi*'": DOWNLOADS,
     "OMPI_CC=cc cmake -S . -B build -DCMAKE_PREFIX_PATH=$HOME/evocade-libs"
     " -DMPI_C_COMPILER=$HOME/evocade-libs/bin/mpicc": DOWNLOADS,
-    "tests/soak/other_mpis.sh": DOWNLOADS,
+    "tests/soak/old_gcc.sh": DOWNLOADS,
     "tests/soak/kills.sh": MINUTES,
     "python3 tests/soak/damage.py build/evocade FILE": MINUTES,
     "tests/fuzz/run.sh": MINUTES,
@@ -73,7 +73,8 @@ GENERATIONS = {"asteroids-neat.json": 30, "galaga-nsga2.json": 10}
 
 # No example may reach beyond its folder.
 REFUSAL = 'echo "$0 is not for a test; list the command in NOT_FOR_CI" >&2; exit 1'
-STAND_INS = {"sbatch": "exit 0"} | dict.fromkeys(["sudo", "pip", "micromamba", "srun"], REFUSAL)
+STAND_INS = dict.fromkeys(["sbatch", "scontrol"], "exit 0")
+STAND_INS |= dict.fromkeys(["sudo", "pip", "micromamba", "srun"], REFUSAL)
 
 
 def cut_short(file):
@@ -95,6 +96,8 @@ class Reader:
             "EVOCADE_RANKS": "2",
             "OMPI_MCA_rmaps_base_oversubscribe": "1",
             "OMPI_MCA_hwloc_base_binding_policy": "none",
+            "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+            "PRTE_MCA_hwloc_default_binding_policy": "none",
         }
 
     def type(self, script):
