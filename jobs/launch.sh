@@ -2,23 +2,11 @@
 # Runs a launcher so that any request to stop reaches the ranks as SIGUSR1. mpirun and srun forward
 # that signal, while they answer SIGINT and SIGTERM by killing the ranks.
 
-readonly STOPPED=75 BAD_INPUT=2
-stop_requested='' impatient=''
-trap 'stop_requested=1' USR1 TERM HUP
-trap 'impatient=$stop_requested stop_requested=1' INT # a second Ctrl-C does not wait
-
-say() { printf 'evocade: %s\n' "$*" >&2; }
-die() {
-    say "${@:2}"
-    exit "$1"
-}
-
-# The words as a shell would need them typed.
-quoted() {
-    local words
-    words=$(printf '%q ' "$@")
-    printf '%s' "${words% }"
-}
+# shellcheck disable=SC2034 # supervise.sh reads `terminated`
+stop_requested='' terminated='' impatient=''
+trap 'stop_requested=1' USR1
+trap 'stop_requested=1 terminated=1' TERM HUP
+trap 'impatient=$stop_requested stop_requested=1 terminated=1' INT # a second Ctrl-C does not wait
 
 is_alive() { kill -0 "$1" 2>/dev/null; }
 nap() { sleep 0.25 & wait $! || true; } # unlike a plain sleep, a signal ends it
@@ -54,6 +42,13 @@ launch() {
         nap
     done
     wait "$launcher" || status=$?
-    if [[ $stop_requested ]] && ((status != 0 && status != BAD_INPUT)); then return $STOPPED; fi
+    if [[ $stop_requested ]] && ((status != 0 && status != BAD_INPUT)); then return "$STOPPED"; fi
     return "$status"
 }
+
+# result_checksum OUT: prints nothing if the run has no result.
+result_checksum() { cksum 2>/dev/null <"$1/result.json" || true; }
+
+# has_finished OUT STATUS CHECKSUM_BEFORE_THE_LAUNCH: a launch may fail after it wrote a new result,
+# as when a hung worker makes MPI abort.
+has_finished() { [[ -f $1/result.json && ($2 == 0 || $(result_checksum "$1") != "$3") ]]; }

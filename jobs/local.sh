@@ -3,6 +3,8 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck source=jobs/messages.sh
+source "$root/jobs/messages.sh"
 
 if [[ ${1-} == --help || ${1-} == -h ]]; then
     cat <<'USAGE'
@@ -22,27 +24,28 @@ if [[ ${1--} == -* ]]; then set -- "$root/configs/asteroids-neat.json" "$@"; fi
 build() {
     # shellcheck source=jobs/packages.sh
     source "$root/jobs/packages.sh"
+    # A build that is already configured may have an MPI that is not on the PATH.
+    if grep -qs . "$1/mpirun.txt"; then BUILD_PACKAGES=("${PACKAGES_BUT_MPI[@]}"); fi
     install_packages "${BUILD_PACKAGES[@]}"
     echo "Building in $1" >&2
-    quietly cmake -S "$root" -B "$1"
+    # conda's mpicc would call conda's compiler, which it does not install.
+    OMPI_CC=${OMPI_CC:-${CC:-cc}} MPICH_CC=${MPICH_CC:-${CC:-cc}} quietly cmake -S "$root" -B "$1"
     quietly cmake --build "$1" --target evocade --parallel "$(getconf _NPROCESSORS_ONLN)"
 }
 
 if [[ -x $root/jobs/evocade ]]; then # an installed script has a link to its program
     program=$(realpath "$root/jobs/evocade")
 elif [[ $1 == *.py ]]; then # only the program that pip installs takes a script
-    program=$(command -v evocade) || { echo "A Python script needs: pip install $root" >&2 && exit 2; }
+    program=$(command -v evocade) || die $BAD_INPUT "a Python script needs: pip install $(quoted "$root")"
 else
     build "${EVOCADE_BUILD:-$root/build}"
     program=${EVOCADE_BUILD:-$root/build}/evocade
 fi
 program=${program/#"$PWD"\//./} # it suggests commands by this name
 
-# One machine needs no ssh and no search for fast networks, and a container's user is often root.
-export OMPI_MCA_plm=isolated OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-launcher=(mpirun --quiet --bind-to none)
-if [[ ${EVOCADE_RANKS-} ]]; then launcher+=(--oversubscribe -np "$EVOCADE_RANKS"); fi
+# shellcheck source=jobs/local_mpi.sh
+source "$root/jobs/local_mpi.sh"
+choose_launcher "$program" "$root/jobs"
 
 # A run that was given no folder makes one, and points runs/latest at it.
 out='' previous='' latest_before=$(readlink runs/latest || true)
@@ -53,19 +56,18 @@ done
 
 # shellcheck source=jobs/launch.sh
 source "$root/jobs/launch.sh"
-status=0
+status=0 result_before=$(result_checksum "$out")
 launch true "${launcher[@]}" "$program" run "$@" || status=$?
 
 if [[ ! $out && $(readlink runs/latest || true) != "$latest_before" ]]; then
     out=runs/$(readlink runs/latest)
     set -- "$@" --out "$out"
 fi
-if ((status == 0)); then
-    if [[ $out ]]; then "$program" report "$out" >&2; fi # a script may have named its own folder
-elif ((status > STOPPED)); then
-    say "the launch ended with status $status"
-fi
-if ((status >= STOPPED)) && [[ -d $out ]]; then
+if ((status > STOPPED)); then say "the launch ended with status $status"; fi
+# `out` is empty if a Python script named its own folder.
+if [[ $out ]] && has_finished "$out" $status "$result_before"; then
+    "$program" report "$out" >&2
+elif ((status >= STOPPED)) && [[ -d $out ]]; then
     [[ " $* " == *" --resume "* ]] || set -- "$@" --resume
     echo "Go on, on all cores, with: $(quoted "$0" "$@")" >&2
 fi

@@ -1,9 +1,16 @@
 # shellcheck shell=bash
 # Sourced by the scripts that build: the packages that Evocade needs, and how to get them.
 
-# shellcheck disable=SC2034 # used by the scripts that source this
-BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config openmpi-bin libopenmpi-dev libhdf5-dev
-    libcjson-dev libncurses-dev)
+OPEN_MPI_PACKAGES=(openmpi-bin libopenmpi-dev)
+PACKAGES_BUT_MPI=(gcc libc6-dev make cmake pkg-config libhdf5-dev libcjson-dev libncurses-dev)
+BUILD_PACKAGES=("${PACKAGES_BUT_MPI[@]}")
+# An MPI that the user already has is kept. Debian's mpicc can be installed without its mpi.h.
+mpicc=$(command -v "${MPI_HOME:+$MPI_HOME/bin/}mpicc") || true
+if [[ ! $mpicc || $mpicc -ef /usr/bin/mpicc.openmpi ]]; then
+    BUILD_PACKAGES+=("${OPEN_MPI_PACKAGES[@]}")
+elif [[ $mpicc -ef /usr/bin/mpicc.mpich ]]; then
+    BUILD_PACKAGES+=(libmpich-dev)
+fi
 
 # Installs those of the Debian packages that are missing. Where it cannot, it only names them.
 install_packages() {

@@ -30,6 +30,16 @@ def sets(settings):
     return [x for key, value in settings.items() for x in ("--set", f"{key}={json.dumps(value)}")]
 
 
+def path_with(folder, **scripts):
+    """A PATH on which these shell scripts come before the programs of their names."""
+    folder /= "stand-ins"
+    folder.mkdir(exist_ok=True)
+    for name, script in scripts.items():
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+    return f"{folder}:{os.environ['PATH']}"
+
+
 def history(folder):
     with open(Path(folder) / "history.csv", newline="") as file:
         return list(csv.DictReader(file))

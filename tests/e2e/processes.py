@@ -1,15 +1,35 @@
 """Watching a live run, finding its ranks, and hosts of our own to run them on."""
 
 import subprocess
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
-from survival import newest_generation, small_run, wait_until
+from harness import ENVIRONMENT
+from survival import newest_generation, outcome, small_run, uninterrupted, wait_until
 
 ENDLESS_RUN = small_run(10**6)
 
 needs_root = pytest.mark.needs_root
+
+
+@contextmanager
+def started(command, folder, env=None, **options):
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    environment = ENVIRONMENT | (env or {})
+    with subprocess.Popen(
+        list(map(str, command)), cwd=folder, env=environment, text=True, **pipes, **options
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def assert_goes_on_unharmed(evocade, out):
+    last = newest_generation(out) + 2
+    evocade("resume", out, f"--set=stop.generations={last}")
+    assert outcome(out) == uninterrupted(evocade, evocade.config(small_run(last)))
 
 
 def wait_for_progress(folder):

@@ -30,6 +30,7 @@ SlurmdParameters=config_overrides
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SchedulerParameters=sched_interval=1,sched_min_interval=0,batch_sched_delay=0
 KillWait=2
+MaxArraySize={array_size}
 TmpFS={home}
 ReturnToService=2
 PreemptType=preempt/partition_prio
@@ -39,6 +40,7 @@ PartitionName=usual Nodes=ALL Default=YES State=UP PriorityTier=1
 PartitionName=urgent Nodes=ALL State=UP PriorityTier=2 PreemptMode=OFF
 """
 CPUS = 4
+MAX_ARRAY_SIZE = 3
 
 
 class Slurm:
@@ -49,10 +51,18 @@ class Slurm:
         self.environment = ENVIRONMENT | {
             "SLURM_CONF": str(home / "slurm.conf"),
             "EVOCADE_PROGRAM": str(PROGRAM),
+            # Shared memory is named for the job's id, which another test's SLURM gives too.
+            "OMPI_MCA_btl_vader_backing_directory": str(home),
         }
         host = socket.gethostname().split(".")[0]
         (home / "slurm.conf").write_text(
-            CONFIGURATION.format(home=home, true=shutil.which("true"), host=host, cpus=CPUS)
+            CONFIGURATION.format(
+                home=home,
+                true=shutil.which("true"),
+                host=host,
+                cpus=CPUS,
+                array_size=MAX_ARRAY_SIZE,
+            )
         )
         (home / "munge.key").write_bytes(os.urandom(64))
         (home / "munge.key").chmod(0o600)

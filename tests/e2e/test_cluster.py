@@ -1,47 +1,27 @@
-"""Launches that go wrong, ranks that stop, two hosts, and jobs/local.sh."""
+"""Launches that go wrong, ranks that stop, and two hosts."""
 
-import json
 import os
 import random
 import re
 import shlex
 import signal
-import subprocess
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ENVIRONMENT, PROGRAM, ROOT, launcher
+from harness import BUILD, PROGRAM, launcher
 from processes import (
     ENDLESS_RUN,
     Namespace,
+    assert_goes_on_unharmed,
     descendants,
     needs_root,
     rank_process,
+    started,
     wait_for_progress,
 )
-from survival import newest_generation, outcome, small_run, uninterrupted, wait_until
+from survival import small_run, wait_until
 
 ROUNDS = int(os.environ.get("EVOCADE_SOAK_ROUNDS", "2"))
-
-
-@contextmanager
-def started(command, folder, env=None, **options):
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    environment = ENVIRONMENT | (env or {})
-    with subprocess.Popen(
-        list(map(str, command)), cwd=folder, env=environment, text=True, **pipes, **options
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
-def assert_goes_on_unharmed(evocade, out):
-    last = newest_generation(out) + 2
-    evocade("resume", out, f"--set=stop.generations={last}")
-    assert outcome(out) == uninterrupted(evocade, evocade.config(small_run(last)))
 
 
 @pytest.mark.parametrize(
@@ -140,24 +120,4 @@ def test_ranks_on_two_hosts_are_killed_and_resumed_over_tcp(evocade, tmp_path, t
             os.kill(rank_process(descendants(job.pid), chance.randrange(3)), signal.SIGKILL)
             job.communicate(timeout=60)
         assert job.returncode != 0
-    assert_goes_on_unharmed(evocade, out)
-
-
-def test_ctrl_c_under_local_sh_stops_cleanly_and_says_how_to_go_on(evocade, tmp_path):
-    env = {"EVOCADE_BUILD": str(BUILD), "EVOCADE_RANKS": "2"}
-    command = [ROOT / "jobs/local.sh", evocade.config(ENDLESS_RUN), "--json"]
-    out = tmp_path / "runs/latest"
-    with started(command, tmp_path, env, start_new_session=True) as job:
-        wait_until(lambda: newest_generation(out), seconds=600)  # it may have to build
-        os.killpg(job.pid, signal.SIGINT)
-        summary, error = job.communicate(timeout=60)
-    assert job.returncode == 75, error
-    assert json.loads(summary)["stop_reason"] == "signal"
-
-    last = newest_generation(out) + 2
-    again = shlex.split(error.split("with: ")[-1])
-    with started([*again, f"--set=stop.generations={last}"], tmp_path, env) as job:
-        summary, error = job.communicate(timeout=60)
-    assert job.returncode == 0, error
-    assert json.loads(summary)["ranks"] == 2
     assert_goes_on_unharmed(evocade, out)

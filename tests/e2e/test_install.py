@@ -5,7 +5,7 @@ import os
 import subprocess
 
 import pytest
-from harness import BUILD, ENVIRONMENT, ROOT, Evocade, sets
+from harness import BUILD, ENVIRONMENT, ROOT, Evocade, path_with, sets
 
 BRIEF = sets({"stop.generations": 3, "evaluation.test_episodes": 50})
 
@@ -38,7 +38,9 @@ def test_the_installed_program_trains_asteroids(prefix, tmp_path):
 
 def test_the_installed_job_script_trains_without_the_sources(prefix, tmp_path):
     script = prefix / "share/evocade/jobs/local.sh"
-    shell(script, "--out", "run", *BRIEF, cwd=tmp_path, env=ENVIRONMENT | {"EVOCADE_RANKS": "2"})
+    path = path_with(tmp_path, mpirun="echo the mpirun of another MPI; exit 1")
+    variables = ENVIRONMENT | {"EVOCADE_RANKS": "2", "PATH": path}
+    shell(script, "--out", "run", *BRIEF, cwd=tmp_path, env=variables)
     assert json.loads((tmp_path / "run/result.json").read_text())["ranks"] == 2
 
 

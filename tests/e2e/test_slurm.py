@@ -1,13 +1,15 @@
 """The job scripts on a real SLURM."""
 
+import json
 import os
+import shutil
 import signal
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from harness import ROOT, history
+from harness import PROGRAM, ROOT, history, path_with
 from processes import ENDLESS_RUN, needs_root, rank_process, wait_for_progress
 from slurm import CPUS, Slurm
 from survival import outcome, small_run, uninterrupted, wait_until
@@ -118,28 +120,80 @@ def test_bad_settings_are_not_queued_and_not_tried_again(slurm, evocade):
     assert slurm.job(job)["ExitCode"] == "2:0"
 
 
-def test_a_sweep_submitted_again_finishes_only_the_unfinished(slurm, evocade, tmp_path):
-    config = evocade.config(small_run(5))
-    variants = tmp_path / "variants.txt"
-    variants.write_bytes(
-        b"\xef\xbb\xbf# two variants\r\ndefault\r\n\r\n"
-        b"--set method.population=20 --set 'game.rules=\"classic\"'  # the second\r\n"
-    )
-    sweep = [SWEEP, config, "sweep", variants]
-    site = {"EVOCADE_SBATCH": "-n2"}
-    slurm(*sweep, 1, env=site)
+def test_a_queued_job_keeps_the_configuration_it_was_submitted_with(slurm, evocade, tmp_path):
+    config = evocade.config(small_run(3))
+    job = slurm.submit(TRAIN, config, "run", env={"EVOCADE_SBATCH": "-n1 --hold"})
+    config.unlink()
+    slurm("scontrol", "release", job)
     slurm.wait_until_empty()
-    first = {path: path.stat().st_mtime_ns for path in tmp_path.glob("sweep/*/result.json")}
-    assert len(first) == 2
+    assert len(history(tmp_path / "run")) == 3
 
-    assert "2 of 4 runs are unfinished" in slurm(*sweep, 2, env=site).stderr
+
+def test_the_copy_of_a_script_is_told_where_its_original_is(slurm, tmp_path):
+    script = tmp_path / "my script.py"
+    script.write_text("as submitted\n")
+    program = '[ "$1" = check ] || { cat "$2"; echo "from $EVOCADE_SCRIPT_ORIGIN"; exit 2; }'
+    site = {"PATH": path_with(tmp_path, evocade=program), "EVOCADE_PROGRAM": ""}
+    site |= {"EVOCADE_SBATCH": "-n1 --hold --export=NONE"}
+    job = slurm.submit(TRAIN, script.name, "run", env=site)
+    script.write_text("edited\n")
+    slurm("scontrol", "release", job)
     slurm.wait_until_empty()
-    assert len(list(tmp_path.glob("slurm-*.out"))) == 4
-    assert first == {path: path.stat().st_mtime_ns for path in first}
-    assert slurm(*sweep, 2, env=site).stdout == ""
+    assert f"as submitted\nfrom {script}\n" in logs()
 
-    folders = sorted(tmp_path.glob("sweep/*"))
-    assert evocade("inspect", *folders).stdout.count("finished") >= 4
-    sets = ["--set=method.population=20", "--set=game.rules=classic", "--set=seed=2"]
-    alone = evocade.json("run", config, *sets)
-    assert evocade.json("inspect", folders[-1])["state_hash"] == alone["state_hash"]
+
+@pytest.mark.parametrize("place", ["sbatch line", "EVOCADE_SBATCH", "SBATCH_EXPORT"])
+def test_a_job_runs_with_export_none(slurm, evocade, tmp_path, place):
+    program = tmp_path / "stand-ins/evocade"
+    report = 'echo "rank $SLURM_PROCID has $MODULE and $EVOCADE_HEARTBEAT"'
+    path_with(tmp_path, evocade=f'{report}; exec {PROGRAM} "$@"')
+    modules = [f"{name}={value}" for name, value in slurm.environment.items() if "_MCA_" in name]
+    site = f"export MODULE=loaded {' '.join(modules)}\n{(ROOT / 'jobs/site.sh').read_text()}"
+    arguments = [evocade.config(small_run(3)), "run"]
+    if place == "sbatch line":  # no variable reaches the job, so the site file must have them all
+        jobs = shutil.copytree(ROOT / "jobs", tmp_path / "jobs")
+        (jobs / "site.sh").write_text(f"EVOCADE_PROGRAM={program}\n{site}")
+        job = slurm.submit("sbatch", "-n2", "--export=NONE", jobs / TRAIN.name, *arguments)
+    else:
+        (tmp_path / "site.sh").write_text(site)
+        variables = {"EVOCADE_SITE": "site.sh", "EVOCADE_PROGRAM": str(program)}
+        variables |= {
+            "EVOCADE_SBATCH": {"EVOCADE_SBATCH": "-n2 --export=NONE"},
+            "SBATCH_EXPORT": {"EVOCADE_SBATCH": "-n2", "SBATCH_EXPORT": "NONE"},
+        }[place]
+        job = slurm.submit(TRAIN, *arguments, env=variables)
+    slurm.wait_until_empty()
+    for rank in (0, 1):
+        assert f"rank {rank} has loaded and {tmp_path}/run/.job-{job}\n" in logs()
+    assert json.loads((tmp_path / "run/result.json").read_text())["ranks"] == 2
+
+
+def test_without_squeue_a_warned_job_is_requeued_and_a_cancelled_one_is_not(
+    slurm, evocade, tmp_path
+):
+    site = {"PATH": path_with(tmp_path, squeue="exit 1"), "EVOCADE_SBATCH": "-n1"}
+    job = slurm.submit(TRAIN, evocade.config(ENDLESS_RUN), "run", env=site)
+    wait_for_progress(tmp_path / "run")
+    slurm("scancel", "--batch", "--signal=USR1", job)
+    slurm.restart_at_once(job, restarts=1)
+    wait_for_progress(tmp_path / "run")
+    slurm("scancel", job)
+    wait_until(lambda: slurm.job(job)["JobState"] not in ("RUNNING", "COMPLETING"))
+    assert slurm.job(job)["JobState"] == "CANCELLED"
+
+
+def test_a_short_job_trains_although_its_warning_comes_at_once(slurm, evocade, tmp_path):
+    site = tmp_path / "site.sh"
+    site.write_text(f"source {ROOT}/jobs/site.sh\nkill -USR1 $$\n")
+    command = ["sbatch", "-n1", "--time=2", TRAIN, evocade.config(small_run(3)), "run"]
+    job = slurm.submit(*command, env={"EVOCADE_SITE": str(site)})
+    wait_until(lambda: slurm.job(job)["JobState"] == "COMPLETED" or "requeued" in logs())
+    assert len(history(tmp_path / "run")) == 3
+
+
+def test_a_short_job_requeues_itself_without_a_warning(slurm, evocade, tmp_path):
+    squeue = f'case "$*" in *%l) echo 0:04 ;; *) exec {shutil.which("squeue")} "$@" ;; esac'
+    site = {"PATH": path_with(tmp_path, squeue=squeue), "EVOCADE_SBATCH": "-n1"}
+    job = slurm.submit(TRAIN, evocade.config(ENDLESS_RUN), "run", env=site)
+    wait_until(lambda: slurm.job(job)["Restarts"] == "1")
+    assert "giving up" not in logs()
