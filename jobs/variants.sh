@@ -28,6 +28,7 @@ name_of_options() {
 }
 
 # read_variants FILE: sets `variants` to its lines, and `names` to their folders' names.
+# It takes a BOM, no-break spaces and any line ending.
 read_variants() {
     local variants_file=$1 line number=0 name
     local -A line_of
@@ -36,13 +37,13 @@ read_variants() {
     while read -r line || [[ $line ]]; do
         number=$((number + 1))
         [[ $line ]] || continue
-        split_options "$line" || die "$BAD_INPUT" "$variants_file, line $number is \"$line\", but must" \
-            "be 'default', or --set KEY=VALUE options for any keys but the seed"
+        split_options "$line" || die "$BAD_INPUT" "$variants_file, line $number is" \
+            "\"${line//[[:cntrl:]]/?}\", but must be 'default', or --set KEY=VALUE options for any keys but the seed"
         name=$(name_of_options)
         [[ ! ${line_of[$name]-} ]] ||
             die "$BAD_INPUT" "$variants_file, line $number has the same folder as line ${line_of[$name]}"
         line_of[$name]=$number variants+=("$line") names+=("$name")
-    done < <(LC_ALL=C sed -E -e $'1s/^\xef\xbb\xbf//' -e 's/\r$//' -e 's/\r/\n/g' -- "$variants_file" |
-        sed -E 's/(^|[[:space:]])#.*//')
+    done < <(LC_ALL=C sed -E -e $'1s/^\xef\xbb\xbf//' -e $'s/\xc2\xa0/ /g' -e 's/\r$//' -e 's/\r/\n/g' \
+        -- "$variants_file" | sed -E 's/(^|[[:space:]])#.*//')
     ((${#variants[@]})) || die "$BAD_INPUT" "$variants_file has no variants"
 }

@@ -31,7 +31,7 @@ def test_a_sweep_submitted_again_finishes_only_the_unfinished(slurm, evocade, tm
     variants = tmp_path / "variants.txt"
     variants.write_bytes(
         b"\xef\xbb\xbf# two variants\r\ndefault\r\n\r\n"
-        b"--set method.population=20 --set 'game.rules=\"classic\"'  # the second\r\n"
+        b"--set method.population=20\xc2\xa0--set 'game.rules=\"classic\"'  # the second\r\n"
     )
     sweep = [SWEEP, config, "sweep", variants]
     site = {"EVOCADE_SBATCH": "-n2"}
