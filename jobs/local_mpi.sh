@@ -7,8 +7,8 @@ export OMPI_MCA_plm=isolated OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader HYDRA_LAUN
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 # EVOCADE_RANKS may exceed the cores.
 export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-# Exit status 75 is no failure, so mpirun should not report it as one.
-export OMPI_MCA_orte_execute_quiet=1 PRTE_MCA_prte_execute_quiet=1
+# Exit status 75 is no failure, so Open MPI 4.1 should not report it as one. Version 5 always does.
+export OMPI_MCA_orte_execute_quiet=1
 
 # Counts the physical cores among the CPUs that this process may use.
 physical_cores() {

@@ -43,7 +43,9 @@ def test_ranks_of_different_builds_are_refused(evocade, tmp_path):
     other.write_bytes(PROGRAM.read_bytes().replace(build_id, build_id[::-1]))
     other.chmod(0o755)
     run = ["run", evocade.config(small_run(5)), "--out=run"]
-    with started([*launcher(2), PROGRAM, *run, ":", "-np", 1, other, *run], tmp_path) as job:
+    # The mpirun of Debian 13 crashes if it is given two programs.
+    by_rank = f'[ "$PMIX_RANK" = 2 ] && exec ./{other.name} "$@"; exec "$0" "$@"'
+    with started([*launcher(3), "sh", "-c", by_rank, PROGRAM, *run], tmp_path) as job:
         error = job.communicate(timeout=60)[1]
     assert job.returncode == 2
     assert error.count("rank 2 runs a different build") == 1
@@ -94,8 +96,9 @@ def two_hosts(tmp_path):
             'unshare --uts sh -c "hostname there; $*"\n'
         )
         shell.chmod(0o755)
-        settings = {"plm": "rsh", "plm_rsh_agent": shell, "btl": "self,tcp"}
-        settings |= {"btl_tcp_if_include": "wire", "oob_tcp_if_include": "wire"}
+        # Open MPI 4.1's rsh is called ssh in version 5.
+        settings = {"plm": "^isolated", "plm_rsh_agent": shell, "plm_ssh_agent": shell}
+        settings |= {"btl": "self,tcp", "btl_tcp_if_include": "wire", "oob_tcp_if_include": "wire"}
         options = [word for item in settings.items() for word in ("--mca", *item)]
         options += ["--leave-session-attached", "--host", "192.0.2.1:1,192.0.2.2:2"]
 

@@ -44,7 +44,7 @@ def stop_and_resume(evocade, env):
         stopped, error = job.communicate(timeout=60)
     assert job.returncode == 75, error
     assert json.loads(stopped)["stop_reason"] == "signal"
-    assert "non-zero" not in error
+    assert "Primary job" not in error  # Open MPI 4.1's complaint about status 75
 
     again = shlex.split(error.split("with: ")[-1])
     again.append(f"--set=stop.generations={newest_generation(out) + 2}")
