@@ -132,14 +132,14 @@ def test_a_queued_job_keeps_the_configuration_it_was_submitted_with(slurm, evoca
 def test_the_copy_of_a_script_is_told_where_its_original_is(slurm, tmp_path):
     script = tmp_path / "my script.py"
     script.write_text("as submitted\n")
-    program = '[ "$1" = check ] || { cat "$2"; echo "from $EVOCADE_SCRIPT_ORIGIN"; exit 2; }'
+    program = '[ "$1" = check ] || { echo "$(cat "$2") from $EVOCADE_SCRIPT_ORIGIN"; exit 2; }'
     site = {"PATH": path_with(tmp_path, evocade=program), "EVOCADE_PROGRAM": ""}
     site |= {"EVOCADE_SBATCH": "-n1 --hold --export=NONE"}
     job = slurm.submit(TRAIN, script.name, "run", env=site)
     script.write_text("edited\n")
     slurm("scontrol", "release", job)
     slurm.wait_until_empty()
-    assert f"as submitted\nfrom {script}\n" in logs()
+    assert f"as submitted from {script}\n" in logs()
 
 
 @pytest.mark.parametrize("place", ["sbatch line", "EVOCADE_SBATCH", "SBATCH_EXPORT"])
