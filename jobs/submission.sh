@@ -7,9 +7,12 @@
 #   environment.sh  the EVOCADE_ variables, which sbatch --export=NONE would drop
 #   runs            in a sweep, a line for each run
 
-# check_settings CONFIG OPTIONS...: finds a mistake now, and not after a wait in the queue.
+# check_settings CONFIG RUN OPTIONS...: finds a mistake now, and not after a wait in the queue. If
+# the folder RUN holds a run, it must be able to go on under these settings.
 check_settings() {
     local arguments=("$1")
+    [[ " $* " == *" --accept-changed-game "* ]] || arguments+=(--out "$2")
+    shift
     while shift && (($#)); do
         if [[ $1 == --set ]]; then arguments+=(--set "${2-}"); fi
         if [[ $1 == --set=* ]]; then arguments+=("$1"); fi

@@ -38,7 +38,7 @@ source "$EVOCADE_JOBS/sweep_runs.sh"
 
 # Queues the unfinished runs. If an array cannot have a task for each, its tasks take several in turn.
 submit_sweep() {
-    local variant runs count tasks array=''
+    local variant seed runs count tasks array=''
     require_config "$config"
     read_variants "$variants_file"
     runs=$(list_runs | only_unfinished)
@@ -48,7 +48,9 @@ submit_sweep() {
     ((count)) || return 0
     for variant in "${!variants[@]}"; do
         split_options "${variants[variant]}"
-        check_settings "$config" ${options[@]+"${options[@]}"}
+        seed=$(existing_seed "${names[variant]}")
+        check_settings "$config" "$out/${names[variant]}-seed$seed" ${options[@]+"${options[@]}"} \
+            --set "seed=$seed"
     done
     new_submission "$config" "$out"
     echo "$runs" >"$submission/runs"

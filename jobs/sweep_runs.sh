@@ -12,6 +12,16 @@ list_runs() {
     done
 }
 
+# existing_seed NAME: prints the seed of one run that this variant already has, or else 1.
+existing_seed() {
+    local folder seed
+    for folder in "$out/$1"-seed*; do
+        seed=${folder#"$out/$1"-seed}
+        if [[ $seed =~ ^[0-9]+$ && -f $folder/config.json ]]; then echo "$seed" && return; fi
+    done
+    echo 1
+}
+
 # is_finished FOLDER SETTINGS: without a record of its settings, a result counts unless the
 # configuration is newer.
 is_finished() {

@@ -34,7 +34,7 @@ if [[ ${SLURM_JOB_ID-} ]]; then
     if [[ $submission ]]; then use_copied_config; fi
     supervise "$config" "${@:2}" || exit
 else
-    check_settings "$config" "${@:3}"
+    check_settings "$@"
     new_submission "$config" "$2"
     submit '' "$@"
 fi

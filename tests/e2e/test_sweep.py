@@ -7,7 +7,7 @@ from pathlib import Path
 from processes import needs_root
 from slurm import MAX_ARRAY_SIZE
 from survival import small_run
-from test_slurm import SWEEP, cluster, logs, slurm  # noqa: F401
+from test_slurm import SWEEP, TRAIN, cluster, logs, slurm  # noqa: F401
 
 pytestmark = needs_root
 # ruff: noqa: F811
@@ -112,3 +112,14 @@ def test_a_run_that_fails_does_not_keep_the_next_from_its_turn(slurm, evocade):
     assert finished() == {"default-seed1": 2}
     assert "populaton" in logs() and "giving up" in logs()
     assert slurm.job(job)["ExitCode"] == "1:0"
+
+
+def test_settings_that_an_existing_run_refuses_are_not_submitted(slurm, evocade):
+    config = evocade.config(small_run(2))
+    evocade("run", config, "--out=sweep/default-seed2", "--set=seed=2")
+    evocade.config(small_run(2, method={"name": "neat", "population": 30}))
+    sweep = [SWEEP, config, "sweep", write_variants("default"), 1]
+    train = [TRAIN, config, "sweep/default-seed2", "--set=seed=2"]
+    for command in sweep, train:
+        assert "method.population" in slurm(*command, status=2).stderr
+    assert not list(Path().rglob(".submissions"))
