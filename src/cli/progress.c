@@ -26,8 +26,11 @@ static int terminal_columns(void) {
     return !terminal ? 0 : size.ws_col ? size.ws_col : 80;
 }
 
+/* Open MPI 5 passes on only whole lines, so each write ends one, and the next moves back up. */
+#define UP "\033[A"
+
 void evo_progress_erase(void) {
-    if (bar_is_shown) fputs("\r\033[K", stderr);
+    if (bar_is_shown) fputs(UP "\r\033[K" UP "\n", stderr);
     bar_is_shown = false;
 }
 
@@ -71,7 +74,7 @@ static void draw_bar(double done, const char *text) {
     if (width >= NARROWEST && !isnan(done))
         snprintf(bar, sizeof bar, "[%-*.*s] ", width, (int)(done * width),
                  "########################");
-    fprintf(stderr, "\r%s%.*s\033[K", bar, room, text);
+    fprintf(stderr, "%s\r%s%.*s\033[K\n", bar_is_shown ? UP : "", bar, room, text);
     bar_is_shown = true;
 }
 

@@ -108,7 +108,7 @@ def test_a_slurm_job_is_requeued_and_finishes_a_script(prefixes, slurm, tmp_path
     script.write_text(SCRIPT.replace("out=", "settings={'stop.generations': 1000000}, out="))
     path = f"{prefixes['wheel'] / 'bin'}:{os.environ['PATH']}"
     variables = CLEAN | {"PATH": path, "EVOCADE_PROGRAM": "", "EVOCADE_SBATCH": "--ntasks=2"}
-    job = slurm.submit(TRAIN, script, out, env=variables)
+    job = slurm.submit("sbatch", "-n2", TRAIN, script, out, env=variables)
     wait_until(lambda: newest_generation(out) > 1)
     slurm("scancel", "--batch", "--signal=USR1", job)
     slurm.wait_until_pending(job)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import signal
 import tempfile
@@ -197,3 +198,11 @@ def test_a_short_job_requeues_itself_without_a_warning(slurm, evocade, tmp_path)
     job = slurm.submit(TRAIN, evocade.config(ENDLESS_RUN), "run", env=site)
     wait_until(lambda: slurm.job(job)["Restarts"] == "1")
     assert "giving up" not in logs()
+
+
+@pytest.mark.parametrize("mpi", ["none", "pmix"])
+def test_the_shell_of_an_interactive_step_trains_alone(slurm, evocade, mpi):
+    typed = f"{PROGRAM} run {evocade.config(small_run(2))} --out run; exit"
+    step = shlex.join(["srun", "-n2", f"--mpi={mpi}", "--pty", "bash", "-c", typed])
+    slurm("script", "-qec", step, "/dev/null", status=None)
+    assert json.loads(Path("run/result.json").read_text())["ranks"] == 1

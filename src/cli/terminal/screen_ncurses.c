@@ -27,6 +27,7 @@ static void restore_handlers(void) {
 static void leave_and_die(int number) {
     endwin();
     restore_handlers();
+    signal(SIGHUP, SIG_DFL); /* UCX, which some MPIs load, would take it as a request to log more */
     raise(number);
 }
 

@@ -66,18 +66,23 @@ static void sum_for_one_agent(const layer *at, const troop *of, int lanes) {
     }
 }
 
+LANE_INLINE vf load_row(const float *row, int nodes, bool few) {
+    return few ? vf_load_few(row, nodes) : vf_load_first(row, nodes);
+}
+
 /* A layer of one vector, for a full troop of any agents. */
-LANE_INLINE void sum_narrow(const layer *at, const troop *of, vf (*load)(const float *, int)) {
+LANE_INLINE void sum_narrow(const layer *at, const troop *of, bool few) {
     int nodes = (int)at->nodes;
     size_t row = at->first;
     vf sum[IN_FLIGHT];
     UNROLLED
-    for (int n = 0; n < IN_FLIGHT; n++) sum[n] = load(of->weights[n] + row, nodes);
+    for (int n = 0; n < IN_FLIGHT; n++) sum[n] = load_row(of->weights[n] + row, nodes, few);
     for (size_t i = 0, end = at->sources * of->value_step; i < end; i += of->value_step) {
         row += at->nodes;
         UNROLLED
         for (int n = 0; n < IN_FLIGHT; n++)
-            sum[n] = vf_fma(load(of->weights[n] + row, nodes), vf_of(of->in[n][i]), sum[n]);
+            sum[n] =
+                vf_fma(load_row(of->weights[n] + row, nodes, few), vf_of(of->in[n][i]), sum[n]);
     }
     UNROLLED
     for (int n = 0; n < IN_FLIGHT; n++) *of->sums[n] = sum[n];
@@ -85,9 +90,9 @@ LANE_INLINE void sum_narrow(const layer *at, const troop *of, vf (*load)(const f
 
 static void sum_for_any_agents(const layer *at, const troop *of) {
     if (at->nodes <= 4)
-        sum_narrow(at, of, vf_load_few);
+        sum_narrow(at, of, true);
     else
-        sum_narrow(at, of, vf_load_first);
+        sum_narrow(at, of, false);
 }
 
 static size_t vectors_for(size_t nodes) { return (nodes + LANES - 1) / LANES; }
