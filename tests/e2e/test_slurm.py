@@ -202,7 +202,8 @@ def test_a_short_job_requeues_itself_without_a_warning(slurm, evocade, tmp_path)
 
 @pytest.mark.parametrize("mpi", ["none", "pmix"])
 def test_the_shell_of_an_interactive_step_trains_alone(slurm, evocade, mpi):
-    typed = f"{PROGRAM} run {evocade.config(small_run(2))} --out run; exit"
+    # Only task 0 has the terminal; the other task's shell gets no input.
+    typed = f"test -t 0 && {PROGRAM} run {evocade.config(small_run(2))} --out run; exit"
     step = shlex.join(["srun", "-n2", f"--mpi={mpi}", "--pty", "bash", "-c", typed])
     slurm("script", "-qec", step, "/dev/null", status=None)
     assert json.loads(Path("run/result.json").read_text())["ranks"] == 1
