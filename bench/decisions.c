@@ -6,7 +6,7 @@
  * clock. The last figure is CPU time, and includes the game's own step. */
 #include "bench.h"
 #include "common/clock.h"
-#include "master/source.h"
+#include "master/agents/source.h"
 #include "worker/player.h"
 
 static evo_status play(evo_batch *batch, const evo_player *player, void *self, evo_span agent,

@@ -4,7 +4,7 @@
  *
  * GAME is a "game" section, such as '{"name": "asteroids"}'. A plain evolution strategy trains the
  * layered networks meanwhile, so that episodes have the lengths of a real run. */
-#include "worker/rollout.h"
+#include "worker/rollout/rollout.h"
 
 #include <stdio.h>
 #include <time.h>

@@ -7,5 +7,5 @@ set_source_files_properties(src/cli/main.c PROPERTIES COMPILE_OPTIONS -fvisibili
 # Its stand-ins for clock_gettime and getpid crash on a thread that is no rank, as the store's are.
 # And its clock switches ranks at every call, which would keep a rollout's caches cold. With their
 # header's guard defined, these files keep the real functions.
-file(GLOB unsimulated src/master/store/*.c src/common/durable.c src/worker/rollout.c)
+file(GLOB unsimulated src/master/store/*.c src/common/durable.c src/worker/rollout/rollout.c)
 set_source_files_properties(${unsimulated} PROPERTIES COMPILE_DEFINITIONS SMPI_HELPERS_H)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/c_locale.h"
-#include "master/source.h"
+#include "master/agents/source.h"
 
 #include <evocade/evocade.h>
 

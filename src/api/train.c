@@ -1,9 +1,9 @@
 #include "api/common.h"
 #include "common/signals.h"
 #include "master/run/run.h"
-#include "worker/cluster.h"
 #include "worker/foreign/guard.h"
 #include "worker/foreign/loader.h"
+#include "worker/transport/cluster.h"
 
 #include <stdatomic.h>
 

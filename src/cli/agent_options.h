@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "master/source.h"
+#include "master/agents/source.h"
 
 #define EVO_AGENT_DETAILS                                                                          \
     "AGENT is a run's folder, a checkpoint, an exported JSON file or a planner's configuration."

@@ -1,8 +1,8 @@
 /* One test episode, as `watch`, `play` and `report` pick it and speak of it. */
 #pragma once
 
-#include "master/score.h"
-#include "master/source.h"
+#include "master/agents/source.h"
+#include "master/evaluator/score.h"
 
 #define EVO_EPISODE_OPTION                                                                         \
     { "episode", "N", "test episode N, counted from 0, as `eval` plays it" }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "master/config.h"
+#include "master/config/config.h"
 
 /* From the first operand and --set. */
 evo_status evo_load_given_config(const evo_arguments *arguments, evo_config *config);

@@ -1,7 +1,7 @@
 /* Numbers, words and JSON as a person reads them. */
 #pragma once
 
-#include "master/agent_file.h"
+#include "master/agents/agent_file.h"
 
 typedef struct evo_words {
     char text[48];

@@ -7,7 +7,7 @@
 #include "common/wording.h"
 #include "master/store/checkpoint.h"
 #include "registry.h"
-#include "worker/cluster.h"
+#include "worker/transport/cluster.h"
 
 #include <errno.h>
 #include <stdio.h>

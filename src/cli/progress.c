@@ -3,7 +3,7 @@
 #include "cli/format.h"
 #include "common/clock.h"
 #include "common/maths.h"
-#include "worker/cluster.h"
+#include "worker/transport/cluster.h"
 
 #include <fcntl.h>
 #include <stdio.h>

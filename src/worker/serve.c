@@ -1,9 +1,9 @@
 /* A worker's life: ask for an order, play it, report, and ask again before the lanes run dry. */
 #include "common/clock.h"
-#include "worker/cluster.h"
 #include "worker/foreign/guest.h"
-#include "worker/post.h"
-#include "worker/station.h"
+#include "worker/rollout/runner.h"
+#include "worker/transport/cluster.h"
+#include "worker/transport/transport.h"
 
 typedef struct server {
     uint32_t epoch;

@@ -3,9 +3,9 @@
  * below, with the game's under "game". */
 #include "common/agent.h"
 #include "common/clock.h"
-#include "master/dispatch/dispatch.h"
+#include "master/evaluator/evaluator.h"
 #include "trouble.h"
-#include "worker/cluster.h"
+#include "worker/transport/cluster.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "trouble.h"
 
-#include "worker/cluster.h"
 #include "worker/plain.h"
+#include "worker/transport/cluster.h"
 
 #include <math.h>
 #include <signal.h>

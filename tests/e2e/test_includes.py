@@ -16,7 +16,7 @@ BELOW = {
     "src/api": ["include", "src/common", "src/worker", "src/master"],
     "src/cli": ["include", "src/common", "src/worker", "src/master"],
 }
-MPI_USERS = ("src/worker/cluster.c", "src/worker/post.c")
+MPI_USERS = ("src/worker/transport/cluster.c", "src/worker/transport/transport.c")
 HDF5_USERS = "src/master/store/"
 # A game or a method is one file or folder. Headers that lie beside them, and shared/, are no one's.
 PART = re.compile(r"src/(?:worker/games|master/methods)/(?!shared/)\w+(?:/|\.c$)")
@@ -38,7 +38,7 @@ def layer_of(path):
 def objection(file, name):
     header = resolve(file, name)
     if header == "mpi.h" and file not in MPI_USERS:
-        return "MPI is for the cluster and its post"
+        return "MPI is for the transport"
     if re.match(r"hdf5|H5", header) and not file.startswith(HDF5_USERS):
         return "HDF5 is for the store"
     if header == HDF5_USERS + "format.h" and not re.match(rf"{HDF5_USERS}\w+\.c$", file):
@@ -47,9 +47,7 @@ def objection(file, name):
         return "it points the wrong way"
     if (part := PART.match(header)) and not file.startswith(part[0]):
         return "it is a game's or a method's own"
-    if file.startswith(PARTS_FOLDERS) and re.search(
-        r"/(store/|(cluster|post|dispatch)\.h)", header
-    ):
+    if file.startswith(PARTS_FOLDERS) and re.search(r"/(store/|transport/|evaluator/)", header):
         return "games and methods know neither ranks nor files"
     return None
 
@@ -69,17 +67,17 @@ def test_the_sources_keep_to_it():
     "file, name",
     [
         ("src/common/file.c", "worker/game.h"),
-        ("src/worker/serve.c", "../master/config.h"),
-        ("src/master/config.c", "cli/format.h"),
+        ("src/worker/serve.c", "../master/config/config.h"),
+        ("src/master/config/config.c", "cli/format.h"),
         ("src/api/env.c", "cli/format.h"),
         ("include/evocade/env.h", "common/error.h"),
         ("src/cli/main.c", "mpi.h"),
-        ("src/master/snapshot.c", "hdf5.h"),
-        ("src/master/snapshot.c", "master/store/format.h"),
+        ("src/master/run/loop.c", "hdf5.h"),
+        ("src/master/run/loop.c", "master/store/format.h"),
         ("src/worker/games/dino.c", "snake/snake.h"),
         ("src/master/methods/distill.c", "master/methods/dqn/replay.h"),
         ("src/master/methods/ga.c", "master/store/folder.h"),
-        ("src/worker/games/dino.c", "worker/cluster.h"),
+        ("src/worker/games/dino.c", "worker/transport/cluster.h"),
     ],
 )
 def test_a_breach_is_noticed(file, name):

@@ -1,9 +1,9 @@
 /* The input is a champion.json, opened and played as `evocade eval` would. */
 #include "common/network_json.h"
 #include "fuzz.h"
-#include "master/agent_file.h"
-#include "master/source.h"
-#include "worker/rollout.h"
+#include "master/agents/agent_file.h"
+#include "master/agents/source.h"
+#include "worker/rollout/rollout.h"
 
 #include <unistd.h>
 

@@ -1,9 +1,9 @@
 /* Writes sound inputs, for every game and method, into the folders settings, wire and champion. */
 #include "common/durable.h"
 #include "fuzz.h"
-#include "master/agent_file.h"
+#include "master/agents/agent_file.h"
 #include "worker/explorer.h"
-#include "worker/protocol.h"
+#include "worker/transport/protocol.h"
 
 enum { HIDDEN = 2 };
 

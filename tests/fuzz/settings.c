@@ -1,6 +1,6 @@
 /* The input is a configuration file, and then --set options, each after a NUL. */
 #include "fuzz.h"
-#include "master/config.h"
+#include "master/config/config.h"
 
 enum { MAX_OVERRIDES = 4 };
 

@@ -1,7 +1,7 @@
 /* Playing a task outside a run. */
 #pragma once
 
-#include "worker/rollout.h"
+#include "worker/rollout/rollout.h"
 
 /* Plays it to its end on a rollout of its own, with rewards. */
 static inline evo_status play_task(const evo_model *model, evo_task *task) {

@@ -1,6 +1,6 @@
 #include "cli/files.h"
 #include "cli/format.h"
-#include "master/identity.h"
+#include "master/config/identity.h"
 #include "master/run/run.h"
 #include "worker/foreign/loader.h"
 

@@ -1,8 +1,8 @@
 #include "cli/agent_options.h"
 #include "cli/format.h"
 #include "common/clock.h"
-#include "master/identity.h"
-#include "master/score.h"
+#include "master/config/identity.h"
+#include "master/evaluator/score.h"
 
 #include <stdio.h>
 

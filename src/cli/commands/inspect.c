@@ -1,6 +1,6 @@
 #include "cli/format.h"
 #include "cli/training.h"
-#include "master/overview.h"
+#include "master/store/overview.h"
 
 #include <math.h>
 #include <stdio.h>

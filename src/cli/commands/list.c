@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "master/config.h"
+#include "master/config/config.h"
 
 #include <stdio.h>
 

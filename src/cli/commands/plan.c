@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/format.h"
-#include "master/config.h"
+#include "master/config/config.h"
 #include "worker/planner/scenario.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* A champion in forms that leave Evocade. */
 #pragma once
 
-#include "master/source.h"
+#include "master/agents/source.h"
 
 enum { EVO_TEST_VECTORS = 6 };
 

@@ -4,7 +4,7 @@
 #include "cli/views/film.h"
 #include "common/file.h"
 #include "common/network_json.h"
-#include "master/source.h"
+#include "master/agents/source.h"
 #include "master/store/layout.h"
 
 #include <math.h>

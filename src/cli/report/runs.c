@@ -2,8 +2,8 @@
 #include "cli/report/report.h"
 
 #include "common/network_json.h"
-#include "master/agent_file.h"
-#include "master/identity.h"
+#include "master/agents/agent_file.h"
+#include "master/config/identity.h"
 #include "master/store/folder.h"
 #include "master/store/layout.h"
 

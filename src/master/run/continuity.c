@@ -2,8 +2,8 @@
 
 #include "common/network_json.h"
 #include "common/wording.h"
-#include "master/changes.h"
-#include "master/identity.h"
+#include "master/config/changes.h"
+#include "master/config/identity.h"
 #include "worker/foreign/guest.h"
 
 enum { SETTING_DEPTH = 1 }; /* within a section */

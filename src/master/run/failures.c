@@ -1,6 +1,6 @@
 /* failures/gen-NNNNNN.jsonl: a line for each agent that a user's game broke down under. A line is
  * an agent's file, with the seeds of the episodes that it was playing. */
-#include "master/agent_file.h"
+#include "master/agents/agent_file.h"
 #include "master/run/training.h"
 #include "master/store/layout.h"
 #include "worker/foreign/guest.h"

@@ -1,10 +1,10 @@
 /* The epilogue: the last validation, the test and result.json. None of it feeds back, so a run that
  * is extended later equals one that never stopped. */
-#include "master/identity.h"
+#include "master/config/identity.h"
 #include "master/run/training.h"
 #include "master/store/layout.h"
 #include "registry.h"
-#include "worker/cluster.h"
+#include "worker/transport/cluster.h"
 
 #include <math.h>
 

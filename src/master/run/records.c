@@ -1,7 +1,7 @@
 /* What a generation leaves in the run's folder. */
 #include "common/wording.h"
-#include "master/agent_file.h"
-#include "master/lineage.h"
+#include "master/agents/agent_file.h"
+#include "master/agents/champion_log.h"
 #include "master/run/training.h"
 #include "master/store/checkpoint.h"
 #include "master/store/layout.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/signals.h"
-#include "master/agent_file.h"
-#include "master/snapshot.h"
+#include "master/agents/agent_file.h"
+#include "master/store/snapshot.h"
 
 typedef struct evo_progress {
     const evo_config *config;

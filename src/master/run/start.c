@@ -3,7 +3,7 @@
 #include "common/durable.h"
 #include "common/network_json.h"
 #include "common/wording.h"
-#include "master/identity.h"
+#include "master/config/identity.h"
 #include "master/run/continuity.h"
 #include "master/store/checkpoint.h"
 #include "master/store/layout.h"

@@ -1,8 +1,8 @@
 /* A new run that starts from a trained agent. Its folder gets a copy, since the original may change
  * or go before the first checkpoint. */
 #include "common/network_json.h"
-#include "master/changes.h"
-#include "master/identity.h"
+#include "master/config/changes.h"
+#include "master/config/identity.h"
 #include "master/run/training.h"
 #include "master/store/layout.h"
 #include "worker/foreign/guest.h"

@@ -1,8 +1,8 @@
 #include "master/run/training.h"
 
 #include "common/wording.h"
-#include "master/identity.h"
-#include "worker/cluster.h"
+#include "master/config/identity.h"
+#include "worker/transport/cluster.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* A run in progress. The files of this folder share it. */
 #pragma once
 
-#include "master/opponent.h"
+#include "master/run/evaluation.h"
+#include "master/run/opponent.h"
 #include "master/run/run.h"
 #include "master/store/folder.h"
-#include "master/trial.h"
 
 typedef struct evo_training {
     evo_config *config;

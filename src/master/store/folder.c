@@ -4,8 +4,8 @@
 #include "master/store/checkpoint.h"
 #include "master/store/layout.h"
 #include "master/store/lock.h"
+#include "master/store/retention.h"
 #include "master/store/rows.h"
-#include "master/store/shelf.h"
 #include "master/store/writer.h"
 
 #include <dirent.h>

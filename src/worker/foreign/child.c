@@ -2,7 +2,7 @@
 
 #include "common/clock.h"
 #include "common/signals.h"
-#include "worker/cluster.h"
+#include "worker/transport/cluster.h"
 
 #include <errno.h>
 #include <fcntl.h>

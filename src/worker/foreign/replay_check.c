@@ -4,7 +4,7 @@
 #include "common/signals.h"
 #include "worker/foreign/guest.h"
 #include "worker/foreign/watchdog.h"
-#include "worker/match.h"
+#include "worker/rollout/match.h"
 
 #include <math.h>
 

@@ -3,10 +3,10 @@
 #include "common/c_locale.h"
 #include "common/clock.h"
 #include "common/signals.h"
-#include "worker/cluster.h"
 #include "worker/foreign/child.h"
 #include "worker/foreign/description.h"
 #include "worker/foreign/fingerprint.h"
+#include "worker/transport/cluster.h"
 
 #include <errno.h>
 #include <inttypes.h>

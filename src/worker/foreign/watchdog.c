@@ -1,9 +1,9 @@
 #include "worker/foreign/watchdog.h"
 
 #include "common/signals.h"
-#include "worker/cluster.h"
 #include "worker/foreign/guard.h"
 #include "worker/foreign/loader.h"
+#include "worker/transport/cluster.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Agents and envs, against the rollouts that training plays. */
 #include "check.h"
 #include "common/json.h"
-#include "master/score.h"
-#include "master/source.h"
+#include "master/agents/source.h"
+#include "master/evaluator/score.h"
 #include "play.h"
 #include "store/scratch.h"
 

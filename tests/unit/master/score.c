@@ -1,4 +1,4 @@
-#include "master/score.h"
+#include "master/evaluator/score.h"
 #include "check.h"
 
 #include <math.h>

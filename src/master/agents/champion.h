@@ -1,0 +1,40 @@
+/* The best agent so far, and those that wait to challenge it. Only validation decides: the fewest
+ * failed episodes, and then the highest score. */
+#pragma once
+
+#include "master/agents/agent_file.h"
+#include "master/evaluator/score.h"
+
+typedef struct evo_champion {
+    evo_bytes agent;  /* empty until the first validation */
+    uint64_t bred;    /* the generation that made it, counting from 1 */
+    uint64_t crowned; /* the generation in which it became champion */
+    evo_validation validation;
+    bool doubted; /* that is from another game, so it is validated again with the challengers */
+    evo_blobs challengers;
+    bool solver; /* the one challenger passed the problem's own success test */
+
+    /* Not saved. */
+    evo_validation *results; /* of the latest validation's jobs */
+    size_t capacity;
+    bool knows_worst;
+    double worst; /* that the baselines score in a validation episode */
+} evo_champion;
+
+void evo_champion_free(evo_champion *champion);
+evo_status evo_champion_save(const evo_champion *champion, evo_state *state);
+evo_status evo_champion_load(evo_champion *champion, const evo_state *state);
+
+/* Adds a job for each agent that awaits validation, to a round that has no job yet. */
+evo_status evo_champion_add_jobs(const evo_champion *champion, const evo_config *config,
+                                 evo_round *round);
+/* Scores those jobs once they are played. The first failed episode has the baselines play too. */
+evo_status evo_champion_take_results(evo_champion *champion, const evo_round *round,
+                                     evo_dispatch *dispatch, evo_dispatch_hooks hooks);
+/* Then crowns the best challenger, bred in generation `bred`, if it beats the champion. The
+ * challengers are dismissed. */
+evo_status evo_champion_judge(evo_champion *champion, uint64_t bred);
+
+/* All three, in a round of their own. */
+evo_status evo_champion_settle(evo_champion *champion, const evo_config *config, uint64_t bred,
+                               evo_dispatch *dispatch, evo_dispatch_hooks hooks);

@@ -1,0 +1,169 @@
+#include "worker/rollout/rollout.h"
+
+#include "common/clock.h"
+#include "worker/rollout/table.h"
+
+/* One table's step is a long chain of dependent instructions, so tables play in pairs, which the
+ * processor overlaps. Where a step costs what its most crowded lane does, there are more tables,
+ * and episodes move up through them as they fill. */
+enum { PAIR = 2, MOST_TABLES = 4 };
+
+typedef struct queue {
+    evo_task *first, *last;
+} queue;
+
+struct evo_rollout {
+    const evo_model *model;
+    evo_table tables[MOST_TABLES]; /* the most crowded first */
+    int table_count;
+    queue waiting, finished;
+    uint64_t waiting_episodes, serial;
+    int burst; /* steps of each table in one advance */
+};
+
+static void push(queue *tasks, evo_task *task) {
+    task->next = NULL;
+    *(tasks->first ? &tasks->last->next : &tasks->first) = task;
+    tasks->last = task;
+}
+
+static evo_task *pop(queue *tasks) {
+    evo_task *task = tasks->first;
+    if (task) tasks->first = task->next;
+    return task;
+}
+
+static bool is_playing(const evo_rollout *rollout) {
+    unsigned live = 0;
+    for (int i = 0; i < rollout->table_count; i++) live |= rollout->tables[i].batch.live;
+    return live;
+}
+
+evo_status evo_rollout_create(const evo_model *model, bool sum_rewards, evo_rollout **rollout) {
+    evo_rollout *made;
+    EVO_TRY(EVO_NEW(made, 1));
+    *made = (evo_rollout){
+        .model = model, .table_count = model->game->most_crowded ? MOST_TABLES : PAIR, .burst = 1};
+    for (int i = 0; i < made->table_count; i++) {
+        made->tables[i].sum_rewards = sum_rewards;
+        evo_status status = evo_batch_init(&made->tables[i].batch, model);
+        if (status != EVO_OK) {
+            evo_rollout_destroy(made);
+            return status;
+        }
+    }
+    *rollout = made;
+    return EVO_OK;
+}
+
+void evo_rollout_destroy(evo_rollout *rollout) {
+    for (int i = 0; rollout && i < rollout->table_count; i++) {
+        evo_table_clear(&rollout->tables[i]);
+        evo_batch_free(&rollout->tables[i].batch);
+    }
+    free(rollout);
+}
+
+void evo_rollout_add(evo_rollout *rollout, evo_task *task) {
+    task->started = task->finished = 0;
+    task->serial = ++rollout->serial;
+    rollout->waiting_episodes += task->episodes.count;
+    push(&rollout->waiting, task);
+}
+
+/* Fills a free lane with the next table's most crowded episode, if that can move. */
+static evo_status promote(evo_rollout *rollout, evo_table *table, int lane, bool *filled) {
+    const evo_game *game = rollout->model->game;
+    evo_table *next = table + 1;
+    *filled = false;
+    if (!game->most_crowded || next == rollout->tables + rollout->table_count ||
+        !next->batch.live || !next->player->take_over)
+        return EVO_OK;
+    int crowded = game->most_crowded(&next->batch);
+    if (crowded >= 0) EVO_TRY(evo_table_admit(table, next->seats[crowded].task->agent, filled));
+    return *filled ? evo_table_take_over(table, lane, next, crowded) : EVO_OK;
+}
+
+static evo_status start_episode(evo_rollout *rollout, evo_table *table, int lane, bool *filled) {
+    evo_task *task = rollout->waiting.first;
+    if (task) EVO_TRY(evo_table_admit(table, task->agent, filled));
+    *filled = *filled && !(evo_table_is_slow(table) && is_playing(rollout));
+    if (!*filled) return EVO_OK;
+    uint32_t n = task->started++;
+    if (task->started == task->episodes.count) pop(&rollout->waiting);
+    rollout->waiting_episodes--;
+    return evo_table_begin(table, lane, task, n);
+}
+
+static evo_status refill(evo_rollout *rollout) {
+    for (evo_table *table = rollout->tables; table < rollout->tables + rollout->table_count;
+         table++) {
+        EVO_EACH_LANE (lane, evo_table_free_lanes(table)) {
+            bool filled;
+            EVO_TRY(promote(rollout, table, lane, &filled));
+            if (!filled) EVO_TRY(start_episode(rollout, table, lane, &filled));
+            if (!filled) break;
+        }
+        if (evo_table_fills_cache(table)) break; /* it plays fastest alone */
+    }
+    return EVO_OK;
+}
+
+static evo_status end_episodes(evo_rollout *rollout, evo_table *table, unsigned lanes) {
+    EVO_EACH_LANE (lane, lanes) {
+        evo_task *task = table->seats[lane].task;
+        EVO_TRY(evo_table_end(table, lane));
+        if (task->finished == task->episodes.count) push(&rollout->finished, task);
+    }
+    return EVO_OK;
+}
+
+/* A pair keeps the cache for a whole burst. */
+static evo_status play_pair(evo_rollout *rollout, evo_table pair[PAIR]) {
+    for (int i = 0; i < rollout->burst && (pair[0].batch.live | pair[1].batch.live); i++) {
+        unsigned ended[PAIR] = {0};
+        EVO_TRY(evo_tables_step(pair, ended));
+        if (!(ended[0] | ended[1])) continue;
+        for (int n = 0; n < PAIR; n++) EVO_TRY(end_episodes(rollout, &pair[n], ended[n]));
+        /* A slow episode starts only in the next advance, once the caller has seen this one end. */
+        if (!evo_table_is_slow(&pair[!ended[0]])) EVO_TRY(refill(rollout));
+    }
+    return EVO_OK;
+}
+
+static evo_status play_burst(evo_rollout *rollout) {
+    EVO_TRY(refill(rollout));
+    for (int i = 0; i < rollout->table_count; i += PAIR)
+        EVO_TRY(play_pair(rollout, &rollout->tables[i]));
+    return EVO_OK;
+}
+
+evo_status evo_rollout_advance(evo_rollout *rollout) {
+    double began = evo_seconds();
+    EVO_TRY(play_burst(rollout));
+    double took = evo_seconds() - began;
+    if (took > 100e-6) rollout->burst = (rollout->burst + 1) / 2;
+    if (took < 35e-6 && is_playing(rollout)) rollout->burst *= 2;
+    return EVO_OK;
+}
+
+evo_task *evo_rollout_collect(evo_rollout *rollout) { return pop(&rollout->finished); }
+
+void evo_rollout_abandon(evo_rollout *rollout) {
+    for (int i = 0; i < rollout->table_count; i++) evo_table_clear(&rollout->tables[i]);
+    rollout->waiting = rollout->finished = (queue){0};
+    rollout->waiting_episodes = 0;
+}
+
+uint64_t evo_rollout_waiting(const evo_rollout *rollout) { return rollout->waiting_episodes; }
+
+bool evo_rollout_busy(const evo_rollout *rollout) {
+    return rollout->waiting.first || is_playing(rollout);
+}
+
+int evo_rollout_width(const evo_model *model, evo_span agent) {
+    const evo_player *player;
+    bool slow = evo_model_plays_singly(model) ||
+                (evo_player_find(agent, &player) == EVO_OK && player->slow);
+    return slow ? 1 : PAIR * model->lanes;
+}
