@@ -36,7 +36,7 @@ static evo_status breed(bench *b, uint64_t generation, size_t count, bool timed)
     b->seconds[ASK] += timed * lap();
     EVO_TRY(b->method->meanwhile(b->self, generation));
     b->seconds[MEANWHILE] += timed * lap();
-    EVO_TRY(b->method->tell(b->self, generation, &(evo_verdicts){count, .fitness = b->fitness}));
+    EVO_TRY(b->method->tell(b->self, generation, &(evo_results){count, .fitness = b->fitness}));
     b->method->measure(b->self, measures);
     b->seconds[TELL] += timed * lap();
     if (!timed) return EVO_OK;

@@ -20,7 +20,7 @@ typedef struct trial {
 } trial;
 
 static evo_status play(trial *t, int generation, double scores[POPULATION]) {
-    static evo_task tasks[POPULATION];
+    static evo_running_job tasks[POPULATION];
     static evo_outcome outcomes[POPULATION][EPISODES];
     EVO_AUTO(evo_blobs) agents = {0};
     for (int i = 0; i < POPULATION; i++) {
@@ -30,7 +30,8 @@ static evo_status play(trial *t, int generation, double scores[POPULATION]) {
     }
     clock_t began = clock();
     for (int i = 0; i < POPULATION; i++) {
-        tasks[i] = (evo_task){.agent = evo_blobs_at(&agents, i),
+        tasks[i] =
+            (evo_running_job){.agent = evo_blobs_at(&agents, i),
                               .outcomes = outcomes[i],
                               .episodes = evo_episodes_of(1, EVO_TRAINING, generation, EPISODES)};
         evo_rollout_add(t->rollout, &tasks[i]);

@@ -165,9 +165,9 @@ static evo_status tell_method(evo_evolver *self, const double *fitness) {
     EVO_AUTO_FREE double *first = NULL;
     EVO_TRY(EVO_NEW(first, self->count));
     for (size_t i = 0; i < self->count; i++) first[i] = fitness[i * stride];
-    evo_verdicts verdicts = {
+    evo_results results = {
         .count = self->count, .fitness = first, .objectives = fitness, .episodes = 1};
-    return method->tell(self->method, self->generation, &verdicts);
+    return method->tell(self->method, self->generation, &results);
 }
 
 evo_status evo_evolver_tell(evo_evolver *evolver, const double *fitness) {

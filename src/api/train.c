@@ -37,7 +37,7 @@ static evo_status adjourn(evo_status status, evo_bytes *words) {
         words->size = 0;
         (void)evo_bytes_print(words, "%s", evo_last_error());
     }
-    evo_cluster_adjourn(status, words);
+    evo_cluster_end_call(status, words);
     if (status == EVO_OK) return EVO_OK;
     return evo_fail(status, "%s",
                     status == EVO_STOPPED ? "stopped early"
@@ -58,17 +58,17 @@ evo_status evo_ranks(int *rank, int *count) {
 
 static void pass_on_progress(void *context, const evo_progress *progress) {
     const evo_train_options *options = context;
-    const evo_tally *tally = &progress->tally;
+    const evo_counts *counts = &progress->counts;
     evo_standing standing = {
         .folder = progress->folder,
-        .generations = tally->generations,
-        .evaluations = tally->evaluations,
-        .steps = tally->steps,
-        .seconds = tally->seconds,
+        .generations = counts->generations,
+        .evaluations = counts->evaluations,
+        .steps = counts->steps,
+        .seconds = counts->seconds,
         .best = progress->best,
         .validation = progress->validation.score,
         .done = progress->done,
-        .total_steps = tally->total_steps,
+        .total_steps = counts->total_steps,
         .validation_failures = progress->validation.failures,
     };
     if (options->on_progress(options->context, &standing)) evo_stop_signal = EVO_NO_SIGNAL;

@@ -38,7 +38,7 @@ static void announce(evo_progress_view *view, const evo_progress *progress, doub
     if (view->style == EVO_PROGRESS_AUTO)
         view->style = terminal_columns() ? EVO_PROGRESS_BAR : EVO_PROGRESS_LINES;
     *view = (evo_progress_view){view->style, true,           now,
-                                now,         progress->done, progress->tally.total_steps};
+                                now,         progress->done, progress->counts.total_steps};
     int ranks = evo_cluster_size();
     char line[EVO_ERROR_SIZE];
     snprintf(line, sizeof line, "Training %s with %s on %d rank%s (%s) in %s",
@@ -46,21 +46,21 @@ static void announce(evo_progress_view *view, const evo_progress *progress, doub
              ranks == 1 ? "" : "s", evo_isa_current()->name, progress->folder);
     evo_make_printable(line);
     fputs(line, stderr);
-    if (progress->tally.generations)
-        fprintf(stderr, ", after generation %.0f", (double)progress->tally.generations);
+    if (progress->counts.generations)
+        fprintf(stderr, ", after generation %.0f", (double)progress->counts.generations);
     fputc('\n', stderr);
 }
 
 static evo_status describe(const evo_progress_view *view, const evo_progress *progress, double now,
                            evo_bytes *text) {
-    EVO_TRY(evo_bytes_print(text, "gen %.0f  champion %s", (double)progress->tally.generations,
+    EVO_TRY(evo_bytes_print(text, "gen %.0f  champion %s", (double)progress->counts.generations,
                             evo_pretty_validation(progress->validation).text));
     if (view->style == EVO_PROGRESS_LINES)
         EVO_TRY(evo_bytes_print(text, "  best %s", evo_pretty_score(progress->best).text));
     const evo_measure *first = progress->measures;
     if (progress->measure_count && !first->text)
         EVO_TRY(evo_bytes_print(text, "  %s %s", first->name, evo_pretty_score(first->value).text));
-    double pace = (double)(progress->tally.total_steps - view->shown_steps) / (now - view->shown);
+    double pace = (double)(progress->counts.total_steps - view->shown_steps) / (now - view->shown);
     EVO_TRY(evo_bytes_print(text, "  %s steps/s", evo_pretty_count(pace).text));
     double left = (1 - progress->done) * (now - view->began) / (progress->done - view->first_done);
     return isfinite(left) ? evo_bytes_print(text, "  %s left", evo_pretty_time(left).text) : EVO_OK;
@@ -96,5 +96,5 @@ void evo_progress_show(void *context, const evo_progress *progress) {
     else
         fprintf(stderr, "%s\n", text.data);
     view->shown = now;
-    view->shown_steps = progress->tally.total_steps;
+    view->shown_steps = progress->counts.total_steps;
 }

@@ -21,13 +21,13 @@ typedef struct evo_method_context {
 } evo_method_context;
 
 /* How a generation's candidates did, all on the same episodes. */
-typedef struct evo_verdicts {
+typedef struct evo_results {
     size_t count;
     const double *fitness;    /* [count], higher is better. What is not finite must rank last */
     const double *objectives; /* [count][shape->objectives], means, for a multi_objective method */
     const evo_bytes *traces;  /* [count][episodes], for a traced method */
     size_t episodes;
-} evo_verdicts;
+} evo_results;
 
 /* A column of history.csv. Numbers are in the run's summary too. */
 typedef struct evo_measure {
@@ -55,7 +55,7 @@ typedef struct evo_method {
     void (*destroy)(void *self);
     /* Adds the agents of `generation`, which counts from 0, to an empty list. */
     evo_status (*ask)(void *self, uint64_t generation, evo_blobs *candidates);
-    evo_status (*tell)(void *self, uint64_t generation, const evo_verdicts *verdicts);
+    evo_status (*tell)(void *self, uint64_t generation, const evo_results *results);
     /* Adds all that decides the method's future, under "method/". */
     evo_status (*save)(const void *self, evo_state *state);
 

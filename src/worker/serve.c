@@ -9,27 +9,27 @@ typedef struct server {
     uint32_t epoch;
     bool asked; /* for an order that has not come yet */
     evo_model model;
-    evo_station *station; /* NULL unless a game is open */
-    evo_letter letter;
-    evo_pieces pieces;
+    evo_runner *runner; /* NULL unless a game is open */
+    evo_message message;
+    evo_chunk_jobs pieces;
     evo_bytes report;
 } server;
 
 static void close_game(server *self) {
-    evo_station_destroy(self->station);
-    self->station = NULL;
+    evo_runner_destroy(self->runner);
+    self->runner = NULL;
     evo_model_free(&self->model);
 }
 
 static void server_free(server *self) {
     close_game(self);
-    evo_letter_free(&self->letter);
+    evo_message_free(&self->message);
     free(self->pieces.items);
     evo_bytes_free(&self->report);
 }
 
 static evo_status tell(const server *self, evo_tag tag, uint32_t value, const char *text) {
-    return evo_post_say(0, tag, (evo_header){self->epoch, value}, evo_span_of_text(text));
+    return evo_transport_say(0, tag, (evo_header){self->epoch, value}, evo_span_of_text(text));
 }
 
 static void forward_notice(void *context, const char *message) {
@@ -46,56 +46,59 @@ static evo_status open_game(server *self, evo_span body, bool sum_rewards) {
     if (self->model.fingerprint && self->model.fingerprint != fingerprint)
         return evo_fail(EVO_BAD_INPUT,
                         "the game's code differs from rank 0's; give every node the same file");
-    evo_status status = evo_station_create(&self->model, sum_rewards, &self->station);
+    evo_status status = evo_runner_create(&self->model, sum_rewards, &self->runner);
     if (status != EVO_OK) close_game(self);
     return status;
 }
 
-static evo_status obey(server *self, evo_letter *letter) {
-    self->epoch = letter->header.epoch;
+static evo_status obey(server *self, evo_message *message) {
+    self->epoch = message->header.epoch;
     self->asked = false;
-    switch (letter->tag) {
-    case EVO_TAG_OPEN: close_game(self); return open_game(self, letter->body, letter->header.value);
+    switch (message->tag) {
+    case EVO_TAG_OPEN:
+        close_game(self);
+        return open_game(self, message->body, message->header.value);
     case EVO_TAG_CLOSE: close_game(self); return EVO_OK;
     case EVO_TAG_DROP:
-        if (self->station) evo_station_abandon(self->station);
+        if (self->runner) evo_runner_abandon(self->runner);
         return EVO_OK;
-    case EVO_TAG_ORDER:
-        if (!self->station) return evo_fail(EVO_FAILED, "an order came before its game");
-        EVO_TRY(evo_read_order(letter->body, self->model.shape.opponent_parameters, &self->pieces));
-        return evo_station_add(self->station, letter->header, &self->pieces, &letter->bytes);
-    default: return evo_fail(EVO_FAILED, "unknown message %d from rank 0", letter->tag);
+    case EVO_TAG_CHUNK:
+        if (!self->runner) return evo_fail(EVO_FAILED, "an order came before its game");
+        EVO_TRY(
+            evo_read_chunk(message->body, self->model.shape.opponent_parameters, &self->pieces));
+        return evo_runner_add(self->runner, message->header, &self->pieces, &message->bytes);
+    default: return evo_fail(EVO_FAILED, "unknown message %d from rank 0", message->tag);
     }
 }
 
 static evo_status play_a_moment(server *self) {
-    EVO_TRY(evo_station_advance_far(self->station));
+    EVO_TRY(evo_runner_advance_far(self->runner));
     for (bool finished;;) {
-        EVO_TRY(evo_station_collect(self->station, &self->report, &finished));
+        EVO_TRY(evo_runner_collect(self->runner, &self->report, &finished));
         if (!finished) return EVO_OK;
-        EVO_TRY(evo_post_send(0, EVO_TAG_REPORT, &self->report));
+        EVO_TRY(evo_transport_send(0, EVO_TAG_RESULTS, &self->report));
     }
 }
 
 /* Rank 0 reports the failure, and decides what comes next. */
 static evo_status pass_on_failure(server *self, evo_status status) {
-    if (self->station) evo_station_abandon(self->station);
+    if (self->runner) evo_runner_abandon(self->runner);
     self->asked = true;
     return tell(self, EVO_TAG_FAILURE, status, evo_last_error());
 }
 
 static evo_status serve_until_released(server *self) {
     for (double active_at = evo_seconds();;) {
-        bool arrived, busy = self->station && evo_station_busy(self->station);
-        EVO_TRY(evo_post_receive(&self->letter, &arrived));
-        if (arrived && self->letter.tag == EVO_TAG_LEAVE) return EVO_OK;
+        bool arrived, busy = self->runner && evo_runner_busy(self->runner);
+        EVO_TRY(evo_transport_receive(&self->message, &arrived));
+        if (arrived && self->message.tag == EVO_TAG_LEAVE) return EVO_OK;
         if (!arrived && !busy) {
-            evo_post_pause(evo_seconds() - active_at);
+            evo_transport_pause(evo_seconds() - active_at);
             continue;
         }
-        evo_status status = arrived ? obey(self, &self->letter) : play_a_moment(self);
+        evo_status status = arrived ? obey(self, &self->message) : play_a_moment(self);
         if (status != EVO_OK) EVO_TRY(pass_on_failure(self, status));
-        if (self->station && !self->asked && evo_station_has_room(self->station)) {
+        if (self->runner && !self->asked && evo_runner_has_room(self->runner)) {
             EVO_TRY(tell(self, EVO_TAG_MORE, 0, ""));
             self->asked = true;
         }
@@ -111,5 +114,5 @@ evo_status evo_serve(void) {
     evo_swap_listener(before);
     EVO_TRY(status);
     evo_cluster_released();
-    return evo_fail((evo_status)self.letter.header.value, "%s", "");
+    return evo_fail((evo_status)self.message.header.value, "%s", "");
 }

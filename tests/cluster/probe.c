@@ -1,6 +1,6 @@
-/* Plays rounds of the trouble game through the dispatch, checks every result against the game's own
- * formula, and prints how the rounds went as JSON. Its argument is a JSON object of the settings
- * below, with the game's under "game". */
+/* Plays rounds of the trouble game through the evaluator, checks every result against the game's
+ * own formula, and prints how the rounds went as JSON. Its argument is a JSON object of the
+ * settings below, with the game's under "game". */
 #include "common/agent.h"
 #include "common/clock.h"
 #include "master/evaluator/evaluator.h"
@@ -10,27 +10,27 @@
 #include <stdio.h>
 
 typedef struct plan {
-    int rounds, jobs, episodes, agent_words, dispatches;
+    int rounds, jobs, episodes, agent_words, evaluator;
     bool drops;
 } plan;
 
 static const evo_setting SETTINGS[] = {
-    EVO_INT(plan, rounds, 1, 1, 1e6, "in each dispatch"),
+    EVO_INT(plan, rounds, 1, 1, 1e6, "in each evaluator"),
     EVO_INT(plan, jobs, 40, 0, 1e6, "in each round"),
     EVO_INT(plan, episodes, 1, 0, 1e6, "in each job"),
     EVO_INT(plan, agent_words, 1, 1, 1e6, "an agent's size"),
-    EVO_INT(plan, dispatches, 1, 1, 100, "how many, one after another"),
+    EVO_INT(plan, evaluator, 1, 1, 100, "how many, one after another"),
     EVO_BOOL(plan, drops, false, "drop a round midway before each one that is played"),
     {0},
 };
 
-typedef struct tally {
+typedef struct counts {
     double episode_seconds;
     int wrong_jobs, meanwhiles, dropped, polls_left;
-} tally;
+} counts;
 
-static evo_status fill(evo_round *round, const plan *wanted, uint64_t number) {
-    evo_round_free(round);
+static evo_status fill(evo_submission *round, const plan *wanted, uint64_t number) {
+    evo_submission_free(round);
     EVO_AUTO_FREE uint32_t *agent = NULL;
     EVO_TRY(EVO_NEW(agent, wanted->agent_words));
     agent[0] = EVO_AGENT_IDLE;
@@ -44,12 +44,12 @@ static evo_status fill(evo_round *round, const plan *wanted, uint64_t number) {
             .episodes = evo_episodes_of(i, EVO_TRAINING, number, wanted->episodes),
             .detail = i % 5 == 4 ? EVO_OUTCOMES : EVO_TOTALS,
         };
-        EVO_TRY(evo_round_add(round, job));
+        EVO_TRY(evo_submission_add(round, job));
     }
     return EVO_OK;
 }
 
-static void check(const evo_model *model, const evo_round *round, tally *seen) {
+static void check(const evo_model *model, const evo_submission *round, counts *seen) {
     for (const evo_job *job = round->jobs; job < round->jobs + round->count; job++) {
         double sum = 0;
         bool right = true;
@@ -68,26 +68,27 @@ static void check(const evo_model *model, const evo_round *round, tally *seen) {
 }
 
 static evo_status count_meanwhile(void *seen) {
-    ((tally *)seen)->meanwhiles++;
+    ((counts *)seen)->meanwhiles++;
     return EVO_OK;
 }
 
 static evo_status stop_soon(void *seen) {
-    return ((tally *)seen)->polls_left-- ? EVO_OK : EVO_STOPPED;
+    return ((counts *)seen)->polls_left-- ? EVO_OK : EVO_STOPPED;
 }
 
-static evo_status play_rounds(const evo_model *model, evo_dispatch *dispatch, const plan *wanted,
-                              tally *seen) {
-    EVO_AUTO(evo_round) round = {0};
+static evo_status play_rounds(const evo_model *model, evo_evaluator *evaluator, const plan *wanted,
+                              counts *seen) {
+    EVO_AUTO(evo_submission) round = {0};
     for (int i = 0; i < wanted->rounds; i++) {
         if (wanted->drops) {
             EVO_TRY(fill(&round, wanted, wanted->rounds + i));
             seen->polls_left = i % 8;
-            evo_dispatch_hooks hooks = {seen, NULL, stop_soon};
-            seen->dropped += evo_dispatch_play(dispatch, &round, hooks) == EVO_STOPPED;
+            evo_evaluator_hooks hooks = {seen, NULL, stop_soon};
+            seen->dropped += evo_evaluator_play(evaluator, &round, hooks) == EVO_STOPPED;
         }
         EVO_TRY(fill(&round, wanted, i));
-        EVO_TRY(evo_dispatch_play(dispatch, &round, (evo_dispatch_hooks){seen, count_meanwhile}));
+        EVO_TRY(
+            evo_evaluator_play(evaluator, &round, (evo_evaluator_hooks){seen, count_meanwhile}));
         check(model, &round, seen);
     }
     return EVO_OK;
@@ -95,7 +96,7 @@ static evo_status play_rounds(const evo_model *model, evo_dispatch *dispatch, co
 
 static evo_status probe(const char *text) {
     plan wanted;
-    tally seen = {0};
+    counts seen = {0};
     EVO_AUTO(evo_json) root = NULL;
     EVO_AUTO(evo_model) model = {0};
     evo_settings_default(SETTINGS, &wanted);
@@ -104,12 +105,12 @@ static evo_status probe(const char *text) {
     EVO_TRY(trouble_open_from_json(&model, cJSON_GetObjectItem(root, "game")));
 
     double start = evo_seconds();
-    for (int i = 0; i < wanted.dispatches; i++) {
-        evo_dispatch *dispatch;
+    for (int i = 0; i < wanted.evaluator; i++) {
+        evo_evaluator *evaluator;
         EVO_TRY(
-            evo_dispatch_create(&model, (evo_dispatch_options){.sum_rewards = true}, &dispatch));
-        evo_status status = play_rounds(&model, dispatch, &wanted, &seen);
-        evo_dispatch_destroy(dispatch);
+            evo_evaluator_create(&model, (evo_evaluator_options){.sum_rewards = true}, &evaluator));
+        evo_status status = play_rounds(&model, evaluator, &wanted, &seen);
+        evo_evaluator_destroy(evaluator);
         EVO_TRY(status);
     }
     double seconds = evo_seconds() - start;

@@ -8,7 +8,7 @@ from harness import BUILD, Evocade
 
 @pytest.fixture
 def probe(tmp_path):
-    program = Evocade(tmp_path, BUILD / "tests/cluster/dispatch_probe")
+    program = Evocade(tmp_path, BUILD / "tests/cluster/evaluator_probe")
 
     def run(ranks, game, status=0, **plan):
         result = program(json.dumps({"game": game} | plan), ranks=ranks, status=status)

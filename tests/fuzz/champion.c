@@ -32,9 +32,9 @@ static void check_round_trip(const evo_source *source) {
 
 static void play_a_moment(const evo_source *source) {
     evo_outcome outcomes[2];
-    evo_task task = {.agent = evo_bytes_span(&source->agent),
-                     .episodes = evo_episodes_of(1, EVO_TEST, 0, EVO_COUNT(outcomes)),
-                     .outcomes = outcomes};
+    evo_running_job task = {.agent = evo_bytes_span(&source->agent),
+                            .episodes = evo_episodes_of(1, EVO_TEST, 0, EVO_COUNT(outcomes)),
+                            .outcomes = outcomes};
     evo_rollout *rollout;
     MUST(evo_rollout_create(&source->config.model, true, &rollout));
     evo_rollout_add(rollout, &task);

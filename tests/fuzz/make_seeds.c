@@ -54,11 +54,11 @@ static void save_order(int game, const evo_game_shape *shape, evo_span agent) {
     EVO_AUTO_FREE float *opponent = NULL;
     MUST(EVO_NEW(opponent, shape->opponent_parameters));
     evo_episodes episodes = evo_episodes_of(1, EVO_TEST, 0, 3);
-    evo_piece pieces[] = {
+    evo_chunk_job pieces[] = {
         {agent, {opponent, shape->opponent_parameters * sizeof(float)}, episodes, EVO_TOTALS},
         {agent, {0}, episodes, EVO_TRACES}};
     MUST(evo_bytes_append(&input, &(wire_prefix){.game = game}, sizeof(wire_prefix)));
-    MUST(evo_write_order(&input, &(evo_pieces){pieces, EVO_COUNT(pieces), 0}));
+    MUST(evo_write_chunk(&input, &(evo_chunk_jobs){pieces, EVO_COUNT(pieces), 0}));
     save("wire", &input);
 }
 

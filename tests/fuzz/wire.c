@@ -24,27 +24,27 @@ static bool plans_at_length(evo_span agent) {
            1.0 * settings.horizon * settings.population * settings.generations > 2e4;
 }
 
-static void play_a_moment(const evo_model *model, const evo_pieces *pieces) {
+static void play_a_moment(const evo_model *model, const evo_chunk_jobs *pieces) {
     for (size_t i = 0; i < pieces->count; i++)
         if (plans_at_length(pieces->items[i].agent)) return;
     EVO_AUTO(evo_bytes) report = {0};
-    evo_station *station;
+    evo_runner *runner;
     bool finished = false;
-    MUST(evo_station_create(model, true, &station));
-    evo_status status = evo_station_add(station, (evo_header){0}, pieces, NULL);
+    MUST(evo_runner_create(model, true, &runner));
+    evo_status status = evo_runner_add(runner, (evo_header){0}, pieces, NULL);
     for (int i = 0; i < 5 && status == EVO_OK && !finished; i++) {
-        status = evo_station_advance(station);
-        if (status == EVO_OK) MUST(evo_station_collect(station, &report, &finished));
+        status = evo_runner_advance(runner);
+        if (status == EVO_OK) MUST(evo_runner_collect(runner, &report, &finished));
     }
-    evo_station_abandon(station);
-    evo_station_destroy(station);
+    evo_runner_abandon(runner);
+    evo_runner_destroy(runner);
 }
 
 static void obey_order(evo_span message, const evo_game *game) {
     EVO_AUTO(evo_model) model = {0};
-    evo_pieces pieces = {0};
+    evo_chunk_jobs pieces = {0};
     if (open_default(game, &model) &&
-        evo_read_order(message, model.shape.opponent_parameters, &pieces) == EVO_OK)
+        evo_read_chunk(message, model.shape.opponent_parameters, &pieces) == EVO_OK)
         play_a_moment(&model, &pieces);
     free(pieces.items);
 }

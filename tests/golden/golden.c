@@ -59,10 +59,10 @@ static evo_status hash_game(const variant *wanted) {
         else
             EVO_TRY(random_graph(header, &random, &agent));
         evo_outcome outcomes[EPISODES];
-        evo_task task = {.agent = evo_bytes_span(&agent),
-                         .episodes = evo_episodes_of(1, EVO_TEST, i, i == 9 ? 2 : EPISODES),
-                         .outcomes = outcomes};
-        EVO_TRY(play_task(&model, &task));
+        evo_running_job task = {.agent = evo_bytes_span(&agent),
+                                .episodes = evo_episodes_of(1, EVO_TEST, i, i == 9 ? 2 : EPISODES),
+                                .outcomes = outcomes};
+        EVO_TRY(play_job(&model, &task));
         hash = evo_hash(hash, outcomes, task.episodes.count * sizeof *outcomes);
     }
     printf("game %s %s %016" PRIx64 "\n", wanted->game, wanted->setting ? wanted->setting : "-",
@@ -82,17 +82,17 @@ static evo_status play_generation(const evo_method *method, void *self, const ev
     EVO_TRY(EVO_NEW(traces, count));
     for (size_t i = 0; i < count; i++) {
         evo_outcome outcome;
-        evo_task task = {.agent = evo_blobs_at(&candidates, i),
-                         .episodes = evo_episodes_of(1, EVO_TRAINING, generation, 1),
-                         .outcomes = &outcome,
-                         .traces = &traces[i]};
-        EVO_TRY(play_task(model, &task));
+        evo_running_job task = {.agent = evo_blobs_at(&candidates, i),
+                                .episodes = evo_episodes_of(1, EVO_TRAINING, generation, 1),
+                                .outcomes = &outcome,
+                                .traces = &traces[i]};
+        EVO_TRY(play_job(model, &task));
         values[i] = outcome.score;
         for (size_t n = 0; n < objectives; n++)
             values[count + i * objectives + n] = outcome.objectives[n];
     }
     evo_status status =
-        method->tell(self, generation, &(evo_verdicts){count, values, values + count, traces, 1});
+        method->tell(self, generation, &(evo_results){count, values, values + count, traces, 1});
     for (size_t i = 0; i < count; i++) evo_bytes_free(&traces[i]);
     return status;
 }

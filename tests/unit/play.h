@@ -4,7 +4,7 @@
 #include "worker/rollout/rollout.h"
 
 /* Plays it to its end on a rollout of its own, with rewards. */
-static inline evo_status play_task(const evo_model *model, evo_task *task) {
+static inline evo_status play_job(const evo_model *model, evo_running_job *task) {
     evo_rollout *rollout;
     EVO_TRY(evo_rollout_create(model, true, &rollout));
     evo_rollout_add(rollout, task);

@@ -7,15 +7,16 @@
 #include <stdio.h>
 
 /* As in a run's test, the baselines say what a failed episode counts as. */
-static evo_status play(const evo_config *config, evo_round *round, evo_score *score) {
+static evo_status play(const evo_config *config, evo_submission *round, evo_score *score) {
     const evo_job *job = round->jobs;
-    evo_dispatch *dispatch;
+    evo_evaluator *evaluator;
     double worst = NAN;
-    EVO_TRY(evo_dispatch_create(&config->model, (evo_dispatch_options){0}, &dispatch));
-    evo_status status = evo_dispatch_play(dispatch, round, (evo_dispatch_hooks){0});
+    EVO_TRY(evo_evaluator_create(&config->model, (evo_evaluator_options){0}, &evaluator));
+    evo_status status = evo_evaluator_play(evaluator, round, (evo_evaluator_hooks){0});
     if (status == EVO_OK && job->totals.broken)
-        status = evo_find_baselines_worst(job->episodes, dispatch, (evo_dispatch_hooks){0}, &worst);
-    evo_dispatch_destroy(dispatch);
+        status =
+            evo_find_baselines_worst(job->episodes, evaluator, (evo_evaluator_hooks){0}, &worst);
+    evo_evaluator_destroy(evaluator);
     if (status == EVO_OK) *score = evo_score_of(job->outcomes, job->episodes.count, worst);
     return status;
 }
@@ -26,16 +27,16 @@ static evo_status eval(const evo_arguments *arguments, cJSON *output) {
     EVO_TRY(evo_read_agent_query(arguments, &query));
     EVO_TRY(evo_source_open(&source, &query));
     EVO_TRY(evo_source_tell_of_change(&source, query.path, output));
-    evo_evaluation *evaluation = &source.config.evaluation;
+    evo_evaluation_settings *evaluation = &source.config.evaluation;
     int64_t episodes = evaluation->test_episodes;
     EVO_TRY(evo_option_integer(arguments, "episodes", 1, EVO_MAX_EPISODES, &episodes));
     EVO_TRY(
         evo_option_integer(arguments, "seed", 0, (int64_t)EVO_MAX_LONG, &evaluation->test_seed));
     evaluation->test_episodes = (int)episodes;
 
-    EVO_AUTO(evo_round) round = {0};
-    EVO_TRY(evo_round_add_scored(&round, evo_bytes_span(&source.agent),
-                                 evo_test_episodes(&source.config)));
+    EVO_AUTO(evo_submission) round = {0};
+    EVO_TRY(evo_submission_add_scored(&round, evo_bytes_span(&source.agent),
+                                      evo_test_episodes(&source.config)));
     if (source.opponent.size) {
         EVO_TRY(evo_blobs_add(&round.opponents, evo_bytes_span(&source.opponent)));
         round.jobs[0].opponent = 0;

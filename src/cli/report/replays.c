@@ -122,16 +122,16 @@ evo_status evo_report_replays(const char *folder, size_t most, size_t shapes, cJ
     EVO_TRY(evo_source_tell_of_change(&source, folder, run));
     if (!source.config.model.game->draw) return EVO_OK;
 
-    EVO_AUTO(evo_lineage) lineage = {0};
-    EVO_TRY(evo_lineage_read(&lineage, folder));
+    EVO_AUTO(evo_champion_log) log = {0};
+    EVO_TRY(evo_champion_log_read(&log, folder));
     cJSON *films;
     uint32_t episode = typical_episode(cJSON_GetObjectItem(run, "result"));
     EVO_TRY(evo_json_add_array(run, "films", &films));
-    if (!lineage.count) return add_film(&source, episode, shapes, films);
-    size_t count = EVO_MAX(EVO_MIN(most, lineage.count), 1), last = lineage.count - 1;
+    if (!log.count) return add_film(&source, episode, shapes, films);
+    size_t count = EVO_MAX(EVO_MIN(most, log.count), 1), last = log.count - 1;
     for (size_t i = 0; i < count; i++) { /* evenly spread, and ending with the last */
         size_t n = count == 1 ? last : i * last / (count - 1);
-        EVO_TRY(evo_source_take_from_lineage(&source, &lineage, n));
+        EVO_TRY(evo_source_take_from_log(&source, &log, n));
         EVO_TRY(add_film(&source, episode, shapes / count, films));
     }
     return EVO_OK;

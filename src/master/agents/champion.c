@@ -10,7 +10,7 @@ void evo_champion_free(evo_champion *champion) {
 
 /* Most runs have neither, and then the checkpoint leaves them out. */
 #define FAILURES "champion/failures"
-#define DOUBTED "champion/doubted"
+#define OUTDATED "champion/outdated"
 
 evo_status evo_champion_save(const evo_champion *champion, evo_state *state) {
     double validation = isnan(champion->validation.score)
@@ -23,7 +23,7 @@ evo_status evo_champion_save(const evo_champion *champion, evo_state *state) {
     EVO_TRY(evo_state_put(state, "champion/validation", EVO_F64, 1, 1, &validation));
     if (champion->validation.failures)
         EVO_TRY(evo_state_put(state, FAILURES, EVO_U64, 1, 1, &champion->validation.failures));
-    if (champion->doubted) EVO_TRY(evo_state_put(state, DOUBTED, EVO_U8, 1, 1, &(uint8_t){1}));
+    if (champion->outdated) EVO_TRY(evo_state_put(state, OUTDATED, EVO_U8, 1, 1, &(uint8_t){1}));
     EVO_TRY(evo_state_put(state, "challengers/solver", EVO_U8, 1, 1, &(uint8_t){champion->solver}));
     return evo_state_put_blobs(state, "challengers", &champion->challengers);
 }
@@ -39,31 +39,32 @@ evo_status evo_champion_load(evo_champion *champion, const evo_state *state) {
         evo_state_get(state, "champion/validation", EVO_F64, 1, 1, &champion->validation.score));
     if (evo_state_find(state, FAILURES))
         EVO_TRY(evo_state_get(state, FAILURES, EVO_U64, 1, 1, &champion->validation.failures));
-    champion->doubted = evo_state_find(state, DOUBTED);
+    champion->outdated = evo_state_find(state, OUTDATED);
     EVO_TRY(evo_state_get(state, "challengers/solver", EVO_U8, 1, 1, &solver));
     champion->solver = solver;
     return evo_state_get_blobs(state, "challengers", &champion->challengers);
 }
 
 evo_status evo_champion_add_jobs(const evo_champion *champion, const evo_config *config,
-                                 evo_round *round) {
+                                 evo_submission *round) {
     evo_episodes episodes =
         evo_episodes_of(config->seed, EVO_VALIDATION, 0, config->evaluation.validation_episodes);
-    if (champion->doubted)
-        EVO_TRY(evo_round_add_scored(round, evo_bytes_span(&champion->agent), episodes));
+    if (champion->outdated)
+        EVO_TRY(evo_submission_add_scored(round, evo_bytes_span(&champion->agent), episodes));
     for (size_t i = 0; i < champion->challengers.count; i++)
-        EVO_TRY(evo_round_add_scored(round, evo_blobs_at(&champion->challengers, i), episodes));
+        EVO_TRY(
+            evo_submission_add_scored(round, evo_blobs_at(&champion->challengers, i), episodes));
     return EVO_OK;
 }
 
-evo_status evo_champion_take_results(evo_champion *champion, const evo_round *round,
-                                     evo_dispatch *dispatch, evo_dispatch_hooks hooks) {
-    size_t count = champion->doubted + champion->challengers.count;
+evo_status evo_champion_take_results(evo_champion *champion, const evo_submission *round,
+                                     evo_evaluator *evaluator, evo_evaluator_hooks hooks) {
+    size_t count = champion->outdated + champion->challengers.count;
     EVO_TRY(EVO_RESERVE(champion->results, champion->capacity, count));
     for (size_t i = 0; i < count; i++) {
         const evo_job *job = &round->jobs[i];
         if (job->totals.broken && !champion->knows_worst) {
-            EVO_TRY(evo_find_baselines_worst(job->episodes, dispatch, hooks, &champion->worst));
+            EVO_TRY(evo_find_baselines_worst(job->episodes, evaluator, hooks, &champion->worst));
             champion->knows_worst = true;
         }
         evo_score score = evo_score_of(job->outcomes, job->episodes.count, champion->worst);
@@ -74,12 +75,12 @@ evo_status evo_champion_take_results(evo_champion *champion, const evo_round *ro
 
 evo_status evo_champion_judge(evo_champion *champion, uint64_t bred) {
     const evo_validation *result = champion->results;
-    if (champion->doubted) {
+    if (champion->outdated) {
         if (evo_validation_beats(*result, champion->validation) ||
             evo_validation_beats(champion->validation, *result))
             champion->crowned = bred + 1;
         champion->validation = *result++;
-        champion->doubted = false;
+        champion->outdated = false;
     }
     for (size_t i = 0; i < champion->challengers.count; i++) {
         if (champion->agent.size && !evo_validation_beats(result[i], champion->validation))
@@ -96,12 +97,12 @@ evo_status evo_champion_judge(evo_champion *champion, uint64_t bred) {
 }
 
 evo_status evo_champion_settle(evo_champion *champion, const evo_config *config, uint64_t bred,
-                               evo_dispatch *dispatch, evo_dispatch_hooks hooks) {
-    EVO_AUTO(evo_round) round = {0};
+                               evo_evaluator *evaluator, evo_evaluator_hooks hooks) {
+    EVO_AUTO(evo_submission) round = {0};
     EVO_TRY(evo_champion_add_jobs(champion, config, &round));
     if (!round.count) return EVO_OK;
-    EVO_TRY(evo_dispatch_play(dispatch, &round, hooks));
-    EVO_TRY(evo_champion_take_results(champion, &round, dispatch, hooks));
+    EVO_TRY(evo_evaluator_play(evaluator, &round, hooks));
+    EVO_TRY(evo_champion_take_results(champion, &round, evaluator, hooks));
     /* A solver is the only challenger, and takes the title whatever its score. */
     if (champion->solver) champion->agent.size = 0;
     return evo_champion_judge(champion, bred);

@@ -10,7 +10,7 @@ typedef struct evo_champion {
     uint64_t bred;    /* the generation that made it, counting from 1 */
     uint64_t crowned; /* the generation in which it became champion */
     evo_validation validation;
-    bool doubted; /* that is from another game, so it is validated again with the challengers */
+    bool outdated; /* that is from another game, so it is validated again with the challengers */
     evo_blobs challengers;
     bool solver; /* the one challenger passed the problem's own success test */
 
@@ -27,14 +27,14 @@ evo_status evo_champion_load(evo_champion *champion, const evo_state *state);
 
 /* Adds a job for each agent that awaits validation, to a round that has no job yet. */
 evo_status evo_champion_add_jobs(const evo_champion *champion, const evo_config *config,
-                                 evo_round *round);
+                                 evo_submission *round);
 /* Scores those jobs once they are played. The first failed episode has the baselines play too. */
-evo_status evo_champion_take_results(evo_champion *champion, const evo_round *round,
-                                     evo_dispatch *dispatch, evo_dispatch_hooks hooks);
+evo_status evo_champion_take_results(evo_champion *champion, const evo_submission *round,
+                                     evo_evaluator *evaluator, evo_evaluator_hooks hooks);
 /* Then crowns the best challenger, bred in generation `bred`, if it beats the champion. The
  * challengers are dismissed. */
 evo_status evo_champion_judge(evo_champion *champion, uint64_t bred);
 
 /* All three, in a round of their own. */
 evo_status evo_champion_settle(evo_champion *champion, const evo_config *config, uint64_t bred,
-                               evo_dispatch *dispatch, evo_dispatch_hooks hooks);
+                               evo_evaluator *evaluator, evo_evaluator_hooks hooks);

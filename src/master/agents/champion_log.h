@@ -5,20 +5,21 @@
 #include "master/agents/champion.h"
 
 /* Appends the champion's line. */
-evo_status evo_lineage_print(const evo_champion *champion, evo_bytes *line);
+evo_status evo_champion_log_print(const evo_champion *champion, evo_bytes *line);
 
-typedef struct evo_lineage {
+typedef struct evo_champion_log {
     evo_path file;
     evo_bytes text;
     evo_span *lines; /* the whole ones: a live or killed run's last may be torn */
     size_t count, capacity;
-} evo_lineage;
+} evo_champion_log;
 
-/* Fills a zeroed lineage from a run's folder. It stays empty if the file is missing. */
-evo_status evo_lineage_read(evo_lineage *lineage, const char *folder);
-void evo_lineage_free(evo_lineage *lineage);
+/* Fills a zeroed log from a run's folder. It stays empty if the file is missing. */
+evo_status evo_champion_log_read(evo_champion_log *log, const char *folder);
+void evo_champion_log_free(evo_champion_log *log);
 
 /* Line `n`, whose "bred", "validation" and "network" describe that champion. */
-evo_status evo_lineage_parse(const evo_lineage *lineage, size_t n, cJSON **json);
+evo_status evo_champion_log_parse(const evo_champion_log *log, size_t n, cJSON **json);
 /* How many of the champions were bred by `generation`. */
-evo_status evo_lineage_count_until(const evo_lineage *lineage, int64_t generation, size_t *count);
+evo_status evo_champion_log_count_until(const evo_champion_log *log, int64_t generation,
+                                        size_t *count);

@@ -133,12 +133,13 @@ static evo_status take_champion(evo_source *source, const evo_state *state, cons
     /* Up to 0.2.0, a checkpoint had no identity, and its validation may be by other rules. */
     bool outdated =
         !evo_state_find(state, EVO_SAVED_IDENTITY) || (may_have_moved && source->game_change.size);
-    champion.doubted |= champion.agent.size && outdated;
-    evo_dispatch *dispatch;
-    EVO_TRY(evo_dispatch_create(&trained->model, (evo_dispatch_options){.alone = true}, &dispatch));
-    evo_status status = evo_champion_settle(&champion, trained, source->generation, dispatch,
-                                            (evo_dispatch_hooks){0});
-    evo_dispatch_destroy(dispatch);
+    champion.outdated |= champion.agent.size && outdated;
+    evo_evaluator *evaluator;
+    EVO_TRY(
+        evo_evaluator_create(&trained->model, (evo_evaluator_options){.alone = true}, &evaluator));
+    evo_status status = evo_champion_settle(&champion, trained, source->generation, evaluator,
+                                            (evo_evaluator_hooks){0});
+    evo_evaluator_destroy(evaluator);
     EVO_TRY(status);
     source->generation = champion.bred;
     source->validation = champion.validation;
@@ -148,7 +149,7 @@ static evo_status take_champion(evo_source *source, const evo_state *state, cons
 static evo_status open_checkpoint(evo_source *source, const evo_source_query *query) {
     EVO_AUTO(evo_state) state = {0};
     evo_path file;
-    evo_tally tally;
+    evo_counts counts;
     EVO_TRY(evo_snapshot_read(query->path, &state, &file));
     if (!*file.text)
         return evo_fail(EVO_BAD_INPUT, "%s has no checkpoint or champion yet", query->path);
@@ -158,29 +159,29 @@ static evo_status open_checkpoint(evo_source *source, const evo_source_query *qu
         EVO_TRY_IN(file.text, evo_identity_in_checkpoint(&state, &recorded));
         EVO_TRY(recognise_game(source, recorded));
     }
-    EVO_TRY_IN(file.text, evo_tally_load(&tally, &state));
-    source->generation = tally.generations;
+    EVO_TRY_IN(file.text, evo_counts_load(&counts, &state));
+    source->generation = counts.generations;
     EVO_TRY_IN(query->path, query->of_front ? take_member(source, &state, query)
                                             : take_champion(source, &state, file.text));
     return EVO_OK;
 }
 
-evo_status evo_source_take_from_lineage(evo_source *source, const evo_lineage *lineage, size_t n) {
+evo_status evo_source_take_from_log(evo_source *source, const evo_champion_log *log, size_t n) {
     EVO_AUTO(evo_json) json = NULL;
-    EVO_TRY(evo_lineage_parse(lineage, n, &json));
-    EVO_TRY_IN(lineage->file.text, take_network(source, json, "bred"));
+    EVO_TRY(evo_champion_log_parse(log, n, &json));
+    EVO_TRY_IN(log->file.text, take_network(source, json, "bred"));
     return EVO_OK;
 }
 
 static evo_status take_earlier_champion(evo_source *source, const char *folder,
                                         int64_t generation) {
-    EVO_AUTO(evo_lineage) lineage = {0};
+    EVO_AUTO(evo_champion_log) log = {0};
     size_t count;
-    EVO_TRY(evo_lineage_read(&lineage, folder));
-    EVO_TRY(evo_lineage_count_until(&lineage, generation, &count));
-    if (count) return evo_source_take_from_lineage(source, &lineage, count - 1);
+    EVO_TRY(evo_champion_log_read(&log, folder));
+    EVO_TRY(evo_champion_log_count_until(&log, generation, &count));
+    if (count) return evo_source_take_from_log(source, &log, count - 1);
     return evo_fail(EVO_BAD_INPUT, "%s has no champion as early as generation %" PRId64,
-                    lineage.file.text, generation);
+                    log.file.text, generation);
 }
 
 /* By its signature or its name, so that a damaged one is still reported as a checkpoint. */

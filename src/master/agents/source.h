@@ -37,4 +37,4 @@ void evo_source_free(evo_source *source);
 evo_status evo_source_tell_of_change(const evo_source *source, const char *path, cJSON *object);
 
 /* Replaces the agent with champion `n` of its run. */
-evo_status evo_source_take_from_lineage(evo_source *source, const evo_lineage *lineage, size_t n);
+evo_status evo_source_take_from_log(evo_source *source, const evo_champion_log *log, size_t n);

@@ -12,28 +12,28 @@ static const evo_setting TOP_LEVEL[] = {
 };
 
 static const evo_setting EVALUATION[] = {
-    EVO_INT(evo_evaluation, episodes, 0, 0, EVO_MAX_EPISODES,
+    EVO_INT(evo_evaluation_settings, episodes, 0, 0, EVO_MAX_EPISODES,
             "fresh episodes for each candidate in each generation; 0 picks 16, or 1 for a slow or "
             "deterministic game"),
-    EVO_INT(evo_evaluation, rounds, 1, 1, 10,
+    EVO_INT(evo_evaluation_settings, rounds, 1, 1, 10,
             "above 1, the episodes are played in this many rounds, and clear losers are dropped "
             "after each"),
-    EVO_REAL(evo_evaluation, survivors, 0.5, 0.01, 1,
+    EVO_REAL(evo_evaluation_settings, survivors, 0.5, 0.01, 1,
              "the share of candidates that goes on to the next round, and the share of its "
              "episodes that they have played by then"),
-    EVO_CHOICE(evo_evaluation, fitness, EVO_FITNESS_SCORE, FITNESSES,
+    EVO_CHOICE(evo_evaluation_settings, fitness, EVO_FITNESS_SCORE, FITNESSES,
                "what training ranks by: the game's score, or the sum of its shaped rewards"),
-    EVO_INT(evo_evaluation, validation_candidates, 2, 1, 1000,
+    EVO_INT(evo_evaluation_settings, validation_candidates, 2, 1, 1000,
             "how many of each generation's best may challenge the champion"),
-    EVO_INT(evo_evaluation, validation_episodes, 0, 0, EVO_MAX_EPISODES,
+    EVO_INT(evo_evaluation_settings, validation_episodes, 0, 0, EVO_MAX_EPISODES,
             "the episodes that decide the champion; 0 picks 128, 10 for a slow game or 1 for a "
             "deterministic one"),
-    EVO_INT(evo_evaluation, test_episodes, 0, 0, EVO_MAX_EPISODES,
+    EVO_INT(evo_evaluation_settings, test_episodes, 0, 0, EVO_MAX_EPISODES,
             "the episodes of the reported score; 0 picks 1000, 100 for a slow game or the planner, "
             "or 1 for a deterministic game"),
-    EVO_LONG(evo_evaluation, test_seed, 0, 0, EVO_MAX_LONG,
+    EVO_LONG(evo_evaluation_settings, test_seed, 0, 0, EVO_MAX_LONG,
              "alone fixes the test episodes, so that runs are compared on the same ones"),
-    EVO_REAL(evo_evaluation, timeout, NAN, 0.001, 1e9,
+    EVO_REAL(evo_evaluation_settings, timeout, NAN, 0.001, 1e9,
              "the seconds that a game of your own may take over one step before it counts "
              "as hung; if not given, 300 for a command and otherwise no limit"),
     {0},
@@ -111,7 +111,7 @@ evo_status evo_config_read_method(evo_config *config, const cJSON *section) {
 }
 
 static void settle_episodes(evo_config *config) {
-    evo_evaluation *evaluation = &config->evaluation;
+    evo_evaluation_settings *evaluation = &config->evaluation;
     bool same = config->model.shape.deterministic, slow = config->model.slow;
     bool plans = config->method && config->method->ready_agent;
     if (!evaluation->episodes) evaluation->episodes = same || slow ? 1 : 16;
@@ -214,7 +214,7 @@ evo_status evo_config_fixed_to_json(const evo_config *config, cJSON **json) {
 }
 
 double evo_config_project_episodes(const evo_config *config, double steps, double *per_generation) {
-    const evo_evaluation *evaluation = &config->evaluation;
+    const evo_evaluation_settings *evaluation = &config->evaluation;
     const evo_method *method = config->method;
     const evo_stop *stop = &config->stop;
     const int *size =

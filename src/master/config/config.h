@@ -7,14 +7,14 @@
 enum { EVO_MAX_CONFIG_FILE = 16 << 20, EVO_MAX_EPISODES = 1000000 };
 enum { EVO_FITNESS_SCORE, EVO_FITNESS_REWARD };
 
-typedef struct evo_evaluation {
+typedef struct evo_evaluation_settings {
     int episodes, rounds;
     double survivors;
     int fitness;
     int validation_candidates, validation_episodes, test_episodes;
     int64_t test_seed;
     double timeout;
-} evo_evaluation;
+} evo_evaluation_settings;
 
 typedef struct evo_stop {
     int64_t generations, evaluations, steps, total_steps, stagnation;
@@ -38,7 +38,7 @@ typedef struct evo_config {
     const evo_method *method; /* NULL if none was named */
     void *method_settings;
     evo_opposition opponent;
-    evo_evaluation evaluation;
+    evo_evaluation_settings evaluation;
     evo_stop stop;
     evo_checkpointing checkpoint;
 } evo_config;

@@ -1,17 +1,17 @@
 #include "master/evaluator/chunk.h"
 
-static evo_span agent_of(const evo_round *round, size_t job) {
+static evo_span agent_of(const evo_submission *round, size_t job) {
     return evo_blobs_at(&round->agents, round->jobs[job].agent);
 }
 
 /* An unknown kind gets as far as a rollout, which refuses it. */
-static evo_agent_kind kind_of(const evo_round *round, size_t job) {
+static evo_agent_kind kind_of(const evo_submission *round, size_t job) {
     evo_agent_kind kind = evo_agent_kind_of(agent_of(round, job));
     return (unsigned)kind < EVO_AGENT_KINDS ? kind : EVO_AGENT_NONE;
 }
 
 static void skip_spent_jobs(evo_backlog *backlog) {
-    const evo_round *round = backlog->round;
+    const evo_submission *round = backlog->round;
     while (backlog->job < round->count &&
            backlog->skipped == round->jobs[backlog->job].episodes.count) {
         backlog->job++;
@@ -19,8 +19,8 @@ static void skip_spent_jobs(evo_backlog *backlog) {
     }
 }
 
-void evo_backlog_start(evo_backlog *backlog, evo_round *round) {
-    evo_round_clear_results(round);
+void evo_backlog_start(evo_backlog *backlog, evo_submission *round) {
+    evo_submission_clear_results(round);
     *backlog = (evo_backlog){.round = round};
     for (size_t job = 0; job < round->count; job++) {
         uint32_t episodes = round->jobs[job].episodes.count;
@@ -41,14 +41,14 @@ evo_agent_kind evo_backlog_next_kind(const evo_backlog *backlog) {
 
 evo_chunk evo_backlog_cut(evo_backlog *backlog, uint32_t episodes, size_t bytes) {
     evo_chunk chunk = {backlog->job, backlog->skipped, 0, evo_backlog_next_kind(backlog)};
-    uint32_t most = EVO_MIN(episodes + episodes / 2, EVO_MAX_ORDER_EPISODES);
+    uint32_t most = EVO_MIN(episodes + episodes / 2, EVO_MAX_CHUNK_EPISODES);
     evo_span previous = {0};
     size_t size = 0;
     do {
         evo_span agent = evo_backlog_next_agent(backlog);
         uint32_t left = backlog->round->jobs[backlog->job].episodes.count - backlog->skipped;
         bool fits = left <= most - chunk.episodes;
-        size += sizeof(evo_piece) + (agent.data == previous.data ? 0 : agent.size);
+        size += sizeof(evo_chunk_job) + (agent.data == previous.data ? 0 : agent.size);
         previous = agent;
         if (chunk.episodes && (size > bytes || (!fits && 2 * chunk.episodes >= episodes))) break;
         uint32_t taken = fits ? left : EVO_MIN(episodes, most) - chunk.episodes;
@@ -70,7 +70,7 @@ typedef struct slice {
 } slice;
 
 /* Takes the first slice off a chunk that has episodes. */
-static inline slice take_slice(const evo_round *round, evo_chunk *chunk) {
+static inline slice take_slice(const evo_submission *round, evo_chunk *chunk) {
     while (round->jobs[chunk->job].episodes.count == 0) chunk->job++;
     evo_job *job = &round->jobs[chunk->job++];
     slice part = {job, chunk->skipped, job->episodes.count - chunk->skipped, job->detail};
@@ -82,12 +82,13 @@ static inline slice take_slice(const evo_round *round, evo_chunk *chunk) {
     return part;
 }
 
-evo_status evo_chunk_pieces(const evo_round *round, evo_chunk chunk, evo_pieces *pieces) {
+evo_status evo_chunk_list_jobs(const evo_submission *round, evo_chunk chunk,
+                               evo_chunk_jobs *pieces) {
     for (pieces->count = 0; chunk.episodes;) {
         slice part = take_slice(round, &chunk);
         EVO_TRY(EVO_RESERVE(pieces->items, pieces->capacity, pieces->count + 1));
-        evo_piece *piece = &pieces->items[pieces->count++];
-        *piece = (evo_piece){
+        evo_chunk_job *piece = &pieces->items[pieces->count++];
+        *piece = (evo_chunk_job){
             .agent = evo_blobs_at(&round->agents, part.job->agent),
             .episodes = part.job->episodes,
             .detail = part.detail,
@@ -100,7 +101,7 @@ evo_status evo_chunk_pieces(const evo_round *round, evo_chunk chunk, evo_pieces 
     return EVO_OK;
 }
 
-evo_status evo_chunk_accept(evo_round *round, evo_chunk chunk, evo_span results) {
+evo_status evo_chunk_accept(evo_submission *round, evo_chunk chunk, evo_span results) {
     while (chunk.episodes) {
         slice part = take_slice(round, &chunk);
         evo_job *job = part.job;
@@ -116,7 +117,7 @@ evo_status evo_chunk_accept(evo_round *round, evo_chunk chunk, evo_span results)
                         : EVO_OK;
 }
 
-void evo_round_sum_up(evo_round *round) {
+void evo_submission_sum_up(evo_submission *round) {
     for (size_t i = 0; i < round->count; i++) {
         evo_job *job = &round->jobs[i];
         if (!job->outcomes) continue;

@@ -5,7 +5,7 @@
 #include "master/evaluator/chunk.h"
 #include "master/evaluator/pace.h"
 
-typedef struct evo_loan {
+typedef struct evo_sent_chunk {
     evo_chunk chunk;
     double lent_at;  /* of the latest copy */
     uint32_t ahead;  /* episodes that its rank had to play first */
@@ -16,30 +16,31 @@ typedef struct evo_loan {
     int settled_by;  /* a rank */
     uint64_t digest; /* of those results, if other copies are out */
     uint32_t next_free;
-} evo_loan;
+} evo_sent_chunk;
 
-/* A ticket is an index into the loans. A zeroed ledger is an empty one. */
-typedef struct evo_ledger {
-    evo_loan *loans;
+/* A id is an index into the loans. A zeroed in_flight is an empty one. */
+typedef struct evo_in_flight {
+    evo_sent_chunk *loans;
     size_t count, capacity;
     uint32_t first_free; /* `count` if there is none */
     size_t unsettled;
     uint64_t mismatches;
-} evo_ledger;
+} evo_in_flight;
 
 /* Lend the chunk next. */
-evo_status evo_ledger_open(evo_ledger *ledger, evo_chunk chunk, uint32_t *ticket);
-void evo_ledger_lend(evo_ledger *ledger, uint32_t ticket, int rank, double now, uint32_t ahead);
-/* Advances `ticket` to the next unsettled loan that is late, starting with itself. Patience
+evo_status evo_in_flight_open(evo_in_flight *in_flight, evo_chunk chunk, uint32_t *id);
+void evo_in_flight_lend(evo_in_flight *in_flight, uint32_t id, int rank, double now,
+                        uint32_t ahead);
+/* Advances `id` to the next unsettled loan that is late, starting with itself. Patience
  * doubles with each copy, in case the chunk is long and no rank is at fault. */
-bool evo_ledger_find_late(const evo_ledger *ledger, const evo_pace paces[EVO_AGENT_KINDS],
-                          double now, uint32_t *ticket);
+bool evo_in_flight_find_late(const evo_in_flight *in_flight, const evo_pace paces[EVO_AGENT_KINDS],
+                             double now, uint32_t *id);
 
 /* Takes a rank's results. `loan` is set to the entry as it stood before. */
-evo_status evo_ledger_settle(evo_ledger *ledger, uint32_t ticket, int rank, evo_span results,
-                             evo_round *round, evo_loan *loan);
+evo_status evo_in_flight_settle(evo_in_flight *in_flight, uint32_t id, int rank, evo_span results,
+                                evo_submission *round, evo_sent_chunk *loan);
 /* Rank 0 gives up its copies, once all are settled. */
-void evo_ledger_recall_home(evo_ledger *ledger);
+void evo_in_flight_recall_home(evo_in_flight *in_flight);
 /* Forgets every loan. */
-void evo_ledger_clear(evo_ledger *ledger);
-void evo_ledger_free(evo_ledger *ledger);
+void evo_in_flight_clear(evo_in_flight *in_flight);
+void evo_in_flight_free(evo_in_flight *in_flight);

@@ -11,12 +11,12 @@ evo_status evo_pace_init(evo_pace *pace, const evo_model *model, evo_span agent)
     return EVO_OK;
 }
 
-void evo_pace_record(evo_pace *pace, uint32_t episodes, evo_effort effort) {
+void evo_pace_record(evo_pace *pace, uint32_t episodes, evo_timing timing) {
     double kept = pace->stale ? 0.5 : 1;
     pace->stale = false;
-    pace->seconds = kept * pace->seconds + effort.playing;
+    pace->seconds = kept * pace->seconds + timing.playing;
     pace->episodes = kept * pace->episodes + episodes;
-    pace->longest_stretch = EVO_MAX(kept * pace->longest_stretch, effort.longest_stretch);
+    pace->longest_stretch = EVO_MAX(kept * pace->longest_stretch, timing.longest_stretch);
 }
 
 double evo_pace_seconds(const evo_pace *pace, uint64_t episodes) {
@@ -39,7 +39,7 @@ uint32_t evo_pace_chunk(const evo_pace *pace, uint64_t left, int players, double
     } else if (pace->slow) {
         episodes = 1;
     }
-    return (uint32_t)EVO_MIN(EVO_MAX(episodes, pace->width), EVO_MAX_ORDER_EPISODES);
+    return (uint32_t)EVO_MIN(EVO_MAX(episodes, pace->width), EVO_MAX_CHUNK_EPISODES);
 }
 
 double evo_pace_patience(const evo_pace *pace, uint64_t episodes) {

@@ -16,7 +16,7 @@ typedef struct evo_pace {
 } evo_pace;
 
 evo_status evo_pace_init(evo_pace *pace, const evo_model *model, evo_span agent);
-void evo_pace_record(evo_pace *pace, uint32_t episodes, evo_effort effort);
+void evo_pace_record(evo_pace *pace, uint32_t episodes, evo_timing timing);
 static inline void evo_pace_end_round(evo_pace *pace) { pace->stale = true; }
 
 static inline bool evo_pace_known(const evo_pace *pace) { return pace->episodes > 0; }

@@ -42,7 +42,7 @@ evo_score evo_score_of(const evo_outcome *outcomes, size_t count, double worst) 
     return score;
 }
 
-double evo_worst_score(const evo_round *round) {
+double evo_worst_score(const evo_submission *round) {
     double worst = INFINITY;
     for (const evo_job *job = round->jobs; job < round->jobs + round->count; job++)
         for (uint32_t n = 0; n < job->episodes.count; n++)
@@ -66,27 +66,27 @@ evo_status evo_score_to_json(const evo_score *score, const evo_game_shape *shape
     return evo_json_add_number(object, "steps", (double)score->steps);
 }
 
-evo_status evo_round_add_scored(evo_round *round, evo_span agent, evo_episodes episodes) {
+evo_status evo_submission_add_scored(evo_submission *round, evo_span agent, evo_episodes episodes) {
     evo_job job = {.agent = round->agents.count,
                    .opponent = EVO_NO_OPPONENT,
                    .episodes = episodes,
                    .detail = EVO_OUTCOMES};
     EVO_TRY(evo_blobs_add(&round->agents, agent));
-    return evo_round_add(round, job);
+    return evo_submission_add(round, job);
 }
 
-evo_status evo_round_add_baselines(evo_round *round, evo_episodes episodes) {
+evo_status evo_submission_add_baselines(evo_submission *round, evo_episodes episodes) {
     for (uint32_t baseline = EVO_AGENT_IDLE; baseline <= EVO_AGENT_RANDOM; baseline++)
-        EVO_TRY(evo_round_add_scored(round, (evo_span){&baseline, sizeof baseline}, episodes));
+        EVO_TRY(evo_submission_add_scored(round, (evo_span){&baseline, sizeof baseline}, episodes));
     return EVO_OK;
 }
 
-evo_status evo_find_baselines_worst(evo_episodes episodes, evo_dispatch *dispatch,
-                                    evo_dispatch_hooks hooks, double *worst) {
-    EVO_AUTO(evo_round) round = {0};
-    EVO_TRY(evo_round_add_baselines(&round, episodes));
-    EVO_TRY(evo_dispatch_play(dispatch, &round,
-                              (evo_dispatch_hooks){.context = hooks.context, .poll = hooks.poll}));
+evo_status evo_find_baselines_worst(evo_episodes episodes, evo_evaluator *evaluator,
+                                    evo_evaluator_hooks hooks, double *worst) {
+    EVO_AUTO(evo_submission) round = {0};
+    EVO_TRY(evo_submission_add_baselines(&round, episodes));
+    EVO_TRY(evo_evaluator_play(
+        evaluator, &round, (evo_evaluator_hooks){.context = hooks.context, .poll = hooks.poll}));
     *worst = evo_worst_score(&round);
     return EVO_OK;
 }

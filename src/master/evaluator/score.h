@@ -17,7 +17,7 @@ typedef struct evo_score {
  */
 evo_score evo_score_of(const evo_outcome *outcomes, size_t count, double worst);
 /* The lowest score in a round's jobs; infinite if every episode failed. */
-double evo_worst_score(const evo_round *round);
+double evo_worst_score(const evo_submission *round);
 /* Adds the score's fields to an object. */
 evo_status evo_score_to_json(const evo_score *score, const evo_game_shape *shape, cJSON *object);
 
@@ -27,9 +27,9 @@ static inline evo_episodes evo_test_episodes(const evo_config *config) {
 }
 
 /* Adds the agent to the round, with a job that brings back each episode's outcome. */
-evo_status evo_round_add_scored(evo_round *round, evo_span agent, evo_episodes episodes);
+evo_status evo_submission_add_scored(evo_submission *round, evo_span agent, evo_episodes episodes);
 /* The same for the idle and the random baseline, in that order. */
-evo_status evo_round_add_baselines(evo_round *round, evo_episodes episodes);
+evo_status evo_submission_add_baselines(evo_submission *round, evo_episodes episodes);
 /* Plays those, for the `worst` of evo_score_of. */
-evo_status evo_find_baselines_worst(evo_episodes episodes, evo_dispatch *dispatch,
-                                    evo_dispatch_hooks hooks, double *worst);
+evo_status evo_find_baselines_worst(evo_episodes episodes, evo_evaluator *evaluator,
+                                    evo_evaluator_hooks hooks, double *worst);

@@ -1,6 +1,6 @@
 #include "master/evaluator/submission.h"
 
-evo_status evo_round_add(evo_round *round, evo_job job) {
+evo_status evo_submission_add(evo_submission *round, evo_job job) {
     EVO_TRY(EVO_RESERVE(round->jobs, round->capacity, round->count + 1));
     job.outcomes = NULL;
     job.traces = NULL;
@@ -8,13 +8,13 @@ evo_status evo_round_add(evo_round *round, evo_job job) {
     return EVO_OK;
 }
 
-uint64_t evo_round_steps(const evo_round *round) {
+uint64_t evo_submission_steps(const evo_submission *round) {
     uint64_t steps = 0;
     for (size_t i = 0; i < round->count; i++) steps += round->jobs[i].totals.steps;
     return steps;
 }
 
-void evo_round_clear_results(evo_round *round) {
+void evo_submission_clear_results(evo_submission *round) {
     for (size_t i = 0; i < round->count; i++) {
         evo_job *job = &round->jobs[i];
         if (!job->outcomes) continue;
@@ -27,15 +27,15 @@ void evo_round_clear_results(evo_round *round) {
     }
 }
 
-void evo_round_clear_jobs(evo_round *round) {
-    evo_round_clear_results(round);
+void evo_submission_clear_jobs(evo_submission *round) {
+    evo_submission_clear_results(round);
     round->count = 0;
 }
 
-void evo_round_free(evo_round *round) {
-    evo_round_clear_results(round);
+void evo_submission_free(evo_submission *round) {
+    evo_submission_clear_results(round);
     evo_blobs_free(&round->agents);
     evo_blobs_free(&round->opponents);
     free(round->jobs);
-    *round = (evo_round){0};
+    *round = (evo_submission){0};
 }

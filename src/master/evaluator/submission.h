@@ -10,24 +10,24 @@ typedef struct evo_job {
     evo_episodes episodes;
     evo_detail detail;
 
-    /* Set by the dispatch. */
+    /* Set by the evaluator. */
     evo_totals totals;
     evo_outcome *outcomes; /* [episodes.count] */
     evo_bytes *traces;     /* [episodes.count] */
 } evo_job;
 
 /* A zeroed round is an empty one. It owns the jobs' outcomes and traces. */
-typedef struct evo_round {
+typedef struct evo_submission {
     evo_blobs agents, opponents;
     evo_job *jobs;
     size_t count, capacity;
-} evo_round;
+} evo_submission;
 
-evo_status evo_round_add(evo_round *round, evo_job job);
+evo_status evo_submission_add(evo_submission *round, evo_job job);
 /* Of all its jobs, once they are played. */
-uint64_t evo_round_steps(const evo_round *round);
+uint64_t evo_submission_steps(const evo_submission *round);
 /* Keeps the jobs, to be played again. */
-void evo_round_clear_results(evo_round *round);
+void evo_submission_clear_results(evo_submission *round);
 /* Drops the jobs and their results, and keeps the agents and opponents. */
-void evo_round_clear_jobs(evo_round *round);
-void evo_round_free(evo_round *round);
+void evo_submission_clear_jobs(evo_submission *round);
+void evo_submission_free(evo_submission *round);

@@ -2,22 +2,23 @@
 
 #include "worker/foreign/guest.h"
 
-static uint32_t latest_epoch; /* workers outlive a crew, and so may their answers */
+static uint32_t latest_epoch; /* workers outlive a workers, and so may their answers */
 
-static evo_status start_epoch(evo_crew *crew, evo_tag tag, uint32_t value, evo_span body) {
-    if (crew->size > 1) crew->epoch = ++latest_epoch;
-    for (int rank = 1; rank < crew->size; rank++) {
-        crew->members[rank] = (evo_member){0};
-        EVO_TRY(evo_post_say(rank, tag, (evo_header){crew->epoch, value}, body));
+static evo_status start_epoch(evo_workers *workers, evo_tag tag, uint32_t value, evo_span body) {
+    if (workers->size > 1) workers->epoch = ++latest_epoch;
+    for (int rank = 1; rank < workers->size; rank++) {
+        workers->members[rank] = (evo_worker){0};
+        EVO_TRY(evo_transport_say(rank, tag, (evo_header){workers->epoch, value}, body));
     }
     return EVO_OK;
 }
 
-evo_status evo_crew_init(evo_crew *crew, int size, const evo_model *model, bool sum_rewards) {
-    EVO_TRY(EVO_NEW(crew->members, size));
-    EVO_TRY(evo_station_create(model, sum_rewards, &crew->home));
-    crew->size = size;
-    crew->members[0].has_room = true;
+evo_status evo_workers_init(evo_workers *workers, int size, const evo_model *model,
+                            bool sum_rewards) {
+    EVO_TRY(EVO_NEW(workers->members, size));
+    EVO_TRY(evo_runner_create(model, sum_rewards, &workers->home));
+    workers->size = size;
+    workers->members[0].has_room = true;
     if (size == 1) return EVO_OK;
 
     EVO_AUTO(evo_json) opening = NULL;
@@ -31,85 +32,87 @@ evo_status evo_crew_init(evo_crew *crew, int size, const evo_model *model, bool 
         EVO_TRY(evo_json_add(opening, "inputs", evo_guest_input_names(model)));
     EVO_TRY(evo_bytes_append(&game, &model->fingerprint, sizeof model->fingerprint));
     EVO_TRY(evo_json_print(opening, false, &game));
-    return start_epoch(crew, EVO_TAG_OPEN, sum_rewards, evo_bytes_span(&game));
+    return start_epoch(workers, EVO_TAG_OPEN, sum_rewards, evo_bytes_span(&game));
 }
 
-void evo_crew_free(evo_crew *crew) {
-    (void)start_epoch(crew, EVO_TAG_CLOSE, 0, (evo_span){0}); /* leaving will meet any failure */
-    evo_station_destroy(crew->home);
-    evo_letter_free(&crew->letter);
-    evo_bytes_free(&crew->order);
-    free(crew->members);
-    *crew = (evo_crew){0};
+void evo_workers_free(evo_workers *workers) {
+    (void)start_epoch(workers, EVO_TAG_CLOSE, 0, (evo_span){0}); /* leaving will meet any failure */
+    evo_runner_destroy(workers->home);
+    evo_message_free(&workers->message);
+    evo_bytes_free(&workers->order);
+    free(workers->members);
+    *workers = (evo_workers){0};
 }
 
-evo_status evo_crew_order(evo_crew *crew, int rank, uint32_t ticket, const evo_pieces *pieces) {
-    evo_header header = {crew->epoch, ticket};
-    crew->members[rank].has_room = false;
-    crew->members[rank].held++;
-    if (rank == 0) return evo_station_add(crew->home, header, pieces, NULL);
-    EVO_TRY(evo_write_header(&crew->order, header));
-    EVO_TRY(evo_write_order(&crew->order, pieces));
-    return evo_post_send(rank, EVO_TAG_ORDER, &crew->order);
+evo_status evo_workers_order(evo_workers *workers, int rank, uint32_t id,
+                             const evo_chunk_jobs *pieces) {
+    evo_header header = {workers->epoch, id};
+    workers->members[rank].has_room = false;
+    workers->members[rank].held++;
+    if (rank == 0) return evo_runner_add(workers->home, header, pieces, NULL);
+    EVO_TRY(evo_write_header(&workers->order, header));
+    EVO_TRY(evo_write_chunk(&workers->order, pieces));
+    return evo_transport_send(rank, EVO_TAG_CHUNK, &workers->order);
 }
 
 /* What rank 0 would have sent, were it a worker. */
-static evo_status receive_from_home(evo_crew *crew, bool *arrived) {
-    evo_letter *letter = &crew->letter;
-    EVO_TRY(evo_station_collect(crew->home, &letter->bytes, arrived));
-    letter->from = 0;
+static evo_status receive_from_home(evo_workers *workers, bool *arrived) {
+    evo_message *message = &workers->message;
+    EVO_TRY(evo_runner_collect(workers->home, &message->bytes, arrived));
+    message->from = 0;
     if (*arrived) {
-        letter->tag = EVO_TAG_REPORT;
-        letter->body = evo_bytes_span(&letter->bytes);
-        return evo_read_part(&letter->body, &letter->header, sizeof letter->header);
+        message->tag = EVO_TAG_RESULTS;
+        message->body = evo_bytes_span(&message->bytes);
+        return evo_read_part(&message->body, &message->header, sizeof message->header);
     }
-    *arrived = !crew->members[0].has_room && evo_station_has_room(crew->home);
-    letter->tag = EVO_TAG_MORE;
-    letter->header.epoch = crew->epoch;
+    *arrived = !workers->members[0].has_room && evo_runner_has_room(workers->home);
+    message->tag = EVO_TAG_MORE;
+    message->header.epoch = workers->epoch;
     return EVO_OK;
 }
 
-static evo_status read_letter(evo_crew *crew, evo_letter *letter, evo_news *news) {
-    const char *text = letter->body.data;
-    if (letter->tag == EVO_TAG_NOTICE) evo_notice("rank %d: %s", letter->from, text);
-    if (letter->tag == EVO_TAG_NOTICE || letter->header.epoch != crew->epoch) return EVO_OK;
-    news->rank = letter->from;
-    switch (letter->tag) {
+static evo_status read_letter(evo_workers *workers, evo_message *message, evo_event *event) {
+    const char *text = message->body.data;
+    if (message->tag == EVO_TAG_NOTICE) evo_notice("rank %d: %s", message->from, text);
+    if (message->tag == EVO_TAG_NOTICE || message->header.epoch != workers->epoch) return EVO_OK;
+    event->rank = message->from;
+    switch (message->tag) {
     case EVO_TAG_MORE:
-        crew->members[letter->from].has_room = true;
-        news->kind = EVO_NEWS_OF_ROOM;
+        workers->members[message->from].has_room = true;
+        event->kind = EVO_EVENT_ROOM;
         return EVO_OK;
-    case EVO_TAG_REPORT:
-        EVO_TRY(evo_read_part(&letter->body, &news->effort, sizeof news->effort));
-        crew->members[letter->from].held--;
-        news->kind = EVO_NEWS_OF_RESULTS;
-        news->ticket = letter->header.value;
-        news->results = letter->body;
+    case EVO_TAG_RESULTS:
+        EVO_TRY(evo_read_part(&message->body, &event->timing, sizeof event->timing));
+        workers->members[message->from].held--;
+        event->kind = EVO_EVENT_RESULTS;
+        event->id = message->header.value;
+        event->results = message->body;
         return EVO_OK;
     case EVO_TAG_FAILURE:
-        return evo_fail((evo_status)letter->header.value, "rank %d: %s", letter->from, text);
+        return evo_fail((evo_status)message->header.value, "rank %d: %s", message->from, text);
     default:
-        return evo_fail(EVO_FAILED, "unknown message %d from rank %d", letter->tag, letter->from);
+        return evo_fail(EVO_FAILED, "unknown message %d from rank %d", message->tag, message->from);
     }
 }
 
-evo_status evo_crew_listen(evo_crew *crew, evo_news *news) {
-    for (news->kind = EVO_NO_NEWS; news->kind == EVO_NO_NEWS;) {
+evo_status evo_workers_listen(evo_workers *workers, evo_event *event) {
+    for (event->kind = EVO_NO_EVENT; event->kind == EVO_NO_EVENT;) {
         bool arrived;
-        EVO_TRY(receive_from_home(crew, &arrived));
-        if (!arrived && crew->size > 1) EVO_TRY(evo_post_receive(&crew->letter, &arrived));
+        EVO_TRY(receive_from_home(workers, &arrived));
+        if (!arrived && workers->size > 1)
+            EVO_TRY(evo_transport_receive(&workers->message, &arrived));
         if (!arrived) break;
-        EVO_TRY(read_letter(crew, &crew->letter, news));
+        EVO_TRY(read_letter(workers, &workers->message, event));
     }
     return EVO_OK;
 }
 
-void evo_crew_drop_home(evo_crew *crew) {
-    evo_station_abandon(crew->home);
-    crew->members[0] = (evo_member){.has_room = true};
+void evo_workers_drop_home(evo_workers *workers) {
+    evo_runner_abandon(workers->home);
+    workers->members[0] = (evo_worker){.has_room = true};
 }
 
-evo_status evo_crew_drop(evo_crew *crew) {
-    evo_crew_drop_home(crew);
-    return start_epoch(crew, EVO_TAG_DROP, 0, (evo_span){0});
+evo_status evo_workers_drop(evo_workers *workers) {
+    evo_workers_drop_home(workers);
+    return start_epoch(workers, EVO_TAG_DROP, 0, (evo_span){0});
 }

@@ -183,10 +183,10 @@ static evo_status learn(distill *self, uint64_t generation, const evo_undo *undo
     return EVO_OK;
 }
 
-static evo_status prepare_undo(distill *self, const evo_verdicts *verdicts, evo_undo *undo) {
+static evo_status prepare_undo(distill *self, const evo_results *results, evo_undo *undo) {
     size_t length = evo_example_length(self->shape), size = length * sizeof(float), more = 0;
     size_t most = self->settings->replay;
-    for (size_t i = 0; i < verdicts->episodes; i++) more += verdicts->traces[i].size / size;
+    for (size_t i = 0; i < results->episodes; i++) more += results->traces[i].size / size;
     EVO_TRY(
         EVO_RESERVE(self->memory, self->capacity, EVO_MIN(self->examples + more, most) * length));
     EVO_TRY(evo_undo_begin(undo, &self->learner, self->settings->updates_per_generation));
@@ -194,11 +194,11 @@ static evo_status prepare_undo(distill *self, const evo_verdicts *verdicts, evo_
     return evo_undo_keep_ring(undo, self->memory, most, size, self->examples, more);
 }
 
-static evo_status distill_tell(void *method, uint64_t generation, const evo_verdicts *verdicts) {
+static evo_status distill_tell(void *method, uint64_t generation, const evo_results *results) {
     distill *self = method;
     EVO_AUTO(evo_undo) undo = {0};
-    EVO_TRY(prepare_undo(self, verdicts, &undo));
-    for (size_t i = 0; i < verdicts->episodes; i++) EVO_TRY(remember(self, &verdicts->traces[i]));
+    EVO_TRY(prepare_undo(self, results, &undo));
+    for (size_t i = 0; i < results->episodes; i++) EVO_TRY(remember(self, &results->traces[i]));
     return self->examples ? learn(self, generation, &undo) : EVO_OK;
 }
 

@@ -107,7 +107,7 @@ static evo_status record_changes(evo_training *run, cJSON *changes) {
     for (cJSON *change; (change = cJSON_DetachItemFromArray(changes, 0));) {
         EVO_AUTO(evo_bytes) text = {0};
         EVO_TRY(evo_json_add(run->changes, NULL, change));
-        EVO_TRY(evo_json_add_number(change, "generation", (double)run->tally.generations));
+        EVO_TRY(evo_json_add_number(change, "generation", (double)run->counts.generations));
         EVO_TRY(evo_change_describe(change, &text));
         evo_notice("changed %s", text.data);
     }
@@ -147,7 +147,7 @@ evo_status evo_training_go_on(evo_training *run, const evo_state *saved, const c
     EVO_TRY_IN(file, evo_training_prepare(run, saved));
     *outdated = changes->child;
     /* Up to 0.2.0, a validation overlooked failures and what a game kept between episodes. */
-    run->champion.doubted |=
+    run->champion.outdated |=
         run->champion.agent.size && (changes->child || evo_identity_is_unchecked(config));
     EVO_TRY(add_changes_since(settings, config, changes));
     EVO_TRY(record_changes(run, changes));

@@ -4,13 +4,13 @@
 
 enum { MOST_EXAMINED = 8, FEWEST_SURVIVORS = 2 };
 
-void evo_trial_clear(evo_trial *trial) {
-    evo_round_clear_jobs(&trial->round);
+void evo_evaluation_clear(evo_evaluation *trial) {
+    evo_submission_clear_jobs(&trial->round);
     evo_blobs_clear(&trial->round.agents);
     evo_blobs_clear(&trial->round.opponents);
 }
 
-static void free_columns(evo_trial *trial) {
+static void free_columns(evo_evaluation *trial) {
     free(trial->fitness);
     free(trial->objectives);
     free(trial->sums);
@@ -21,14 +21,14 @@ static void free_columns(evo_trial *trial) {
     trial->capacity = 0;
 }
 
-void evo_trial_free(evo_trial *trial) {
-    evo_round_free(&trial->round);
+void evo_evaluation_free(evo_evaluation *trial) {
+    evo_submission_free(&trial->round);
     evo_ranking_free(&trial->ranking);
     free_columns(trial);
     free(trial->traces);
 }
 
-static evo_status enrol(evo_trial *trial, size_t count) {
+static evo_status enrol(evo_evaluation *trial, size_t count) {
     if (count > trial->capacity) {
         free_columns(trial);
         EVO_TRY(EVO_NEW(trial->fitness, count));
@@ -44,13 +44,13 @@ static evo_status enrol(evo_trial *trial, size_t count) {
         trial->ranking.order[i] = i;
     }
     trial->steps = trial->other_steps = 0;
-    trial->verdicts =
-        (evo_verdicts){.count = count, .fitness = trial->fitness, .objectives = trial->objectives};
+    trial->results =
+        (evo_results){.count = count, .fitness = trial->fitness, .objectives = trial->objectives};
     return EVO_OK;
 }
 
 /* The episodes that a candidate has played once `round` is over. */
-static uint32_t episodes_by(const evo_evaluation *evaluation, int round) {
+static uint32_t episodes_by(const evo_evaluation_settings *evaluation, int round) {
     double episodes = evaluation->episodes;
     for (int later = round + 1; later < evaluation->rounds; later++)
         episodes *= evaluation->survivors;
@@ -58,21 +58,21 @@ static uint32_t episodes_by(const evo_evaluation *evaluation, int round) {
 }
 
 /* Splits a candidate's episodes among the opponents and the plain game. */
-static evo_status add_jobs(evo_trial *trial, evo_job job) {
+static evo_status add_jobs(evo_evaluation *trial, evo_job job) {
     uint32_t end = job.episodes.first + job.episodes.count,
              opponents = trial->round.opponents.count;
     uint32_t opposed = (uint32_t)(trial->opposed_share * job.episodes.count + 0.5);
     for (uint32_t n = 0; n <= opponents; n++) {
         job.opponent = n < opponents ? n : EVO_NO_OPPONENT;
         job.episodes.count = n < opponents ? (opposed + n) / opponents : end - job.episodes.first;
-        if (job.episodes.count) EVO_TRY(evo_round_add(&trial->round, job));
+        if (job.episodes.count) EVO_TRY(evo_submission_add(&trial->round, job));
         job.episodes.first += job.episodes.count;
     }
     return EVO_OK;
 }
 
 /* Takes in the results of the candidates' jobs, which start at `first`. */
-static void take_results(evo_trial *trial, const evo_config *config, size_t first) {
+static void take_results(evo_evaluation *trial, const evo_config *config, size_t first) {
     int objectives = config->model.shape.objectives;
     for (const evo_job *job = trial->round.jobs + first;
          job < trial->round.jobs + trial->round.count; job++) {
@@ -90,9 +90,9 @@ static void take_results(evo_trial *trial, const evo_config *config, size_t firs
     }
 }
 
-static double mean_fitness(const evo_trial *trial) {
+static double mean_fitness(const evo_evaluation *trial) {
     double sum = 0, count = 0;
-    for (size_t i = 0; i < trial->verdicts.count; i++) {
+    for (size_t i = 0; i < trial->results.count; i++) {
         if (isnan(trial->fitness[i])) continue;
         sum += trial->fitness[i];
         count++;
@@ -101,7 +101,7 @@ static double mean_fitness(const evo_trial *trial) {
 }
 
 /* The fitness of the last of the first `count` in the ranking that has one. */
-static double worst_among(const evo_trial *trial, size_t count) {
+static double worst_among(const evo_evaluation *trial, size_t count) {
     double worst = NAN;
     for (size_t place = 0; place < count; place++) {
         double fitness = trial->fitness[trial->ranking.order[place]];
@@ -111,30 +111,31 @@ static double worst_among(const evo_trial *trial, size_t count) {
 }
 
 /* Those who were dropped stay as far behind the worst survivor as they were then. */
-static void keep_dropped_behind(evo_trial *trial, size_t survivors, double worst_before) {
+static void keep_dropped_behind(evo_evaluation *trial, size_t survivors, double worst_before) {
     double worst = worst_among(trial, survivors);
-    for (size_t place = survivors; place < trial->verdicts.count && !isnan(worst); place++) {
+    for (size_t place = survivors; place < trial->results.count && !isnan(worst); place++) {
         double *fitness = &trial->fitness[trial->ranking.order[place]];
         double behind = worst + (*fitness - worst_before);
         *fitness = behind >= worst ? nextafter(worst, -INFINITY) : behind;
     }
 }
 
-static evo_status borrow_traces(evo_trial *trial, size_t first, size_t episodes) {
-    EVO_TRY(EVO_RESERVE(trial->traces, trial->trace_capacity, trial->verdicts.count * episodes));
-    for (size_t i = 0; i < trial->verdicts.count; i++)
+static evo_status borrow_traces(evo_evaluation *trial, size_t first, size_t episodes) {
+    EVO_TRY(EVO_RESERVE(trial->traces, trial->trace_capacity, trial->results.count * episodes));
+    for (size_t i = 0; i < trial->results.count; i++)
         memcpy(trial->traces + i * episodes, trial->round.jobs[first + i].traces,
                episodes * sizeof(evo_bytes));
-    trial->verdicts.traces = trial->traces;
+    trial->results.traces = trial->traces;
     return EVO_OK;
 }
 
-evo_status evo_trial_play(evo_trial *trial, const evo_config *config, evo_champion *champion,
-                          uint64_t generation, evo_dispatch *dispatch, evo_dispatch_hooks hooks) {
-    const evo_evaluation *evaluation = &config->evaluation;
+evo_status evo_evaluation_play(evo_evaluation *trial, const evo_config *config,
+                               evo_champion *champion, uint64_t generation,
+                               evo_evaluator *evaluator, evo_evaluator_hooks hooks) {
+    const evo_evaluation_settings *evaluation = &config->evaluation;
     size_t count = trial->round.agents.count, playing = count;
     EVO_TRY(enrol(trial, count));
-    trial->verdicts.episodes = evaluation->episodes;
+    trial->results.episodes = evaluation->episodes;
     evo_job job = {.opponent = EVO_NO_OPPONENT,
                    .episodes = evo_episodes_of(config->seed, EVO_TRAINING, generation, 0),
                    .detail = config->method->traced ? EVO_TRACES : EVO_TOTALS};
@@ -144,7 +145,7 @@ evo_status evo_trial_play(evo_trial *trial, const evo_config *config, evo_champi
         job.episodes.count = episodes_by(evaluation, round) - job.episodes.first;
         if (!job.episodes.count) continue;
         bool opening = job.episodes.first == 0;
-        evo_round_clear_jobs(&trial->round);
+        evo_submission_clear_jobs(&trial->round);
         /* The challengers' jobs are the longest, so they go first. */
         if (opening) EVO_TRY(evo_champion_add_jobs(champion, config, &trial->round));
         size_t first = trial->round.count;
@@ -152,7 +153,7 @@ evo_status evo_trial_play(evo_trial *trial, const evo_config *config, evo_champi
             job.agent = trial->ranking.order[place];
             EVO_TRY(add_jobs(trial, job));
         }
-        EVO_TRY(evo_dispatch_play(dispatch, &trial->round, hooks));
+        EVO_TRY(evo_evaluator_play(evaluator, &trial->round, hooks));
         hooks.meanwhile = NULL;
 
         double worst_before = opening ? NAN : worst_among(trial, playing);
@@ -160,8 +161,8 @@ evo_status evo_trial_play(evo_trial *trial, const evo_config *config, evo_champi
         keep_dropped_behind(trial, playing, worst_before);
         if (opening) {
             trial->mean = mean_fitness(trial);
-            trial->other_steps = evo_round_steps(&trial->round) - trial->steps;
-            EVO_TRY(evo_champion_take_results(champion, &trial->round, dispatch, hooks));
+            trial->other_steps = evo_submission_steps(&trial->round) - trial->steps;
+            EVO_TRY(evo_champion_take_results(champion, &trial->round, evaluator, hooks));
             if (config->method->traced) EVO_TRY(borrow_traces(trial, first, job.episodes.count));
         }
         evo_rank(&trial->ranking, trial->fitness, count);
@@ -171,22 +172,23 @@ evo_status evo_trial_play(evo_trial *trial, const evo_config *config, evo_champi
     return EVO_OK;
 }
 
-evo_status evo_trial_examine(evo_trial *trial, const evo_config *config, evo_dispatch *dispatch,
-                             evo_dispatch_hooks hooks, evo_span *solver) {
+evo_status evo_evaluation_examine(evo_evaluation *trial, const evo_config *config,
+                                  evo_evaluator *evaluator, evo_evaluator_hooks hooks,
+                                  evo_span *solver) {
     const evo_model *model = &config->model;
     *solver = (evo_span){0};
     if (!model->shape.exam_episodes || config->method->traced) return EVO_OK;
     evo_episodes exam = evo_episodes_of(0, EVO_EXAM, 0, model->shape.exam_episodes);
-    EVO_AUTO(evo_round) round = {0};
+    EVO_AUTO(evo_submission) round = {0};
     uint32_t examined[MOST_EXAMINED] = {0};
     for (size_t place = 0; place < trial->ranking.finite && round.count < MOST_EXAMINED; place++) {
         uint32_t i = examined[round.count] = trial->ranking.order[place];
         if (trial->wins[i] == trial->played[i])
-            EVO_TRY(evo_round_add_scored(&round, evo_blobs_at(&trial->round.agents, i), exam));
+            EVO_TRY(evo_submission_add_scored(&round, evo_blobs_at(&trial->round.agents, i), exam));
     }
     size_t count = round.count;
-    if (count) EVO_TRY(evo_dispatch_play(dispatch, &round, hooks));
-    trial->other_steps += evo_round_steps(&round);
+    if (count) EVO_TRY(evo_evaluator_play(evaluator, &round, hooks));
+    trial->other_steps += evo_submission_steps(&round);
     for (size_t n = 0; n < count && !solver->data; n++) {
         const evo_job *job = &round.jobs[n];
         if (model->game->passed ? model->game->passed(model, job->outcomes)

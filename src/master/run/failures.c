@@ -30,7 +30,7 @@ static evo_status write_line(const evo_training *run, evo_span agent, const evo_
     evo_network network;
     EVO_AUTO(evo_json) json = NULL;
     if (evo_network_read(agent, &network) == EVO_OK)
-        EVO_TRY(evo_agent_file_to_json(run->config, agent, run->tally.generations + 1,
+        EVO_TRY(evo_agent_file_to_json(run->config, agent, run->counts.generations + 1,
                                        EVO_NO_VALIDATION, &json));
     else /* an explorer or a pupil is more than its network */
         EVO_TRY(evo_json_new_object(&json));
@@ -40,7 +40,7 @@ static evo_status write_line(const evo_training *run, evo_span agent, const evo_
     return evo_json_print_line(json, false, lines);
 }
 
-evo_status evo_training_note_failures(void *training, const evo_round *round) {
+evo_status evo_training_note_failures(void *training, const evo_submission *round) {
     evo_training *run = training;
     for (const evo_job *job = round->jobs; job < round->jobs + round->count; job++)
         if (job->totals.broken && run->failures.agents++ < MOST_LOGGED)
@@ -53,7 +53,7 @@ evo_status evo_training_log_failures(evo_training *run) {
     size_t agents = run->failures.agents;
     if (!agents) return EVO_OK;
     evo_path name;
-    uint64_t generation = run->tally.generations + 1;
+    uint64_t generation = run->counts.generations + 1;
     EVO_TRY(evo_path_print(&name, EVO_FAILURES_FOLDER "/gen-%06" PRIu64 ".jsonl", generation));
     if (!run->failures.told)
         evo_notice("episodes failed for %zu agent%s of generation %" PRIu64

@@ -30,7 +30,7 @@ static evo_status describe_invocation(const evo_training *run, evo_status status
     EVO_TRY(evo_validation_to_json(run->champion.validation, summary));
     EVO_TRY(evo_json_add_number(summary, "ranks", evo_cluster_size()));
     EVO_TRY(evo_json_add_text(summary, "isa", evo_isa_current()->name));
-    EVO_TRY(evo_json_add_number(summary, "training_seconds", run->tally.seconds));
+    EVO_TRY(evo_json_add_number(summary, "training_seconds", run->counts.seconds));
     EVO_TRY(evo_json_add_object(summary, "seconds", &seconds));
     EVO_TRY(evo_json_add_number(seconds, "total", run->seconds.total));
     EVO_TRY(evo_json_add_number(seconds, "breed", run->seconds.breed));
@@ -55,11 +55,11 @@ static bool agree(evo_outcome a, evo_outcome b) {
 
 /* The replay check's random actions miss what only good play leaves behind, such as a level that
  * rises with each win. Then the test is played again, in new copies if those agree. */
-static evo_status confirm_test(evo_training *run, evo_round *test) {
+static evo_status confirm_test(evo_training *run, evo_submission *test) {
     evo_config *config = run->config;
     evo_outcome played, first, second;
-    evo_dispatch_destroy(run->dispatch);
-    run->dispatch = NULL;
+    evo_evaluator_destroy(run->evaluator);
+    run->evaluator = NULL;
     EVO_TRY(replay_one(run, &test->jobs[CHAMPION], &played, &first));
     if (agree(played, first)) return EVO_OK;
     EVO_TRY(replay_one(run, &test->jobs[CHAMPION], &played, &second));
@@ -75,28 +75,28 @@ static evo_status confirm_test(evo_training *run, evo_round *test) {
     EVO_TRY(evo_training_record(run, EVO_RECORD_CHAMPION));
     if (!needs_new_copies) return EVO_OK;
     EVO_TRY(evo_training_open_game(run));
-    return evo_dispatch_play(run->dispatch, test, evo_training_hooks(run));
+    return evo_evaluator_play(run->evaluator, test, evo_training_hooks(run));
 }
 
-static evo_status play_test(evo_training *run, evo_round *test) {
-    uint64_t last = run->tally.generations;
-    EVO_TRY(evo_champion_settle(&run->champion, run->config, last, run->dispatch,
+static evo_status play_test(evo_training *run, evo_submission *test) {
+    uint64_t last = run->counts.generations;
+    EVO_TRY(evo_champion_settle(&run->champion, run->config, last, run->evaluator,
                                 evo_training_hooks(run)));
     if (run->champion.crowned > last)
         EVO_TRY(evo_training_record(run, EVO_RECORD_CROWNING | EVO_RECORD_CHAMPION));
     EVO_TRY(evo_folder_flush(run->folder));
 
     evo_episodes episodes = evo_test_episodes(run->config);
-    EVO_TRY(evo_round_add_scored(test, evo_bytes_span(&run->champion.agent), episodes));
-    EVO_TRY(evo_round_add_baselines(test, episodes));
-    EVO_TRY(evo_dispatch_play(run->dispatch, test, evo_training_hooks(run)));
+    EVO_TRY(evo_submission_add_scored(test, evo_bytes_span(&run->champion.agent), episodes));
+    EVO_TRY(evo_submission_add_baselines(test, episodes));
+    EVO_TRY(evo_evaluator_play(run->evaluator, test, evo_training_hooks(run)));
     EVO_TRY(evo_training_heed_mismatch(run));
     bool trusted =
         run->config->model.game->foreign && evo_identity_is_repeatable(run->config->identity);
     return trusted ? confirm_test(run, test) : EVO_OK;
 }
 
-static evo_score score_of(const evo_round *test, int job) {
+static evo_score score_of(const evo_submission *test, int job) {
     return evo_score_of(test->jobs[job].outcomes, test->jobs[job].episodes.count,
                         evo_worst_score(test));
 }
@@ -108,7 +108,8 @@ static evo_status add_score(const evo_training *run, evo_score score, cJSON *par
     return evo_score_to_json(&score, &run->config->model.shape, json);
 }
 
-static evo_status describe_test(const evo_training *run, const evo_round *test, cJSON *summary) {
+static evo_status describe_test(const evo_training *run, const evo_submission *test,
+                                cJSON *summary) {
     cJSON *baselines;
     EVO_TRY(evo_identity_add_repeatable(run->config->identity, summary));
     EVO_TRY(evo_json_add_number(summary, "test_score", score_of(test, CHAMPION).mean));
@@ -138,7 +139,7 @@ evo_status evo_training_finish(evo_training *run, evo_status status, cJSON **sum
     if (!evo_has_summary(status)) return status;
     EVO_TRY(evo_json_new_object(summary));
     EVO_TRY(describe(run, *summary));
-    EVO_AUTO(evo_round) test = {0};
+    EVO_AUTO(evo_submission) test = {0};
     if (status == EVO_OK) status = play_test(run, &test);
     if (!evo_has_summary(status)) return status;
     EVO_TRY(describe_invocation(run, status, *summary));

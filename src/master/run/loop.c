@@ -19,13 +19,13 @@ static evo_status check_interruption(void *context) {
     return evo_check_stop();
 }
 
-evo_dispatch_hooks evo_training_hooks(evo_training *run) {
-    return (evo_dispatch_hooks){.context = run, .poll = check_interruption};
+evo_evaluator_hooks evo_training_hooks(evo_training *run) {
+    return (evo_evaluator_hooks){.context = run, .poll = check_interruption};
 }
 
 static evo_status breed_meanwhile(void *context) {
     evo_training *run = context;
-    TIMED(breed, run->config->method->meanwhile(run->method, run->tally.generations));
+    TIMED(breed, run->config->method->meanwhile(run->method, run->counts.generations));
     return EVO_OK;
 }
 
@@ -36,7 +36,7 @@ static bool same_agent(evo_span a, evo_span b) {
 /* Chooses who is validated alongside the next generation. */
 static evo_status nominate(evo_training *run, evo_span solver) {
     const evo_method *method = run->config->method;
-    const evo_trial *trial = &run->trial;
+    const evo_evaluation *trial = &run->trial;
     evo_blobs *challengers = &run->champion.challengers;
     run->champion.solver = solver.data;
     if (solver.data) return evo_blobs_add(challengers, solver);
@@ -54,39 +54,39 @@ static evo_status nominate(evo_training *run, evo_span solver) {
 /* Nothing that is saved changes until the tell is through, so a stop can discard it all. */
 static evo_status play_generation(evo_training *run) {
     const evo_config *config = run->config;
-    uint64_t generation = run->tally.generations;
-    evo_trial *trial = &run->trial;
-    evo_dispatch_hooks hooks = evo_training_hooks(run), trial_hooks = hooks;
+    uint64_t generation = run->counts.generations;
+    evo_evaluation *trial = &run->trial;
+    evo_evaluator_hooks hooks = evo_training_hooks(run), trial_hooks = hooks;
     if (config->method->meanwhile) trial_hooks.meanwhile = breed_meanwhile;
     if (config->model.game->foreign) trial_hooks.played = evo_training_note_failures;
     evo_span solver;
 
-    evo_trial_clear(trial);
+    evo_evaluation_clear(trial);
     if (run->opponents) EVO_TRY(evo_opponents_field(run->opponents, generation, trial));
     TIMED(breed, config->method->ask(run->method, generation, &trial->round.agents));
     run->in_trial = true;
-    TIMED(evaluate,
-          evo_trial_play(trial, config, &run->champion, generation, run->dispatch, trial_hooks));
+    TIMED(evaluate, evo_evaluation_play(trial, config, &run->champion, generation, run->evaluator,
+                                        trial_hooks));
     run->in_trial = false;
     EVO_TRY(evo_training_log_failures(run));
-    TIMED(evaluate, evo_trial_examine(trial, config, run->dispatch, hooks, &solver));
+    TIMED(evaluate, evo_evaluation_examine(trial, config, run->evaluator, hooks, &solver));
     if (run->opponents)
         TIMED(evaluate,
-              evo_opponents_advance(run->opponents, generation, trial, run->dispatch, hooks));
-    TIMED(breed, config->method->tell(run->method, generation, &trial->verdicts));
+              evo_opponents_advance(run->opponents, generation, trial, run->evaluator, hooks));
+    TIMED(breed, config->method->tell(run->method, generation, &trial->results));
     EVO_TRY(evo_champion_judge(&run->champion, generation));
     TIMED(breed, nominate(run, solver));
 
-    run->tally.generations++;
-    run->tally.population = trial->verdicts.count;
-    run->tally.evaluations += trial->verdicts.count;
-    run->tally.steps += trial->steps;
-    run->tally.total_steps += trial->steps + trial->other_steps;
+    run->counts.generations++;
+    run->counts.population = trial->results.count;
+    run->counts.evaluations += trial->results.count;
+    run->counts.steps += trial->steps;
+    run->counts.total_steps += trial->steps + trial->other_steps;
     return evo_training_heed_mismatch(run);
 }
 
 static evo_status record_generation(evo_training *run) {
-    uint64_t generation = run->tally.generations, every = run->config->checkpoint.every;
+    uint64_t generation = run->counts.generations, every = run->config->checkpoint.every;
     unsigned parts = EVO_RECORD_HISTORY;
     if (run->champion.crowned == generation) parts |= EVO_RECORD_CROWNING | EVO_RECORD_CHAMPION;
     if (every && generation % every == 0) parts |= EVO_RECORD_CHECKPOINT;
@@ -96,12 +96,12 @@ static evo_status record_generation(evo_training *run) {
 
 static void report_progress(const evo_training *run) {
     if (!run->options->on_progress) return;
-    const evo_trial *trial = &run->trial;
+    const evo_evaluation *trial = &run->trial;
     evo_measure measures[EVO_MAX_RUN_MEASURES];
     evo_progress progress = {
         .config = run->config,
         .folder = run->path.text,
-        .tally = run->tally,
+        .counts = run->counts,
         .best = trial->ranking.count ? trial->fitness[trial->ranking.order[0]] : NAN,
         .validation = run->champion.validation,
         .done = evo_training_share_done(run),
@@ -112,12 +112,12 @@ static void report_progress(const evo_training *run) {
 }
 
 static evo_status play_generations(evo_training *run) {
-    double origin = evo_seconds() - run->tally.seconds;
+    double origin = evo_seconds() - run->counts.seconds;
     report_progress(run);
     while (!(run->stop_reason = evo_training_stop_reason(run))) {
         EVO_TRY(evo_check_stop());
         EVO_TRY(play_generation(run));
-        run->tally.seconds = evo_seconds() - origin;
+        run->counts.seconds = evo_seconds() - origin;
         EVO_TRY(record_generation(run));
         report_progress(run);
     }
@@ -125,7 +125,7 @@ static evo_status play_generations(evo_training *run) {
 }
 
 static evo_status save_last_generation(evo_training *run) {
-    if (run->saved != run->tally.generations)
+    if (run->saved != run->counts.generations)
         TIMED(checkpoint, evo_training_record(run, EVO_RECORD_CHECKPOINT));
     TIMED(checkpoint, evo_folder_flush(run->folder));
     return EVO_OK;

@@ -13,7 +13,7 @@ struct evo_opponents {
     evo_bit_layout layout;
     evo_search *search;
 
-    evo_round round;
+    evo_submission round;
     evo_ranking ranking;
     double *separation, *best_score, *fitness; /* [population], of the latest play */
 
@@ -26,7 +26,7 @@ struct evo_opponents {
 void evo_opponents_destroy(evo_opponents *o) {
     if (!o) return;
     evo_search_destroy(o->search);
-    evo_round_free(&o->round);
+    evo_submission_free(&o->round);
     evo_ranking_free(&o->ranking);
     void *const blocks[] = {
         o->fields, o->separation, o->best_score, o->fitness, o->hall, o->hall_generations, o};
@@ -75,7 +75,7 @@ evo_status evo_opponents_create(const evo_config *config, const evo_state *saved
     return EVO_OK;
 }
 
-evo_status evo_opponents_field(const evo_opponents *o, uint64_t generation, evo_trial *trial) {
+evo_status evo_opponents_field(const evo_opponents *o, uint64_t generation, evo_evaluation *trial) {
     evo_random random = evo_stream(o->config->seed, EVO_OPPOSING, generation, 1);
     trial->opposed_share = o->settings->share;
     for (int n = 0; o->famous && n < o->settings->courses; n++) {
@@ -95,12 +95,12 @@ static evo_status add_opponent(evo_opponents *o, const double *point) {
     return evo_blobs_close(&o->round.opponents);
 }
 
-static evo_status play(evo_opponents *o, uint64_t generation, const evo_trial *trial,
-                       evo_dispatch *dispatch, evo_dispatch_hooks hooks) {
+static evo_status play(evo_opponents *o, uint64_t generation, const evo_evaluation *trial,
+                       evo_evaluator *evaluator, evo_evaluator_hooks hooks) {
     const double *points;
     size_t count = evo_search_ask(o->search, &points), candidates = trial->ranking.count;
     size_t panel = EVO_MIN((size_t)o->settings->panel, (candidates + 1) / 2);
-    evo_round_clear_jobs(&o->round);
+    evo_submission_clear_jobs(&o->round);
     evo_blobs_clear(&o->round.agents);
     evo_blobs_clear(&o->round.opponents);
     for (size_t i = 0; i < count; i++) EVO_TRY(add_opponent(o, points + i * o->size));
@@ -114,9 +114,9 @@ static evo_status play(evo_opponents *o, uint64_t generation, const evo_trial *t
                               evo_blobs_at(&trial->round.agents, trial->ranking.order[place])));
         job.episodes.first = job.agent / 2 * job.episodes.count;
         for (job.opponent = 0; job.opponent < count; job.opponent++)
-            EVO_TRY(evo_round_add(&o->round, job));
+            EVO_TRY(evo_submission_add(&o->round, job));
     }
-    EVO_TRY(evo_dispatch_play(dispatch, &o->round, hooks));
+    EVO_TRY(evo_evaluator_play(evaluator, &o->round, hooks));
 
     for (size_t i = 0; i < count; i++) {
         double sums[2] = {0};
@@ -159,10 +159,10 @@ static void make_room_in_hall(evo_opponents *o, uint64_t newcomer) {
             later * o->size * sizeof(float));
 }
 
-evo_status evo_opponents_advance(evo_opponents *o, uint64_t generation, evo_trial *trial,
-                                 evo_dispatch *dispatch, evo_dispatch_hooks hooks) {
-    EVO_TRY(play(o, generation, trial, dispatch, hooks));
-    trial->other_steps += evo_round_steps(&o->round);
+evo_status evo_opponents_advance(evo_opponents *o, uint64_t generation, evo_evaluation *trial,
+                                 evo_evaluator *evaluator, evo_evaluator_hooks hooks) {
+    EVO_TRY(play(o, generation, trial, evaluator, hooks));
+    trial->other_steps += evo_submission_steps(&o->round);
     weigh_by_hardness(o, o->round.opponents.count);
     evo_rank(&o->ranking, o->fitness, o->round.opponents.count);
     if (o->famous == (size_t)o->settings->hall) make_room_in_hall(o, generation + 1);

@@ -15,11 +15,12 @@ void evo_opponents_destroy(evo_opponents *opponents);
 
 /* Puts this generation's courses, from the latest winners and the hall of fame, into the trial. */
 evo_status evo_opponents_field(const evo_opponents *opponents, uint64_t generation,
-                               evo_trial *trial);
+                               evo_evaluation *trial);
 /* After the trial: scores each opponent against its candidates, and breeds. If the play is stopped,
  * nothing that is saved has changed. */
-evo_status evo_opponents_advance(evo_opponents *opponents, uint64_t generation, evo_trial *trial,
-                                 evo_dispatch *dispatch, evo_dispatch_hooks hooks);
+evo_status evo_opponents_advance(evo_opponents *opponents, uint64_t generation,
+                                 evo_evaluation *trial, evo_evaluator *evaluator,
+                                 evo_evaluator_hooks hooks);
 
 evo_status evo_opponents_save(const evo_opponents *opponents, evo_state *state);
 /* Adds two measures, and returns that number. */

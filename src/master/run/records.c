@@ -29,10 +29,10 @@ static evo_status add_cell(evo_bytes *row, double value) {
 }
 
 static evo_status write_history(const evo_training *run, evo_bytes *row) {
-    const evo_tally *tally = &run->tally;
-    const evo_trial *trial = &run->trial;
-    EVO_TRY(evo_bytes_print(row, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%.6f", tally->generations,
-                            tally->evaluations, tally->steps, tally->seconds));
+    const evo_counts *counts = &run->counts;
+    const evo_evaluation *trial = &run->trial;
+    EVO_TRY(evo_bytes_print(row, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%.6f", counts->generations,
+                            counts->evaluations, counts->steps, counts->seconds));
     EVO_TRY(add_cell(row, trial->fitness[trial->ranking.order[0]]));
     EVO_TRY(add_cell(row, trial->mean));
     EVO_TRY(add_cell(row, run->champion.validation.score));
@@ -41,7 +41,7 @@ static evo_status write_history(const evo_training *run, evo_bytes *row) {
     for (int i = 0, count = evo_training_measure(run, measures); i < count; i++)
         EVO_TRY(measures[i].text ? evo_bytes_print(row, ",%s", measures[i].text)
                                  : add_cell(row, measures[i].value));
-    return evo_bytes_print(row, ",%" PRIu64 ",%" PRIu64 "\n", tally->total_steps,
+    return evo_bytes_print(row, ",%" PRIu64 ",%" PRIu64 "\n", counts->total_steps,
                            run->champion.validation.failures);
 }
 
@@ -86,9 +86,10 @@ evo_status evo_training_write_identity(evo_training *run) {
 }
 
 evo_status evo_training_record(evo_training *run, unsigned parts) {
-    EVO_AUTO(evo_entry) entry = {.generation = run->tally.generations};
+    EVO_AUTO(evo_entry) entry = {.generation = run->counts.generations};
     if (parts & EVO_RECORD_HISTORY) EVO_TRY(write_history(run, &entry.history));
-    if (parts & EVO_RECORD_CROWNING) EVO_TRY(evo_lineage_print(&run->champion, &entry.champions));
+    if (parts & EVO_RECORD_CROWNING)
+        EVO_TRY(evo_champion_log_print(&run->champion, &entry.champions));
     if (parts & EVO_RECORD_CHAMPION && run->champion.agent.size)
         EVO_TRY(write_champion(run, &entry.champion));
     if (parts & EVO_RECORD_FRONT && run->config->method->front && entry.generation)

@@ -8,7 +8,7 @@
 typedef struct evo_progress {
     const evo_config *config;
     const char *folder;
-    evo_tally tally;
+    evo_counts counts;
     double best;               /* the latest generation's fitness; or NaN */
     evo_validation validation; /* the champion's */
     double done;               /* the share of the nearest counted stop; NaN if there is none */

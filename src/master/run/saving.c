@@ -32,7 +32,7 @@ evo_status evo_training_save(const evo_training *run, evo_state *state) {
         EVO_TRY(names ? evo_state_put_json(state, EVO_SAVED_INPUTS, names)
                       : evo_fail(EVO_FAILED, "out of memory"));
     }
-    EVO_TRY(evo_tally_save(&run->tally, state));
+    EVO_TRY(evo_counts_save(&run->counts, state));
     EVO_TRY(evo_champion_save(&run->champion, state));
     EVO_TRY(save_measures(run, state));
     if (run->opponents) EVO_TRY(evo_opponents_save(run->opponents, state));

@@ -63,7 +63,7 @@ static evo_status train(evo_training *run, bool unsaved, cJSON **summary) {
     const evo_checkpointing *checkpoint = &run->config->checkpoint;
     EVO_AUTO(evo_bytes) header = {0};
     EVO_TRY(evo_training_history_header(run, &header));
-    EVO_TRY(evo_folder_rewind(run->folder, run->tally.generations, header.data,
+    EVO_TRY(evo_folder_rewind(run->folder, run->counts.generations, header.data,
                               (evo_retention){checkpoint->keep, checkpoint->keep_every,
                                               run->milestones, run->milestone_count}));
     /* champion.json and front.csv may be ahead of the checkpoint. */
@@ -154,7 +154,7 @@ static evo_status go_on_in_place(evo_training *run, const char *folder, cJSON **
     EVO_TRY(take_up(run, &every, &outdated));
     EVO_TRY(evo_training_open_game(run));
     EVO_TRY(evo_training_history_header(run, &header));
-    EVO_TRY(evo_folder_set_aside(run->folder, run->tally.generations, header.data, every));
+    EVO_TRY(evo_folder_set_aside(run->folder, run->counts.generations, header.data, every));
     EVO_TRY(write_settings(run));
     return train(run, outdated, summary);
 }

@@ -34,9 +34,9 @@ evo_status evo_training_prepare(evo_training *run, const evo_state *saved) {
     EVO_TRY(print_settings(config, evo_config_fixed_to_json, &run->fixed));
     run->champion.validation = EVO_NO_VALIDATION;
     if (!saved) return evo_json_new_array(&run->changes);
-    EVO_TRY(evo_tally_load(&run->tally, saved));
+    EVO_TRY(evo_counts_load(&run->counts, saved));
     EVO_TRY(evo_champion_load(&run->champion, saved));
-    run->saved = run->tally.generations;
+    run->saved = run->counts.generations;
     return evo_state_get_json(saved, EVO_SAVED_CHANGES, &run->changes);
 }
 
@@ -56,24 +56,24 @@ evo_status evo_training_open_game(evo_training *run) {
             evo_identity_check_replay(config, &(evo_replay_check){.budget = replay_budget(config)});
         if (status != EVO_STOPPED) EVO_TRY(status); /* the loop will meet the stop too */
     }
-    evo_dispatch_options options = {.sum_rewards =
-                                        config->evaluation.fitness == EVO_FITNESS_REWARD};
-    return evo_dispatch_create(&config->model, options, &run->dispatch);
+    evo_evaluator_options options = {.sum_rewards =
+                                         config->evaluation.fitness == EVO_FITNESS_REWARD};
+    return evo_evaluator_create(&config->model, options, &run->evaluator);
 }
 
 evo_status evo_training_heed_mismatch(evo_training *run) {
-    return evo_dispatch_saw_mismatch(run->dispatch) ? evo_identity_set_unrepeatable(run->config)
-                                                    : EVO_OK;
+    return evo_evaluator_saw_mismatch(run->evaluator) ? evo_identity_set_unrepeatable(run->config)
+                                                      : EVO_OK;
 }
 
 void evo_training_free(evo_training *run) {
     evo_stop_deadline = 0;
     evo_folder_close(run->folder);
-    evo_dispatch_destroy(run->dispatch);
+    evo_evaluator_destroy(run->evaluator);
     if (run->method) run->config->method->destroy(run->method);
     evo_opponents_destroy(run->opponents);
     evo_champion_free(&run->champion);
-    evo_trial_free(&run->trial);
+    evo_evaluation_free(&run->trial);
     evo_bytes_free(&run->settings);
     evo_bytes_free(&run->fixed);
     evo_bytes_free(&run->start_agent);

@@ -12,13 +12,13 @@ typedef struct evo_training {
     evo_method_context context;
     void *method;
     evo_opponents *opponents; /* NULL without co-evolution */
-    evo_dispatch *dispatch;
+    evo_evaluator *evaluator;
     evo_folder *folder;
     evo_path path;
 
-    evo_tally tally;
+    evo_counts counts;
     evo_champion champion;
-    evo_trial trial;
+    evo_evaluation trial;
     evo_bytes settings, fixed; /* as text, printed once for all checkpoints */
     evo_bytes
         start_agent; /* the file that method.start_from names, until the folder has its copy */
@@ -58,7 +58,7 @@ evo_status evo_training_found(evo_training *run, const char *folder);
 /* Plays generations until a stop, and leaves a checkpoint of the last whole one. */
 evo_status evo_training_loop(evo_training *run);
 /* Hooks that end a round on a signal or at the time limit. */
-evo_dispatch_hooks evo_training_hooks(evo_training *run);
+evo_evaluator_hooks evo_training_hooks(evo_training *run);
 
 /* stop.c */
 /* The first stop setting that is met, or NULL. */
@@ -89,7 +89,7 @@ evo_status evo_training_save(const evo_training *run, evo_state *state);
 
 /* failures.c */
 /* A hook: notes the agents whose episodes broke in one of a trial's rounds. */
-evo_status evo_training_note_failures(void *training, const evo_round *round);
+evo_status evo_training_note_failures(void *training, const evo_submission *round);
 /* After the trial, writes what was noted, if anything was. */
 evo_status evo_training_log_failures(evo_training *run);
 

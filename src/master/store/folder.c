@@ -19,7 +19,7 @@ struct evo_folder {
     evo_path path;
     evo_lock *lock;
     evo_writer *writer;
-    evo_shelf shelf; /* with `retention`, the writer's, except after a flush */
+    evo_checkpoints checkpoints; /* with `retention`, the writer's, except after a flush */
     evo_retention retention;
 };
 
@@ -30,11 +30,11 @@ static bool has(const char *folder, const char *name) {
 
 bool evo_folder_has_begun(const char *path) {
     evo_path history;
-    EVO_AUTO(evo_shelf) shelf = {0};
+    EVO_AUTO(evo_checkpoints) checkpoints = {0};
     return has(path, EVO_IDENTITY_FILE) ||
            (evo_path_print(&history, "%s/" EVO_HISTORY_FILE, path) == EVO_OK &&
             evo_rows_start_with(history.text, EVO_HISTORY_COLUMNS)) ||
-           (evo_shelf_list(&shelf, path) == EVO_OK && shelf.count);
+           (evo_checkpoints_list(&checkpoints, path) == EVO_OK && checkpoints.count);
 }
 
 bool evo_folder_has_run(const char *path) {
@@ -121,9 +121,9 @@ static evo_status write_entry(void *context, const evo_entry *entry) {
     if (!evo_entry_has_checkpoint(entry)) return EVO_OK;
     EVO_AUTO(evo_bytes) encoded = {0};
     if (entry->state.count) EVO_TRY(evo_checkpoint_encode(&entry->state, &encoded));
-    return evo_shelf_add(&folder->shelf, folder->path.text, entry->generation,
-                         evo_bytes_span(encoded.size ? &encoded : &entry->checkpoint),
-                         folder->retention);
+    return evo_checkpoints_add(&folder->checkpoints, folder->path.text, entry->generation,
+                               evo_bytes_span(encoded.size ? &encoded : &entry->checkpoint),
+                               folder->retention);
 }
 
 static evo_status open_parts(const char *path, evo_folder *folder) {
@@ -226,8 +226,8 @@ evo_status evo_folder_rewind(evo_folder *folder, uint64_t generation, const char
     remove_temporaries(checkpoints.text);
     remove_temporaries(inside(folder, EVO_SET_ASIDE_FOLDER).text);
     EVO_TRY(evo_make_folders(checkpoints.text));
-    EVO_TRY(evo_shelf_list(&folder->shelf, folder->path.text));
-    EVO_TRY(evo_shelf_set_aside(&folder->shelf, folder->path.text, generation));
+    EVO_TRY(evo_checkpoints_list(&folder->checkpoints, folder->path.text));
+    EVO_TRY(evo_checkpoints_set_aside(&folder->checkpoints, folder->path.text, generation));
 
     EVO_TRY(evo_file_remove(inside(folder, EVO_RESULT_FILE).text));
     if (generation == 0) {
@@ -265,6 +265,6 @@ void evo_folder_close(evo_folder *folder) {
     if (!folder) return;
     evo_writer_stop(folder->writer);
     evo_lock_release(folder->lock);
-    evo_shelf_free(&folder->shelf);
+    evo_checkpoints_free(&folder->checkpoints);
     free(folder);
 }

@@ -19,15 +19,15 @@ static evo_status add_names(const cJSON *config, const cJSON *identity, cJSON *s
 static evo_status add_checkpoint(const evo_state *state, const char *file, cJSON *summary) {
     EVO_AUTO(evo_json) config = NULL, identity = NULL;
     EVO_AUTO(evo_champion) champion = {0};
-    evo_tally tally;
+    evo_counts counts;
     EVO_TRY(evo_state_get_json(state, EVO_SAVED_CONFIG, &config));
-    EVO_TRY(evo_tally_load(&tally, state));
+    EVO_TRY(evo_counts_load(&counts, state));
     EVO_TRY(evo_champion_load(&champion, state));
     EVO_TRY(evo_json_add_text(summary, "checkpoint", file));
     EVO_TRY(evo_identity_in_checkpoint(state, &identity));
     EVO_TRY(add_names(config, identity, summary));
     EVO_TRY(evo_snapshot_describe(state, summary));
-    EVO_TRY(evo_json_add_number(summary, "training_seconds", tally.seconds));
+    EVO_TRY(evo_json_add_number(summary, "training_seconds", counts.seconds));
     return evo_validation_to_json(champion.validation, summary);
 }
 

@@ -15,18 +15,18 @@ static evo_status path_of(const char *folder, uint64_t generation, evo_path *pat
     return evo_path_print(path, "%s/" EVO_CHECKPOINTS_FOLDER "/" NAME, folder, generation);
 }
 
-static evo_status push(evo_shelf *shelf, uint64_t generation) {
-    EVO_TRY(EVO_RESERVE(shelf->generations, shelf->capacity, shelf->count + 1));
-    shelf->generations[shelf->count++] = generation;
+static evo_status push(evo_checkpoints *checkpoints, uint64_t generation) {
+    EVO_TRY(EVO_RESERVE(checkpoints->generations, checkpoints->capacity, checkpoints->count + 1));
+    checkpoints->generations[checkpoints->count++] = generation;
     return EVO_OK;
 }
 
 /* Only the very name that we would write counts: a user's copy is none of ours. */
-static evo_status push_if_checkpoint(evo_shelf *shelf, const char *name) {
+static evo_status push_if_checkpoint(evo_checkpoints *checkpoints, const char *name) {
     char ours[32];
     uint64_t generation = strtoull(name + strcspn(name, "0123456789"), NULL, 10);
     snprintf(ours, sizeof ours, NAME, generation);
-    return strcmp(name, ours) == 0 ? push(shelf, generation) : EVO_OK;
+    return strcmp(name, ours) == 0 ? push(checkpoints, generation) : EVO_OK;
 }
 
 static int ascending(const void *left, const void *right) {
@@ -34,20 +34,21 @@ static int ascending(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-evo_status evo_shelf_list(evo_shelf *shelf, const char *folder) {
+evo_status evo_checkpoints_list(evo_checkpoints *checkpoints, const char *folder) {
     evo_path path;
     EVO_AUTO_FREE struct dirent **names = NULL;
-    shelf->count = 0;
+    checkpoints->count = 0;
     EVO_TRY(evo_path_print(&path, "%s/" EVO_CHECKPOINTS_FOLDER, folder));
     int count = scandir(path.text, &names, NULL, NULL);
     if (count < 0 && errno != ENOENT)
         return evo_fail(EVO_BAD_INPUT, "cannot read %s: %s", path.text, strerror(errno));
     evo_status status = EVO_OK;
     for (int i = 0; i < count; i++) {
-        if (status == EVO_OK) status = push_if_checkpoint(shelf, names[i]->d_name);
+        if (status == EVO_OK) status = push_if_checkpoint(checkpoints, names[i]->d_name);
         free(names[i]);
     }
-    if (shelf->count) qsort(shelf->generations, shelf->count, sizeof(uint64_t), ascending);
+    if (checkpoints->count)
+        qsort(checkpoints->generations, checkpoints->count, sizeof(uint64_t), ascending);
     return status;
 }
 
@@ -68,10 +69,12 @@ static evo_status set_aside(const char *path) {
     return evo_sync_parent(aside.text);
 }
 
-evo_status evo_shelf_set_aside(evo_shelf *shelf, const char *folder, uint64_t generation) {
-    for (; shelf->count && shelf->generations[shelf->count - 1] > generation; shelf->count--) {
+evo_status evo_checkpoints_set_aside(evo_checkpoints *checkpoints, const char *folder,
+                                     uint64_t generation) {
+    for (; checkpoints->count && checkpoints->generations[checkpoints->count - 1] > generation;
+         checkpoints->count--) {
         evo_path path;
-        EVO_TRY(path_of(folder, shelf->generations[shelf->count - 1], &path));
+        EVO_TRY(path_of(folder, checkpoints->generations[checkpoints->count - 1], &path));
         EVO_TRY(set_aside(path.text));
     }
     return EVO_OK;
@@ -85,42 +88,43 @@ static bool is_milestone(uint64_t generation, evo_retention retention) {
     return retention.keep_every && generation % retention.keep_every == 0;
 }
 
-evo_status evo_shelf_add(evo_shelf *shelf, const char *folder, uint64_t generation,
-                         evo_span checkpoint, evo_retention retention) {
+evo_status evo_checkpoints_add(evo_checkpoints *checkpoints, const char *folder,
+                               uint64_t generation, evo_span checkpoint, evo_retention retention) {
     evo_path path;
     EVO_TRY(path_of(folder, generation, &path));
     EVO_TRY(evo_file_write(path.text, checkpoint));
-    if (!shelf->count || shelf->generations[shelf->count - 1] != generation)
-        EVO_TRY(push(shelf, generation));
+    if (!checkpoints->count || checkpoints->generations[checkpoints->count - 1] != generation)
+        EVO_TRY(push(checkpoints, generation));
 
-    size_t kept = EVO_MIN(shelf->count, (size_t)EVO_MAX(retention.keep, 1));
-    size_t displaced = shelf->count - kept;
+    size_t kept = EVO_MIN(checkpoints->count, (size_t)EVO_MAX(retention.keep, 1));
+    size_t displaced = checkpoints->count - kept;
     for (size_t i = 0; i < displaced; i++) {
-        if (is_milestone(shelf->generations[i], retention)) continue;
-        EVO_TRY(path_of(folder, shelf->generations[i], &path));
+        if (is_milestone(checkpoints->generations[i], retention)) continue;
+        EVO_TRY(path_of(folder, checkpoints->generations[i], &path));
         EVO_TRY(evo_file_remove(path.text));
     }
     if (displaced)
-        memmove(shelf->generations, shelf->generations + displaced, kept * sizeof(uint64_t));
-    shelf->count = kept;
+        memmove(checkpoints->generations, checkpoints->generations + displaced,
+                kept * sizeof(uint64_t));
+    checkpoints->count = kept;
     return EVO_OK;
 }
 
-void evo_shelf_free(evo_shelf *shelf) {
-    free(shelf->generations);
-    *shelf = (evo_shelf){0};
+void evo_checkpoints_free(evo_checkpoints *checkpoints) {
+    free(checkpoints->generations);
+    *checkpoints = (evo_checkpoints){0};
 }
 
 /* Sets `overtaken` if a live run removed a checkpoint between the listing and the reading. */
 static evo_status read_listed(const char *folder, evo_state *state, evo_path *file,
                               bool *overtaken) {
-    EVO_AUTO(evo_shelf) shelf = {0};
+    EVO_AUTO(evo_checkpoints) checkpoints = {0};
     *overtaken = false;
     file->text[0] = '\0';
-    EVO_TRY(evo_shelf_list(&shelf, folder));
-    for (size_t i = shelf.count; i-- > 0;) {
+    EVO_TRY(evo_checkpoints_list(&checkpoints, folder));
+    for (size_t i = checkpoints.count; i-- > 0;) {
         bool damaged;
-        EVO_TRY(path_of(folder, shelf.generations[i], file));
+        EVO_TRY(path_of(folder, checkpoints.generations[i], file));
         evo_status status = evo_checkpoint_try(file->text, state, &damaged);
         *overtaken = status != EVO_OK && !evo_exists(file->text);
         if (!damaged || *overtaken) return status;

@@ -3,19 +3,20 @@
 
 #include "master/store/folder.h"
 
-/* A zeroed shelf is an empty one. */
-typedef struct evo_shelf {
+/* A zeroed checkpoints is an empty one. */
+typedef struct evo_checkpoints {
     uint64_t *generations; /* ascending */
     size_t count, capacity;
-} evo_shelf;
+} evo_checkpoints;
 
-/* Replaces what the shelf holds by what the folder has. */
-evo_status evo_shelf_list(evo_shelf *shelf, const char *folder);
+/* Replaces what the checkpoints holds by what the folder has. */
+evo_status evo_checkpoints_list(evo_checkpoints *checkpoints, const char *folder);
 /* Renames the checkpoints after `generation`, out of the way of the run and of retention. They must
  * be damaged ones. */
-evo_status evo_shelf_set_aside(evo_shelf *shelf, const char *folder, uint64_t generation);
-/* Writes a checkpoint, and only then removes those that it displaces. The shelf forgets the ones
- * that stay for good, so the cost does not grow with their number. */
-evo_status evo_shelf_add(evo_shelf *shelf, const char *folder, uint64_t generation,
-                         evo_span checkpoint, evo_retention retention);
-void evo_shelf_free(evo_shelf *shelf);
+evo_status evo_checkpoints_set_aside(evo_checkpoints *checkpoints, const char *folder,
+                                     uint64_t generation);
+/* Writes a checkpoint, and only then removes those that it displaces. The checkpoints forgets the
+ * ones that stay for good, so the cost does not grow with their number. */
+evo_status evo_checkpoints_add(evo_checkpoints *checkpoints, const char *folder,
+                               uint64_t generation, evo_span checkpoint, evo_retention retention);
+void evo_checkpoints_free(evo_checkpoints *checkpoints);

@@ -10,28 +10,28 @@ static const struct {
     const char *name;
     size_t offset;
 } COUNTS[] = {
-    {"generations", offsetof(evo_tally, generations)},
-    {"evaluations", offsetof(evo_tally, evaluations)},
-    {"steps", offsetof(evo_tally, steps)},
-    {"population", offsetof(evo_tally, population)},
+    {"generations", offsetof(evo_counts, generations)},
+    {"evaluations", offsetof(evo_counts, evaluations)},
+    {"steps", offsetof(evo_counts, steps)},
+    {"population", offsetof(evo_counts, population)},
 };
 
-evo_status evo_tally_save(const evo_tally *tally, evo_state *state) {
+evo_status evo_counts_save(const evo_counts *counts, evo_state *state) {
     for (size_t i = 0; i < EVO_COUNT(COUNTS); i++)
         EVO_TRY(evo_state_put(state, COUNTS[i].name, EVO_U64, 1, 1,
-                              (const char *)tally + COUNTS[i].offset));
-    EVO_TRY(evo_state_put(state, TOTAL_STEPS, EVO_U64, 1, 1, &tally->total_steps));
-    return evo_state_put(state, EVO_NOTES "seconds", EVO_F64, 1, 1, &tally->seconds);
+                              (const char *)counts + COUNTS[i].offset));
+    EVO_TRY(evo_state_put(state, TOTAL_STEPS, EVO_U64, 1, 1, &counts->total_steps));
+    return evo_state_put(state, EVO_NOTES "seconds", EVO_F64, 1, 1, &counts->seconds);
 }
 
-evo_status evo_tally_load(evo_tally *tally, const evo_state *state) {
+evo_status evo_counts_load(evo_counts *counts, const evo_state *state) {
     for (size_t i = 0; i < EVO_COUNT(COUNTS); i++)
         EVO_TRY(
-            evo_state_get(state, COUNTS[i].name, EVO_U64, 1, 1, (char *)tally + COUNTS[i].offset));
+            evo_state_get(state, COUNTS[i].name, EVO_U64, 1, 1, (char *)counts + COUNTS[i].offset));
     /* Up to 0.2.0, only the steps of training were counted. */
     EVO_TRY(evo_state_get(state, evo_state_find(state, TOTAL_STEPS) ? TOTAL_STEPS : "steps",
-                          EVO_U64, 1, 1, &tally->total_steps));
-    return evo_state_get(state, EVO_NOTES "seconds", EVO_F64, 1, 1, &tally->seconds);
+                          EVO_U64, 1, 1, &counts->total_steps));
+    return evo_state_get(state, EVO_NOTES "seconds", EVO_F64, 1, 1, &counts->seconds);
 }
 
 evo_status evo_state_put_json(evo_state *state, const char *name, const cJSON *json) {
@@ -55,12 +55,12 @@ evo_status evo_snapshot_config(const evo_state *state, const char *file,
 }
 
 evo_status evo_snapshot_describe(const evo_state *state, cJSON *summary) {
-    evo_tally tally;
-    EVO_TRY(evo_tally_load(&tally, state));
+    evo_counts counts;
+    EVO_TRY(evo_counts_load(&counts, state));
     for (size_t i = 0; i < EVO_COUNT(COUNTS); i++)
         EVO_TRY(evo_json_add_number(summary, COUNTS[i].name,
-                                    (double)*(uint64_t *)((char *)&tally + COUNTS[i].offset)));
-    EVO_TRY(evo_json_add_number(summary, "total_steps", (double)tally.total_steps));
+                                    (double)*(uint64_t *)((char *)&counts + COUNTS[i].offset)));
+    EVO_TRY(evo_json_add_number(summary, "total_steps", (double)counts.total_steps));
     EVO_AUTO(evo_json) identity = NULL, measures = NULL;
     EVO_TRY(evo_identity_in_checkpoint(state, &identity));
     EVO_TRY(evo_identity_add_repeatable(identity, summary));

@@ -5,15 +5,15 @@
 #include "master/config/config.h"
 
 /* Counts since the run began. */
-typedef struct evo_tally {
+typedef struct evo_counts {
     uint64_t generations, evaluations, steps;
     uint64_t total_steps; /* with validation and all else that a generation plays */
     uint64_t population;  /* of the latest generation */
     double seconds;
-} evo_tally;
+} evo_counts;
 
-evo_status evo_tally_save(const evo_tally *tally, evo_state *state);
-evo_status evo_tally_load(evo_tally *tally, const evo_state *state);
+evo_status evo_counts_save(const evo_counts *counts, evo_state *state);
+evo_status evo_counts_load(evo_counts *counts, const evo_state *state);
 
 #define EVO_SAVED_FIXED "settings"
 #define EVO_SAVED_CONFIG EVO_NOTES "config"

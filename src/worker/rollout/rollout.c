@@ -9,7 +9,7 @@
 enum { PAIR = 2, MOST_TABLES = 4 };
 
 typedef struct queue {
-    evo_task *first, *last;
+    evo_running_job *first, *last;
 } queue;
 
 struct evo_rollout {
@@ -21,16 +21,16 @@ struct evo_rollout {
     int burst; /* steps of each table in one advance */
 };
 
-static void push(queue *tasks, evo_task *task) {
-    task->next = NULL;
-    *(tasks->first ? &tasks->last->next : &tasks->first) = task;
-    tasks->last = task;
+static void push(queue *jobs, evo_running_job *job) {
+    job->next = NULL;
+    *(jobs->first ? &jobs->last->next : &jobs->first) = job;
+    jobs->last = job;
 }
 
-static evo_task *pop(queue *tasks) {
-    evo_task *task = tasks->first;
-    if (task) tasks->first = task->next;
-    return task;
+static evo_running_job *pop(queue *jobs) {
+    evo_running_job *job = jobs->first;
+    if (job) jobs->first = job->next;
+    return job;
 }
 
 static bool is_playing(const evo_rollout *rollout) {
@@ -64,11 +64,11 @@ void evo_rollout_destroy(evo_rollout *rollout) {
     free(rollout);
 }
 
-void evo_rollout_add(evo_rollout *rollout, evo_task *task) {
-    task->started = task->finished = 0;
-    task->serial = ++rollout->serial;
-    rollout->waiting_episodes += task->episodes.count;
-    push(&rollout->waiting, task);
+void evo_rollout_add(evo_rollout *rollout, evo_running_job *job) {
+    job->started = job->finished = 0;
+    job->serial = ++rollout->serial;
+    rollout->waiting_episodes += job->episodes.count;
+    push(&rollout->waiting, job);
 }
 
 /* Fills a free lane with the next table's most crowded episode, if that can move. */
@@ -80,19 +80,19 @@ static evo_status promote(evo_rollout *rollout, evo_table *table, int lane, bool
         !next->batch.live || !next->player->take_over)
         return EVO_OK;
     int crowded = game->most_crowded(&next->batch);
-    if (crowded >= 0) EVO_TRY(evo_table_admit(table, next->seats[crowded].task->agent, filled));
+    if (crowded >= 0) EVO_TRY(evo_table_admit(table, next->seats[crowded].job->agent, filled));
     return *filled ? evo_table_take_over(table, lane, next, crowded) : EVO_OK;
 }
 
 static evo_status start_episode(evo_rollout *rollout, evo_table *table, int lane, bool *filled) {
-    evo_task *task = rollout->waiting.first;
-    if (task) EVO_TRY(evo_table_admit(table, task->agent, filled));
+    evo_running_job *job = rollout->waiting.first;
+    if (job) EVO_TRY(evo_table_admit(table, job->agent, filled));
     *filled = *filled && !(evo_table_is_slow(table) && is_playing(rollout));
     if (!*filled) return EVO_OK;
-    uint32_t n = task->started++;
-    if (task->started == task->episodes.count) pop(&rollout->waiting);
+    uint32_t n = job->started++;
+    if (job->started == job->episodes.count) pop(&rollout->waiting);
     rollout->waiting_episodes--;
-    return evo_table_begin(table, lane, task, n);
+    return evo_table_begin(table, lane, job, n);
 }
 
 static evo_status refill(evo_rollout *rollout) {
@@ -111,9 +111,9 @@ static evo_status refill(evo_rollout *rollout) {
 
 static evo_status end_episodes(evo_rollout *rollout, evo_table *table, unsigned lanes) {
     EVO_EACH_LANE (lane, lanes) {
-        evo_task *task = table->seats[lane].task;
+        evo_running_job *job = table->seats[lane].job;
         EVO_TRY(evo_table_end(table, lane));
-        if (task->finished == task->episodes.count) push(&rollout->finished, task);
+        if (job->finished == job->episodes.count) push(&rollout->finished, job);
     }
     return EVO_OK;
 }
@@ -147,7 +147,7 @@ evo_status evo_rollout_advance(evo_rollout *rollout) {
     return EVO_OK;
 }
 
-evo_task *evo_rollout_collect(evo_rollout *rollout) { return pop(&rollout->finished); }
+evo_running_job *evo_rollout_collect(evo_rollout *rollout) { return pop(&rollout->finished); }
 
 void evo_rollout_abandon(evo_rollout *rollout) {
     for (int i = 0; i < rollout->table_count; i++) evo_table_clear(&rollout->tables[i]);

@@ -1,4 +1,4 @@
-/* Plays a queue of tasks on lanes, refilling each lane the moment its episode ends. */
+/* Plays a queue of jobs on lanes, refilling each lane the moment its episode ends. */
 #pragma once
 
 #include "worker/game.h"
@@ -10,13 +10,13 @@ typedef struct evo_rollout evo_rollout;
 evo_status evo_rollout_create(const evo_model *model, bool sum_rewards, evo_rollout **rollout);
 void evo_rollout_destroy(evo_rollout *rollout);
 
-void evo_rollout_add(evo_rollout *rollout, evo_task *task);
+void evo_rollout_add(evo_rollout *rollout, evo_running_job *job);
 /* Plays for about 50 microseconds, or one step if that takes longer, and then returns so that the
  * caller can see to messages. After a failure, abandon the rest. */
 evo_status evo_rollout_advance(evo_rollout *rollout);
-/* Each finished task once; then NULL. */
-evo_task *evo_rollout_collect(evo_rollout *rollout);
-/* Forgets every task. */
+/* Each finished job once; then NULL. */
+evo_running_job *evo_rollout_collect(evo_rollout *rollout);
+/* Forgets every job. */
 void evo_rollout_abandon(evo_rollout *rollout);
 
 /* Episodes that have no lane yet. */

@@ -3,7 +3,7 @@
 
 #include "worker/episode.h"
 
-typedef struct evo_task {
+typedef struct evo_running_job {
     evo_span agent;
     const float *opponent; /* or NULL */
     evo_episodes episodes; /* at least one */
@@ -12,7 +12,7 @@ typedef struct evo_task {
     void *owner;           /* the caller's own */
 
     /* The rollout's own. */
-    struct evo_task *next;
+    struct evo_running_job *next;
     uint32_t started, finished;
     uint64_t serial;
-} evo_task;
+} evo_running_job;

@@ -20,23 +20,23 @@ evo_status evo_table_admit(evo_table *table, evo_span agent, bool *admitted) {
 }
 
 static evo_episode episode_of(const evo_seat *seat) {
-    evo_episode episode = evo_episode_at(&seat->task->episodes, seat->episode);
-    episode.opponent = seat->task->opponent;
+    evo_episode episode = evo_episode_at(&seat->job->episodes, seat->episode);
+    episode.opponent = seat->job->opponent;
     return episode;
 }
 
 static void occupy(evo_table *table, int lane, evo_seat seat, double reward) {
     table->seats[lane] = seat;
     table->rewards[lane] = reward;
-    table->traced = (table->traced & ~(1U << lane)) | (unsigned)(seat.task->traces != NULL) << lane;
+    table->traced = (table->traced & ~(1U << lane)) | (unsigned)(seat.job->traces != NULL) << lane;
     table->batch.live |= 1U << lane;
 }
 
-evo_status evo_table_begin(evo_table *table, int lane, evo_task *task, uint32_t n) {
-    evo_seat seat = {task, n, table->tick};
+evo_status evo_table_begin(evo_table *table, int lane, evo_running_job *job, uint32_t n) {
+    evo_seat seat = {job, n, table->tick};
     evo_episode episode = episode_of(&seat);
-    EVO_TRY(table->player->seat(table->self, lane,
-                                &(evo_seating){task->agent, task->serial, &episode}));
+    EVO_TRY(
+        table->player->seat(table->self, lane, &(evo_seating){job->agent, job->serial, &episode}));
     table->batch.model->game->reset(&table->batch, lane, &episode);
     occupy(table, lane, seat, 0);
     return table->batch.status;
@@ -45,7 +45,7 @@ evo_status evo_table_begin(evo_table *table, int lane, evo_task *task, uint32_t 
 evo_status evo_table_take_over(evo_table *table, int lane, evo_table *from, int from_lane) {
     evo_seat seat = from->seats[from_lane];
     evo_episode episode = episode_of(&seat);
-    evo_seating seating = {seat.task->agent, seat.task->serial, &episode};
+    evo_seating seating = {seat.job->agent, seat.job->serial, &episode};
     EVO_TRY(table->player->take_over(table->self, lane, &seating, from->self, from_lane));
     table->batch.model->game->copy(&table->batch, 1U << lane, &from->batch, from_lane);
     seat.first_tick += table->tick - from->tick;
@@ -58,7 +58,7 @@ static evo_status witness(evo_table *table, unsigned ended) {
     evo_bytes unwanted = {0}, *traces[EVO_MAX_LANES];
     EVO_EACH_LANE (lane, table->batch.live) {
         const evo_seat *at = &table->seats[lane];
-        traces[lane] = table->traced >> lane & 1 ? &at->task->traces[at->episode] : &unwanted;
+        traces[lane] = table->traced >> lane & 1 ? &at->job->traces[at->episode] : &unwanted;
     }
     evo_status status = table->player->witness(table->self, ended, traces);
     evo_bytes_free(&unwanted);
@@ -116,16 +116,16 @@ evo_status evo_tables_step(evo_table pair[2], unsigned ended[2]) {
 
 evo_status evo_table_end(evo_table *table, int lane) {
     const evo_seat *at = &table->seats[lane];
-    evo_outcome *outcome = &at->task->outcomes[at->episode];
+    evo_outcome *outcome = &at->job->outcomes[at->episode];
     *outcome = (evo_outcome){0};
     table->batch.model->game->outcome(&table->batch, lane, outcome);
     outcome->steps = (uint32_t)(table->tick - at->first_tick);
     outcome->reward = outcome->flags & EVO_BROKEN ? outcome->score : table->rewards[lane];
     table->batch.live &= ~(1U << lane);
     if (!(outcome->flags & EVO_AGAIN)) {
-        at->task->finished++;
+        at->job->finished++;
         return EVO_OK;
     }
-    if (at->task->traces) at->task->traces[at->episode].size = 0;
-    return evo_table_begin(table, lane, at->task, at->episode);
+    if (at->job->traces) at->job->traces[at->episode].size = 0;
+    return evo_table_begin(table, lane, at->job, at->episode);
 }

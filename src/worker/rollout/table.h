@@ -5,7 +5,7 @@
 #include "worker/rollout/running_job.h"
 
 typedef struct evo_seat {
-    evo_task *task;
+    evo_running_job *job;
     uint32_t episode;
     uint64_t first_tick;
 } evo_seat;
@@ -16,7 +16,7 @@ typedef struct evo_table {
     void *self;
     bool sum_rewards;
     uint64_t tick;
-    unsigned traced; /* lanes whose task wants traces */
+    unsigned traced; /* lanes whose job wants traces */
     evo_seat seats[EVO_MAX_LANES];
     double rewards[EVO_MAX_LANES];
 } evo_table;
@@ -39,8 +39,8 @@ static inline unsigned evo_table_free_lanes(const evo_table *table) {
 
 /* Says whether the table can take the agent now, and changes its player if it is empty. */
 evo_status evo_table_admit(evo_table *table, evo_span agent, bool *admitted);
-/* Starts an admitted task's nth episode in a free lane. */
-evo_status evo_table_begin(evo_table *table, int lane, evo_task *task, uint32_t n);
+/* Starts an admitted job's nth episode in a free lane. */
+evo_status evo_table_begin(evo_table *table, int lane, evo_running_job *job, uint32_t n);
 /* Goes on in a free lane with an admitted episode of another table, which then has a free lane.
  * Needs a game with `copy` and a player with `take_over`, and neither table in the middle of a
  * step.

@@ -95,30 +95,30 @@ evo_status evo_cluster_join(void) {
 
 static evo_status tell_workers(evo_tag tag, uint32_t value, evo_span body) {
     for (int rank = 1; rank < cluster.size; rank++)
-        EVO_TRY(evo_post_say(rank, tag, (evo_header){0, value}, body));
+        EVO_TRY(evo_transport_say(rank, tag, (evo_header){0, value}, body));
     return EVO_OK;
 }
 
 static evo_status release_workers(evo_status status, evo_span words) {
-    EVO_AUTO(evo_letter) letter = {0};
+    EVO_AUTO(evo_message) message = {0};
     EVO_AUTO_FREE bool *leaving = NULL;
     EVO_TRY(EVO_NEW(leaving, cluster.size));
     EVO_TRY(tell_workers(EVO_TAG_LEAVE, status, (evo_span){0}));
     double heard_at = evo_seconds();
     for (int awaited = 1; awaited < cluster.size;) {
         bool arrived;
-        EVO_TRY(evo_post_receive(&letter, &arrived));
+        EVO_TRY(evo_transport_receive(&message, &arrived));
         double silence = evo_seconds() - heard_at;
         if (!arrived && silence > FAREWELL_SECONDS)
             return evo_fail(EVO_FAILED, "rank %d does not answer", awaited);
         if (!arrived) {
-            evo_post_pause(silence);
+            evo_transport_pause(silence);
             continue;
         }
         heard_at = evo_seconds();
-        if (letter.tag == EVO_TAG_NOTICE)
-            evo_notice("rank %d: %s", letter.from, (const char *)letter.body.data);
-        leaving[letter.from] |= letter.tag == EVO_TAG_LEAVING;
+        if (message.tag == EVO_TAG_NOTICE)
+            evo_notice("rank %d: %s", message.from, (const char *)message.body.data);
+        leaving[message.from] |= message.tag == EVO_TAG_LEAVING;
         while (awaited < cluster.size && leaving[awaited]) awaited++;
     }
     return tell_workers(EVO_TAG_END, 0, words);
@@ -126,14 +126,14 @@ static evo_status release_workers(evo_status status, evo_span words) {
 
 /* Open MPI 4.1's mpirun can crash if the job is aborted while some ranks are in MPI_Finalize. */
 static evo_status await_the_end(evo_bytes *words) {
-    EVO_AUTO(evo_letter) letter = {0};
-    EVO_TRY(evo_post_say(0, EVO_TAG_LEAVING, (evo_header){0}, (evo_span){0}));
-    for (double start = evo_seconds();; evo_post_pause(evo_seconds() - start)) {
+    EVO_AUTO(evo_message) message = {0};
+    EVO_TRY(evo_transport_say(0, EVO_TAG_LEAVING, (evo_header){0}, (evo_span){0}));
+    for (double start = evo_seconds();; evo_transport_pause(evo_seconds() - start)) {
         bool arrived;
-        EVO_TRY(evo_post_receive(&letter, &arrived));
+        EVO_TRY(evo_transport_receive(&message, &arrived));
         if (!arrived) continue;
         words->size = 0;
-        return evo_bytes_append(words, letter.body.data, letter.body.size);
+        return evo_bytes_append(words, message.body.data, message.body.size);
     }
 }
 
@@ -142,10 +142,10 @@ static evo_status say_farewell(evo_status status, evo_bytes *words) {
     if (cluster.stage == SERVING && cluster.rank > 0)
         return evo_fail(EVO_FAILED, "rank %d cannot go on", cluster.rank);
     if (cluster.stage == SERVING) EVO_TRY(release_workers(status, evo_bytes_span(words)));
-    return evo_post_flush(FAREWELL_SECONDS);
+    return evo_transport_flush(FAREWELL_SECONDS);
 }
 
-void evo_cluster_adjourn(evo_status status, evo_bytes *words) {
+void evo_cluster_end_call(evo_status status, evo_bytes *words) {
     if (cluster.stage == OUTSIDE) return;
     fflush(NULL); /* a launcher kills the other ranks as soon as one exits with a failure */
     if (say_farewell(status, words) != EVO_OK) {
@@ -158,7 +158,7 @@ void evo_cluster_adjourn(evo_status status, evo_bytes *words) {
 evo_status evo_cluster_leave(evo_status status) {
     if (cluster.stage == OUTSIDE) return status;
     EVO_AUTO(evo_bytes) words = {0};
-    if (cluster.stage != ADJOURNED) evo_cluster_adjourn(status, &words);
+    if (cluster.stage != ADJOURNED) evo_cluster_end_call(status, &words);
     cluster.stage = OUTSIDE;
     evo_status ended = cluster.borrowed ? EVO_OK : evo_mpi(MPI_Finalize());
     return status == EVO_OK ? ended : status;

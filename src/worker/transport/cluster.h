@@ -18,7 +18,7 @@ void evo_cluster_released(void);
 
 /* Every rank ends a job with this if another may follow: the workers are released with rank 0's
  * `status`, and get its `words`. MPI stays up, and the next join waits for all ranks. */
-void evo_cluster_adjourn(evo_status status, evo_bytes *words);
+void evo_cluster_end_call(evo_status status, evo_bytes *words);
 
 /* Ends MPI, and on rank 0 first releases the workers with `status`. Call it last, after all output:
  * if a worker hangs, the only way out is to abort the job. */

@@ -29,7 +29,7 @@ static bool has_terminal(void) {
     return terminal >= 0;
 }
 
-/* The shell of `srun --pty` is task 0 of a step. Ranks that are started from it inherit the step's
+/* The shell of `srun --pty` is job 0 of a step. Ranks that are started from it inherit the step's
  * variables, but mpirun adds its own, and srun's have no terminal. */
 static bool was_typed_in_a_step(void) {
     return getenv("SLURM_PTY_PORT") && number_in("SLURM_PROCID") == 0 &&

@@ -22,9 +22,9 @@ evo_status evo_write_header(evo_bytes *message, evo_header header) {
     return evo_bytes_append(message, &header, sizeof header);
 }
 
-evo_status evo_write_order(evo_bytes *message, const evo_pieces *pieces) {
+evo_status evo_write_chunk(evo_bytes *message, const evo_chunk_jobs *pieces) {
     for (size_t i = 0; i < pieces->count; i++) {
-        const evo_piece *piece = &pieces->items[i];
+        const evo_chunk_job *piece = &pieces->items[i];
         bool repeats = i > 0 && piece->agent.data == piece[-1].agent.data;
         piece_head head = {piece->episodes, repeats ? 0 : piece->agent.size,
                            (uint32_t)piece->opponent.size, piece->detail};
@@ -70,15 +70,15 @@ evo_status evo_read_part(evo_span *message, void *part, size_t size) {
     return EVO_OK;
 }
 
-evo_status evo_read_order(evo_span message, int opponent_parameters, evo_pieces *pieces) {
-    evo_piece piece = {0};
+evo_status evo_read_chunk(evo_span message, int opponent_parameters, evo_chunk_jobs *pieces) {
+    evo_chunk_job piece = {0};
     uint64_t episodes = 0;
     pieces->count = 0;
     do {
         piece_head head;
         EVO_TRY(evo_read_part(&message, &head, sizeof head));
         episodes += head.episodes.count;
-        if (head.episodes.count == 0 || episodes > EVO_MAX_ORDER_EPISODES)
+        if (head.episodes.count == 0 || episodes > EVO_MAX_CHUNK_EPISODES)
             return garbled("it has no episodes, or too many");
         if (head.detail > EVO_TRACES) return garbled("it asks for an unknown result");
         if (head.agent_size) EVO_TRY(read_padded(&message, head.agent_size, &piece.agent));

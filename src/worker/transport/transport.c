@@ -43,7 +43,7 @@ static evo_status is_through(parcel *item, int *through) {
     return evo_mpi(MPI_Test(&item->request, through, MPI_STATUS_IGNORE));
 }
 
-evo_status evo_post_send(int to, evo_tag tag, evo_bytes *message) {
+evo_status evo_transport_send(int to, evo_tag tag, evo_bytes *message) {
     if (message->size > INT_MAX)
         return evo_fail(EVO_FAILED, "a message between ranks is over 2 GB");
     parcel *item;
@@ -59,11 +59,11 @@ evo_status evo_post_send(int to, evo_tag tag, evo_bytes *message) {
     return EVO_OK;
 }
 
-evo_status evo_post_say(int to, evo_tag tag, evo_header header, evo_span body) {
+evo_status evo_transport_say(int to, evo_tag tag, evo_header header, evo_span body) {
     EVO_AUTO(evo_bytes) message = {0};
     EVO_TRY(evo_write_header(&message, header));
     EVO_TRY(evo_bytes_append(&message, body.data, body.size));
-    return evo_post_send(to, tag, &message);
+    return evo_transport_send(to, tag, &message);
 }
 
 static evo_status sweep_outgoing(void) {
@@ -99,37 +99,37 @@ static bool is_first_from_its_rank(size_t index) {
     return true;
 }
 
-evo_status evo_post_receive(evo_letter *letter, bool *arrived) {
+evo_status evo_transport_receive(evo_message *message, bool *arrived) {
     *arrived = false;
-    EVO_TRY(admit(&letter->bytes));
+    EVO_TRY(admit(&message->bytes));
     for (size_t i = 0; i < incoming.count; i++) {
         parcel *item = &incoming.parcels[i];
         int through = false;
         if (is_first_from_its_rank(i)) EVO_TRY(is_through(item, &through));
         if (!through) continue;
-        evo_letter_free(letter);
-        *letter =
-            (evo_letter){item->rank, item->tag, {0}, evo_bytes_span(&item->bytes), item->bytes};
+        evo_message_free(message);
+        *message =
+            (evo_message){item->rank, item->tag, {0}, evo_bytes_span(&item->bytes), item->bytes};
         memmove(item, item + 1, (--incoming.count - i) * sizeof *item);
         *arrived = true;
-        return evo_read_part(&letter->body, &letter->header, sizeof letter->header);
+        return evo_read_part(&message->body, &message->header, sizeof message->header);
     }
     return EVO_OK;
 }
 
-evo_status evo_post_flush(double seconds) {
+evo_status evo_transport_flush(double seconds) {
     for (double start = evo_seconds(); outgoing.count;) {
         EVO_TRY(sweep_outgoing());
         double waited = evo_seconds() - start;
         if (waited >= seconds) break;
-        if (outgoing.count) evo_post_pause(waited);
+        if (outgoing.count) evo_transport_pause(waited);
     }
     return EVO_OK;
 }
 
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
-void evo_post_pause(double idle_seconds) {
+void evo_transport_pause(double idle_seconds) {
     /* Even the shortest sleep takes 50 microseconds, which is too long between quick rounds. */
     const double ALERT_SECONDS = 300e-6, SHARE_OF_WAIT = 1.0 / 32, LONGEST_SLEEP = 2e-3;
     if (idle_seconds < ALERT_SECONDS) {

@@ -4,28 +4,28 @@
 
 #include "worker/transport/protocol.h"
 
-typedef struct evo_letter {
+typedef struct evo_message {
     int from;
     evo_tag tag;
     evo_header header;
     evo_span body;   /* in `bytes` */
     evo_bytes bytes; /* the receiver's, to reuse or to keep */
-} evo_letter;
+} evo_message;
 
-static inline void evo_letter_free(evo_letter *letter) { evo_bytes_free(&letter->bytes); }
+static inline void evo_message_free(evo_message *message) { evo_bytes_free(&message->bytes); }
 
 /* Takes over the message, which starts with a header, and leaves an empty one in its place. */
-evo_status evo_post_send(int to, evo_tag tag, evo_bytes *message);
+evo_status evo_transport_send(int to, evo_tag tag, evo_bytes *message);
 /* The same for a header and a small body. */
-evo_status evo_post_say(int to, evo_tag tag, evo_header header, evo_span body);
+evo_status evo_transport_say(int to, evo_tag tag, evo_header header, evo_span body);
 /* One rank's messages arrive in the order in which it sent them. */
-evo_status evo_post_receive(evo_letter *letter, bool *arrived);
+evo_status evo_transport_receive(evo_message *message, bool *arrived);
 /* A large message moves only while its sender calls MPI. This gives it up to `seconds` to go. */
-evo_status evo_post_flush(double seconds);
+evo_status evo_transport_flush(double seconds);
 
 /* Gives the core away, for longer the longer nothing has happened. MPI's own waits spin, which
  * starves the ranks that have work when there are more ranks than cores. */
-void evo_post_pause(double idle_seconds);
+void evo_transport_pause(double idle_seconds);
 
 /* Turns the result of an MPI call into a status. */
 evo_status evo_mpi(int result);

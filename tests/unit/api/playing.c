@@ -65,10 +65,10 @@ static void compare_with_rollouts(const char *game, const char *method) {
     agents[1] = without_its_game(agents[0]);
     for (uint64_t seed = 0; seed < 4; seed++) {
         evo_outcome expected, found = play(env, agents[seed % 2], seed);
-        evo_task task = {.agent = evo_bytes_span(&source.agent),
-                         .episodes = episode_of_seed(seed),
-                         .outcomes = &expected};
-        assert_ok(play_task(&source.config.model, &task));
+        evo_running_job task = {.agent = evo_bytes_span(&source.agent),
+                                .episodes = episode_of_seed(seed),
+                                .outcomes = &expected};
+        assert_ok(play_job(&source.config.model, &task));
         cr_assert(found.score == expected.score && found.reward == expected.reward &&
                       found.steps == expected.steps && found.flags == expected.flags,
                   "%s", out);

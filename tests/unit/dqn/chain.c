@@ -84,11 +84,11 @@ void chain_start(chain_run *run, const char *settings) {
 void chain_play(chain_run *run, evo_span agent) {
     evo_outcome outcomes[EPISODES];
     for (int i = 0; i < EPISODES; i++) run->traces[i].size = 0;
-    evo_task task = {.agent = agent,
-                     .episodes = evo_episodes_of(1, EVO_TRAINING, run->generation, EPISODES),
-                     .outcomes = outcomes,
-                     .traces = run->traces};
-    assert_ok(play_task(&run->model, &task));
+    evo_running_job task = {.agent = agent,
+                            .episodes = evo_episodes_of(1, EVO_TRAINING, run->generation, EPISODES),
+                            .outcomes = outcomes,
+                            .traces = run->traces};
+    assert_ok(play_job(&run->model, &task));
 }
 
 void chain_train(chain_run *run, int generations) {
@@ -96,8 +96,8 @@ void chain_train(chain_run *run, int generations) {
         EVO_AUTO(evo_blobs) candidates = {0};
         assert_ok(evo_method_dqn.ask(run->dqn, run->generation, &candidates));
         chain_play(run, evo_blobs_at(&candidates, 0));
-        evo_verdicts verdicts = {.count = 1, .traces = run->traces, .episodes = EPISODES};
-        assert_ok(evo_method_dqn.tell(run->dqn, run->generation, &verdicts));
+        evo_results results = {.count = 1, .traces = run->traces, .episodes = EPISODES};
+        assert_ok(evo_method_dqn.tell(run->dqn, run->generation, &results));
     }
 }
 

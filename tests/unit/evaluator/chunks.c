@@ -13,7 +13,7 @@ static double score_of(evo_span agent, evo_span opponent, uint64_t key) {
 
 static evo_span trace_of(const uint64_t *key) { return (evo_span){key, *key % 9}; }
 
-static void fill(evo_round *round, evo_random *random) {
+static void fill(evo_submission *round, evo_random *random) {
     uint32_t jobs = 1 + evo_below(random, 30);
     for (uint32_t i = 0; i < jobs; i++) {
         uint32_t agent[8] = {EVO_AGENT_IDLE + i / 7 % 2, i};
@@ -25,23 +25,23 @@ static void fill(evo_round *round, evo_random *random) {
         job.episodes = evo_episodes_of(i, EVO_TRAINING, 0, evo_below(random, 25));
         job.episodes.first = evo_below(random, 3);
         job.detail = evo_below(random, 3);
-        assert_ok(evo_round_add(round, job));
+        assert_ok(evo_submission_add(round, job));
     }
 }
 
-static void write_order(const evo_round *round, evo_chunk chunk, evo_bytes *order) {
-    evo_pieces pieces = {0};
-    assert_ok(evo_chunk_pieces(round, chunk, &pieces));
-    assert_ok(evo_write_order(order, &pieces));
+static void write_order(const evo_submission *round, evo_chunk chunk, evo_bytes *order) {
+    evo_chunk_jobs pieces = {0};
+    assert_ok(evo_chunk_list_jobs(round, chunk, &pieces));
+    assert_ok(evo_write_chunk(order, &pieces));
     free(pieces.items);
 }
 
-static void answer(const evo_round *round, evo_chunk chunk, evo_bytes *results) {
+static void answer(const evo_submission *round, evo_chunk chunk, evo_bytes *results) {
     EVO_AUTO(evo_bytes) order = {0};
-    evo_pieces pieces = {0};
+    evo_chunk_jobs pieces = {0};
     write_order(round, chunk, &order);
-    assert_ok(evo_read_order(evo_bytes_span(&order), OPPONENT_PARAMETERS, &pieces));
-    for (const evo_piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
+    assert_ok(evo_read_chunk(evo_bytes_span(&order), OPPONENT_PARAMETERS, &pieces));
+    for (const evo_chunk_job *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
         evo_outcome outcomes[25] = {0};
         evo_bytes traces[25];
         uint64_t keys[25];
@@ -57,7 +57,7 @@ static void answer(const evo_round *round, evo_chunk chunk, evo_bytes *results) 
     free(pieces.items);
 }
 
-static void check_job(const evo_round *round, const evo_job *job) {
+static void check_job(const evo_submission *round, const evo_job *job) {
     evo_span opponent = {0};
     if (job->opponent != EVO_NO_OPPONENT) opponent = evo_blobs_at(&round->opponents, job->opponent);
     double sum = 0;
@@ -73,10 +73,10 @@ static void check_job(const evo_round *round, const evo_job *job) {
     cr_assert_eq(job->totals.score, sum);
 }
 
-Test(dispatch, results_ignore_how_a_round_is_cut_and_the_order_of_reports) {
+Test(evaluator, results_ignore_how_a_round_is_cut_and_the_order_of_reports) {
     for (uint64_t seed = 0; seed < 300; seed++) {
         evo_random random = {seed};
-        EVO_AUTO(evo_round) round = {0};
+        EVO_AUTO(evo_submission) round = {0};
         evo_chunk chunks[30 * 25];
         uint32_t count = 0;
         evo_backlog backlog;
@@ -93,20 +93,20 @@ Test(dispatch, results_ignore_how_a_round_is_cut_and_the_order_of_reports) {
             assert_ok(evo_chunk_accept(&round, *chunk, evo_bytes_span(&results)));
             *chunk = chunks[--count];
         }
-        evo_round_sum_up(&round);
+        evo_submission_sum_up(&round);
         for (size_t i = 0; i < round.count; i++) check_job(&round, &round.jobs[i]);
     }
 }
 
-static evo_chunk sample_chunk(evo_round *round) {
+static evo_chunk sample_chunk(evo_submission *round) {
     evo_backlog backlog;
     fill(round, &(evo_random){7});
     evo_backlog_start(&backlog, round);
     return evo_backlog_cut(&backlog, 100, SIZE_MAX);
 }
 
-Test(dispatch, a_report_of_any_wrong_length_is_refused) {
-    EVO_AUTO(evo_round) round = {0};
+Test(evaluator, a_report_of_any_wrong_length_is_refused) {
+    EVO_AUTO(evo_submission) round = {0};
     EVO_AUTO(evo_bytes) results = {0};
     evo_chunk chunk = sample_chunk(&round);
     answer(&round, chunk, &results);
@@ -117,21 +117,21 @@ Test(dispatch, a_report_of_any_wrong_length_is_refused) {
                      size == right);
 }
 
-Test(dispatch, a_damaged_order_is_refused_or_stays_within_its_bytes) {
-    EVO_AUTO(evo_round) round = {0};
+Test(evaluator, a_damaged_order_is_refused_or_stays_within_its_bytes) {
+    EVO_AUTO(evo_submission) round = {0};
     EVO_AUTO(evo_bytes) order = {0};
-    evo_pieces pieces = {0};
+    evo_chunk_jobs pieces = {0};
     int refused = 0;
     write_order(&round, sample_chunk(&round), &order);
     for (size_t bit = 0; bit < 8 * order.size; bit++) {
         order.data[bit / 8] ^= (char)(1 << bit % 8);
-        bool read = evo_read_order(evo_bytes_span(&order), OPPONENT_PARAMETERS, &pieces) == EVO_OK;
+        bool read = evo_read_chunk(evo_bytes_span(&order), OPPONENT_PARAMETERS, &pieces) == EVO_OK;
         refused += !read;
         for (size_t i = 0; read && i < pieces.count; i++) {
-            const evo_piece *piece = &pieces.items[i];
+            const evo_chunk_job *piece = &pieces.items[i];
             size_t start = (const char *)piece->agent.data - order.data;
             cr_assert(start < order.size && piece->agent.size <= order.size - start);
-            cr_assert(piece->episodes.count && piece->episodes.count <= EVO_MAX_ORDER_EPISODES);
+            cr_assert(piece->episodes.count && piece->episodes.count <= EVO_MAX_CHUNK_EPISODES);
         }
         order.data[bit / 8] ^= (char)(1 << bit % 8);
     }
@@ -139,32 +139,32 @@ Test(dispatch, a_damaged_order_is_refused_or_stays_within_its_bytes) {
     free(pieces.items);
 }
 
-Test(dispatch, the_first_report_settles_a_late_chunk_and_later_ones_are_compared) {
-    EVO_AUTO(evo_round) round = {0};
-    EVO_AUTO(evo_ledger) ledger = {0};
+Test(evaluator, the_first_report_settles_a_late_chunk_and_later_ones_are_compared) {
+    EVO_AUTO(evo_submission) round = {0};
+    EVO_AUTO(evo_in_flight) in_flight = {0};
     EVO_AUTO(evo_bytes) results = {0};
     evo_chunk chunk = sample_chunk(&round);
     evo_pace paces[EVO_AGENT_KINDS] = {0}; /* unknown, so patience is a second */
-    evo_loan loan;
-    uint32_t ticket, late = 0;
+    evo_sent_chunk loan;
+    uint32_t id, late = 0;
     answer(&round, chunk, &results);
     evo_span said = evo_bytes_span(&results);
 
-    assert_ok(evo_ledger_open(&ledger, chunk, &ticket));
-    evo_ledger_lend(&ledger, ticket, 1, 100, 0);
-    cr_assert_not(evo_ledger_find_late(&ledger, paces, 100.9, &(uint32_t){0}));
-    cr_assert(evo_ledger_find_late(&ledger, paces, 101.1, &late) && late == ticket);
-    evo_ledger_lend(&ledger, ticket, 2, 102, 0);
-    cr_assert_not(evo_ledger_find_late(&ledger, paces, 103.9, &(uint32_t){0}));
-    evo_ledger_lend(&ledger, ticket, 3, 105, 0);
+    assert_ok(evo_in_flight_open(&in_flight, chunk, &id));
+    evo_in_flight_lend(&in_flight, id, 1, 100, 0);
+    cr_assert_not(evo_in_flight_find_late(&in_flight, paces, 100.9, &(uint32_t){0}));
+    cr_assert(evo_in_flight_find_late(&in_flight, paces, 101.1, &late) && late == id);
+    evo_in_flight_lend(&in_flight, id, 2, 102, 0);
+    cr_assert_not(evo_in_flight_find_late(&in_flight, paces, 103.9, &(uint32_t){0}));
+    evo_in_flight_lend(&in_flight, id, 3, 105, 0);
 
-    assert_ok(evo_ledger_settle(&ledger, ticket, 2, said, &round, &loan));
-    cr_assert_eq(ledger.unsettled, 0);
-    evo_round_free(&round); /* the other copies come back in a later round */
-    assert_ok(evo_ledger_settle(&ledger, ticket, 1, said, &round, &loan));
-    cr_assert_eq(ledger.mismatches, 0);
+    assert_ok(evo_in_flight_settle(&in_flight, id, 2, said, &round, &loan));
+    cr_assert_eq(in_flight.unsettled, 0);
+    evo_submission_free(&round); /* the other copies come back in a later round */
+    assert_ok(evo_in_flight_settle(&in_flight, id, 1, said, &round, &loan));
+    cr_assert_eq(in_flight.mismatches, 0);
     said.size -= sizeof(double);
-    assert_ok(evo_ledger_settle(&ledger, ticket, 3, said, &round, &loan));
-    cr_assert_eq(ledger.mismatches, 1);
-    cr_assert_neq(evo_ledger_settle(&ledger, ticket, 3, said, &round, &loan), EVO_OK);
+    assert_ok(evo_in_flight_settle(&in_flight, id, 3, said, &round, &loan));
+    cr_assert_eq(in_flight.mismatches, 1);
+    cr_assert_neq(evo_in_flight_settle(&in_flight, id, 3, said, &round, &loan), EVO_OK);
 }

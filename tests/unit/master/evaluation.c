@@ -8,7 +8,7 @@ enum { CANDIDATES = 20, EPISODES = 12 };
 static evo_outcome outcomes[CANDIDATES][EPISODES];
 
 /* Plays a trial, and then every candidate's every episode apart from it. */
-static void hold_trial(evo_trial *trial, int rounds) {
+static void hold_trial(evo_evaluation *trial, int rounds) {
     EVO_AUTO(evo_bytes) text = {0};
     EVO_AUTO(evo_json) json = NULL;
     EVO_AUTO(evo_config) config = {0};
@@ -24,16 +24,16 @@ static void hold_trial(evo_trial *trial, int rounds) {
                                &random, &trial->round.agents.bytes));
         assert_ok(evo_blobs_close(&trial->round.agents));
     }
-    evo_dispatch *dispatch;
-    assert_ok(evo_dispatch_create(&config.model, (evo_dispatch_options){0}, &dispatch));
-    assert_ok(
-        evo_trial_play(trial, &config, &(evo_champion){0}, 3, dispatch, (evo_dispatch_hooks){0}));
-    evo_dispatch_destroy(dispatch);
+    evo_evaluator *evaluator;
+    assert_ok(evo_evaluator_create(&config.model, (evo_evaluator_options){0}, &evaluator));
+    assert_ok(evo_evaluation_play(trial, &config, &(evo_champion){0}, 3, evaluator,
+                                  (evo_evaluator_hooks){0}));
+    evo_evaluator_destroy(evaluator);
     for (int i = 0; i < CANDIDATES; i++) {
-        evo_task task = {.agent = evo_blobs_at(&trial->round.agents, i),
-                         .episodes = evo_episodes_of(1, EVO_TRAINING, 3, EPISODES),
-                         .outcomes = outcomes[i]};
-        assert_ok(play_task(&config.model, &task));
+        evo_running_job job = {.agent = evo_blobs_at(&trial->round.agents, i),
+                               .episodes = evo_episodes_of(1, EVO_TRAINING, 3, EPISODES),
+                               .outcomes = outcomes[i]};
+        assert_ok(play_job(&config.model, &job));
     }
 }
 
@@ -42,24 +42,24 @@ static double mean_of(int candidate, int episodes) {
 }
 
 Test(trial, all_candidates_play_the_same_episodes) {
-    EVO_AUTO(evo_trial) trial = {0};
+    EVO_AUTO(evo_evaluation) trial = {0};
     hold_trial(&trial, 1);
     uint64_t steps = 0;
     for (int i = 0; i < CANDIDATES; i++) {
-        cr_assert_eq(trial.verdicts.fitness[i], mean_of(i, EPISODES));
+        cr_assert_eq(trial.results.fitness[i], mean_of(i, EPISODES));
         steps += evo_totals_of(outcomes[i], EPISODES).steps;
     }
     cr_assert_eq(trial.steps, steps);
 }
 
 Test(trial, rounds_drop_the_worse_half_and_rank_it_behind) {
-    EVO_AUTO(evo_trial) trial = {0};
+    EVO_AUTO(evo_evaluation) trial = {0};
     hold_trial(&trial, 3);
     uint64_t steps = 0;
     for (int place = 0; place < CANDIDATES; place++) {
         int i = (int)trial.ranking.order[place], played = place < 5 ? 12 : place < 10 ? 6 : 3;
         steps += evo_totals_of(outcomes[i], played).steps;
-        if (played == EPISODES) cr_assert_eq(trial.verdicts.fitness[i], mean_of(i, EPISODES));
+        if (played == EPISODES) cr_assert_eq(trial.results.fitness[i], mean_of(i, EPISODES));
         for (int ahead = 0; ahead < place; ahead++)
             cr_assert_geq(mean_of((int)trial.ranking.order[ahead], played), mean_of(i, played));
     }

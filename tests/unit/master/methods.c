@@ -66,9 +66,9 @@ static void tell(subject *s, fitness_rule *rule) {
         values[i] = values[count + 2 * i] = rule((double)(hash % 1024), i);
         values[count + 2 * i + 1] = rule((double)(hash >> 54), i);
     }
-    evo_verdicts verdicts = {
+    evo_results results = {
         .count = count, .fitness = values, .objectives = values + count, .episodes = 1};
-    assert_ok(s->method->tell(s->self, s->generation++, &verdicts));
+    assert_ok(s->method->tell(s->self, s->generation++, &results));
 }
 
 static double plain(double merit, size_t i) { return (void)i, merit; }

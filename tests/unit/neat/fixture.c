@@ -25,7 +25,7 @@ void fixture_step(fixture *f) {
     size_t count = f->settings.population;
     assert_ok(f->method->meanwhile(f->neat, f->generation));
     assert_ok(f->method->tell(f->neat, f->generation++,
-                              &(evo_verdicts){.count = count, .fitness = f->fitness}));
+                              &(evo_results){.count = count, .fitness = f->fitness}));
     cr_assert_eq(f->neat->genomes.count, count);
 }
 

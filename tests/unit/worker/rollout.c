@@ -39,16 +39,16 @@ Test(rollout, an_episode_does_not_depend_on_its_neighbours_or_on_an_abandoned_ro
     EVO_AUTO(evo_blobs) agents = {0};
     open_asteroids(&model);
     make_agents(&agents);
-    evo_task tasks[TASKS];
+    evo_running_job tasks[TASKS];
     evo_outcome together[TASKS][EPISODES];
     evo_rollout *rollout;
     assert_ok(evo_rollout_create(&model, true, &rollout));
     for (int attempt = 0; attempt < 2; attempt++) {
         evo_rollout_abandon(rollout);
         for (int i = 0; i < TASKS; i++) {
-            tasks[i] = (evo_task){.agent = evo_blobs_at(&agents, i),
-                                  .episodes = evo_episodes_of(1, EVO_TEST, 0, EPISODES),
-                                  .outcomes = together[i]};
+            tasks[i] = (evo_running_job){.agent = evo_blobs_at(&agents, i),
+                                         .episodes = evo_episodes_of(1, EVO_TEST, 0, EPISODES),
+                                         .outcomes = together[i]};
             evo_rollout_add(rollout, &tasks[i]);
         }
         assert_ok(evo_rollout_advance(rollout));
@@ -61,11 +61,11 @@ Test(rollout, an_episode_does_not_depend_on_its_neighbours_or_on_an_abandoned_ro
 
     for (int i = 0; i < TASKS * EPISODES; i++) {
         evo_outcome alone, among = together[i / EPISODES][i % EPISODES];
-        evo_task task = {
+        evo_running_job task = {
             .agent = tasks[i / EPISODES].agent, .episodes = tasks[0].episodes, .outcomes = &alone};
         task.episodes.first = i % EPISODES;
         task.episodes.count = 1;
-        assert_ok(play_task(&model, &task));
+        assert_ok(play_job(&model, &task));
         cr_assert(alone.score == among.score && alone.steps == among.steps, "episode %d", i);
         cr_assert(among.reward == among.score && among.steps == among.score + 1);
     }
@@ -80,10 +80,10 @@ Test(rollout, a_planner_with_impossible_settings_is_refused) {
     settings.hold = 0;
     assert_ok(evo_planner_write_agent(&settings, &agent));
     evo_outcome outcome;
-    evo_task task = {.agent = evo_bytes_span(&agent),
-                     .episodes = evo_episodes_of(1, EVO_TEST, 0, 1),
-                     .outcomes = &outcome};
-    assert_refused(play_task(&model, &task), "hold");
+    evo_running_job task = {.agent = evo_bytes_span(&agent),
+                            .episodes = evo_episodes_of(1, EVO_TEST, 0, 1),
+                            .outcomes = &outcome};
+    assert_refused(play_job(&model, &task), "hold");
 }
 
 Test(rollout, a_network_for_another_game_is_refused) {
@@ -93,8 +93,8 @@ Test(rollout, a_network_for_another_game_is_refused) {
     assert_ok(
         random_graph((evo_network_header){.inputs = 4, .outputs = 2}, &(evo_random){1}, &agent));
     evo_outcome outcome;
-    evo_task task = {.agent = evo_bytes_span(&agent),
-                     .episodes = evo_episodes_of(1, EVO_TEST, 0, 1),
-                     .outcomes = &outcome};
-    assert_refused(play_task(&model, &task), "4 inputs and 2 outputs, but the game needs 8 and 2");
+    evo_running_job task = {.agent = evo_bytes_span(&agent),
+                            .episodes = evo_episodes_of(1, EVO_TEST, 0, 1),
+                            .outcomes = &outcome};
+    assert_refused(play_job(&model, &task), "4 inputs and 2 outputs, but the game needs 8 and 2");
 }

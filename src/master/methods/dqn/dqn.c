@@ -152,10 +152,10 @@ static evo_status remember(evo_dqn *dqn, const evo_bytes *trace) {
     return EVO_OK;
 }
 
-static evo_status prepare_undo(evo_dqn *dqn, const evo_verdicts *verdicts, evo_undo *undo) {
+static evo_status prepare_undo(evo_dqn *dqn, const evo_results *results, evo_undo *undo) {
     evo_replay *replay = &dqn->replay;
     size_t frame_size = evo_frame_size(replay->inputs), frames = 0;
-    for (size_t i = 0; i < verdicts->episodes; i++) frames += verdicts->traces[i].size / frame_size;
+    for (size_t i = 0; i < results->episodes; i++) frames += results->traces[i].size / frame_size;
     EVO_TRY(evo_replay_reserve(replay, frames));
     EVO_TRY(evo_undo_begin(undo, &dqn->learner, dqn->settings->updates_per_generation));
     EVO_TRY(evo_undo_keep(undo, dqn, sizeof *dqn));
@@ -169,11 +169,11 @@ static evo_status prepare_undo(evo_dqn *dqn, const evo_verdicts *verdicts, evo_u
                : EVO_OK;
 }
 
-static evo_status tell(void *self, uint64_t generation, const evo_verdicts *verdicts) {
+static evo_status tell(void *self, uint64_t generation, const evo_results *results) {
     evo_dqn *dqn = self;
     EVO_AUTO(evo_undo) undo = {0};
-    EVO_TRY(prepare_undo(dqn, verdicts, &undo));
-    for (size_t i = 0; i < verdicts->episodes; i++) EVO_TRY(remember(dqn, &verdicts->traces[i]));
+    EVO_TRY(prepare_undo(dqn, results, &undo));
+    for (size_t i = 0; i < results->episodes; i++) EVO_TRY(remember(dqn, &results->traces[i]));
     evo_random random = evo_stream(dqn->seed, EVO_LEARNING, generation, 0);
     bool warm = dqn->replay.count && dqn->steps >= (uint64_t)dqn->settings->warmup_steps;
     return warm ? evo_dqn_learn(dqn, &random, &undo) : EVO_OK;

@@ -119,10 +119,10 @@ static evo_status neat_meanwhile(void *self, uint64_t generation) {
     return evo_neat_take_census(self);
 }
 
-static evo_status neat_tell(void *self, uint64_t generation, const evo_verdicts *verdicts) {
+static evo_status neat_tell(void *self, uint64_t generation, const evo_results *results) {
     neat_population *neat = self;
     if (!neat->census.taken) EVO_TRY(evo_neat_take_census(neat));
-    EVO_TRY(evo_neat_reproduce(neat, generation, verdicts->fitness));
+    EVO_TRY(evo_neat_reproduce(neat, generation, results->fitness));
     describe_species(neat);
     return EVO_OK;
 }

@@ -140,13 +140,13 @@ static evo_status ask(void *made, uint64_t generation, evo_blobs *candidates) {
 }
 
 /* An objective in which all are equal so far gets a depth of 1, or the volume would be none. */
-static void fix_reference(nsga2 *self, const evo_verdicts *verdicts) {
+static void fix_reference(nsga2 *self, const evo_results *results) {
     size_t objectives = self->survival->objectives;
     for (size_t k = 0; k < objectives; k++) {
         if (isfinite(self->reference[k])) continue;
         double worst = INFINITY, best = -INFINITY;
-        for (size_t i = 0; i < verdicts->count; i++) {
-            double value = verdicts->objectives[i * objectives + k];
+        for (size_t i = 0; i < results->count; i++) {
+            double value = results->objectives[i * objectives + k];
             if (!isfinite(value)) continue;
             worst = EVO_MIN(worst, value);
             best = EVO_MAX(best, value);
@@ -155,11 +155,11 @@ static void fix_reference(nsga2 *self, const evo_verdicts *verdicts) {
     }
 }
 
-static evo_status tell(void *made, uint64_t generation, const evo_verdicts *verdicts) {
+static evo_status tell(void *made, uint64_t generation, const evo_results *results) {
     nsga2 *self = made;
-    EVO_TRY(self->weights ? evo_weights_tell(self->weights, generation, verdicts)
-                          : evo_graphs_tell(&self->graphs, generation, verdicts->objectives));
-    fix_reference(self, verdicts);
+    EVO_TRY(self->weights ? evo_weights_tell(self->weights, generation, results)
+                          : evo_graphs_tell(&self->graphs, generation, results->objectives));
+    fix_reference(self, results);
     return survey_front(self);
 }
 

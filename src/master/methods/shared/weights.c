@@ -96,11 +96,11 @@ evo_status evo_weights_ask(void *made, uint64_t generation, evo_blobs *candidate
     return EVO_OK;
 }
 
-evo_status evo_weights_tell(void *made, uint64_t generation, const evo_verdicts *verdicts) {
+evo_status evo_weights_tell(void *made, uint64_t generation, const evo_results *results) {
     (void)generation;
     evo_search *search = ((evo_weights *)made)->search;
     evo_search_tell(search,
-                    search->optimiser->multi_objective ? verdicts->objectives : verdicts->fitness);
+                    search->optimiser->multi_objective ? results->objectives : results->fitness);
     return EVO_OK;
 }
 

@@ -25,7 +25,7 @@ evo_status evo_weights_add(const evo_weights *self, const double *point, evo_blo
 /* These fit evo_method as they are. */
 void evo_weights_destroy(void *self);
 evo_status evo_weights_ask(void *self, uint64_t generation, evo_blobs *candidates);
-evo_status evo_weights_tell(void *self, uint64_t generation, const evo_verdicts *verdicts);
+evo_status evo_weights_tell(void *self, uint64_t generation, const evo_results *results);
 evo_status evo_weights_save(const void *self, evo_state *state);
 evo_status evo_weights_nominate(void *self, evo_blobs *nominees);
 
