@@ -42,9 +42,12 @@ static evo_status play(trial *t, int generation, double scores[POPULATION]) {
     t->seconds += (double)(clock() - began) / CLOCKS_PER_SEC;
     t->mean_score = 0;
     for (int i = 0; i < POPULATION; i++) {
-        evo_totals totals = evo_totals_of(outcomes[i], EPISODES);
-        t->steps += totals.steps;
-        t->mean_score += (scores[i] = totals.score) / (POPULATION * EPISODES);
+        scores[i] = 0;
+        for (int n = 0; n < EPISODES; n++) {
+            t->steps += outcomes[i][n].steps;
+            scores[i] += outcomes[i][n].score;
+        }
+        t->mean_score += scores[i] / (POPULATION * EPISODES);
     }
     return EVO_OK;
 }

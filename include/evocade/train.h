@@ -57,8 +57,13 @@ EVO_API void evo_describe_game(const char *json);
  * ends instead. */
 EVO_API void evo_interrupt_game_by(int signal);
 
-/* This process's rank, from 0, and how many there are. Every rank must make its first call of this
- * or of training at the same point, since that starts MPI. MPI ends when the process exits. */
+/* Later calls share their work among the ranks of this communicator, which they never send on: they
+ * use a copy. Give the address of what MPI_Comm_c2f returns, or NULL for MPI_COMM_WORLD. */
+EVO_API void evo_use_communicator(const int *communicator);
+
+/* This process's rank, from 0, and how many there are. Every rank must make its first call of this,
+ * of training or of evaluating at the same point, since that starts MPI. Unless the program has
+ * started MPI itself, that ends when the process exits. */
 EVO_API evo_status evo_ranks(int *rank, int *count);
 
 #ifdef __cplusplus

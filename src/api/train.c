@@ -1,60 +1,17 @@
+#include "api/call.h"
 #include "api/common.h"
 #include "common/signals.h"
 #include "master/run/run.h"
 #include "worker/foreign/guard.h"
 #include "worker/foreign/loader.h"
-#include "worker/transport/cluster.h"
-
-#include <stdatomic.h>
 
 typedef enum start { FROM_FILE, FROM_JSON, FROM_RUN } start;
 
-#ifdef __GLIBC__
-/* Ending MPI waits for all ranks. One that has failed alone must leave without, so that the
- * launcher ends the others. */
-static void leave_cluster(int status, void *unused) {
-    (void)unused;
-    if (evo_has_summary(status)) (void)evo_cluster_leave(EVO_OK);
-}
-static int leave_at_exit(void) { return on_exit(leave_cluster, NULL); }
-#else
-static void leave_cluster(void) { (void)evo_cluster_leave(EVO_OK); }
-static int leave_at_exit(void) { return atexit(leave_cluster); }
-#endif
-
-static bool has_joined;
-
-static evo_status join(void) {
-    EVO_TRY(evo_cluster_join());
-    if (!has_joined && leave_at_exit() != 0) return evo_fail(EVO_FAILED, "out of memory");
-    has_joined = true;
-    return EVO_OK;
-}
-
-/* All ranks end with the status of rank 0, and with its `words`: the summary, or the error. */
-static evo_status adjourn(evo_status status, evo_bytes *words) {
-    if (!evo_has_summary(status)) {
-        words->size = 0;
-        (void)evo_bytes_print(words, "%s", evo_last_error());
-    }
-    evo_cluster_end_call(status, words);
-    if (status == EVO_OK) return EVO_OK;
-    return evo_fail(status, "%s",
-                    status == EVO_STOPPED ? "stopped early"
-                    : words->size         ? words->data
-                                          : "out of memory");
-}
-
-evo_status evo_ranks(int *rank, int *count) {
-    if (!has_joined) {
-        EVO_AUTO(evo_bytes) words = {0};
-        EVO_TRY(join());
-        EVO_TRY(adjourn(evo_cluster_rank() ? evo_serve() : EVO_OK, &words));
-    }
-    *rank = evo_cluster_rank();
-    *count = evo_cluster_size();
-    return EVO_OK;
-}
+typedef struct request {
+    start from;
+    const char *text;
+    evo_train_options options;
+} request;
 
 static void pass_on_progress(void *context, const evo_progress *progress) {
     const evo_train_options *options = context;
@@ -96,7 +53,11 @@ static evo_status read_config(start from, const char *text, const evo_train_opti
     return EVO_OK;
 }
 
-static evo_status lead(start from, const char *text, evo_train_options options, evo_bytes *words) {
+static evo_status lead(void *context, evo_bytes *answer) {
+    const request *asked = context;
+    const char *text = asked->text;
+    start from = asked->from;
+    evo_train_options options = asked->options;
     evo_run_options run = {
         .out = options.out,
         .resume = options.resume,
@@ -114,43 +75,21 @@ static evo_status lead(start from, const char *text, evo_train_options options, 
     if (from != FROM_RUN) EVO_TRY(read_config(from, text, &options, &config));
     evo_status status = from == FROM_RUN ? evo_resume(text, options.overrides, &run, &summary)
                                          : evo_run(&config, &run, &summary);
-    if (evo_has_summary(status)) EVO_TRY(evo_json_print_line(summary, true, words));
-    return status;
-}
-
-static evo_status take_part(start from, const char *text, evo_train_options options,
-                            char **summary) {
-    EVO_AUTO(evo_bytes) words = {0};
-    EVO_TRY(join());
-    evo_restore_float_modes();
-    evo_status status = evo_cluster_rank() ? evo_serve() : lead(from, text, options, &words);
-    status = adjourn(status, &words);
-    if (summary && evo_has_summary(status)) {
-        *summary = words.data;
-        words = (evo_bytes){0};
-    }
+    if (evo_has_summary(status)) EVO_TRY(evo_json_print_line(summary, true, answer));
     return status;
 }
 
 static evo_status train(start from, const char *text, const evo_train_options *given,
                         char **summary) {
-    static atomic_flag busy = ATOMIC_FLAG_INIT;
-    EVO_IN_C_LOCALE;
-    evo_train_options options = given ? *given : (evo_train_options){0};
+    request asked = {from, text, given ? *given : (evo_train_options){0}};
+    evo_call call = {.lead = lead, .context = &asked, .catch_signals = asked.options.catch_signals};
+    EVO_AUTO(evo_bytes) answer = {0};
+    const evo_plugin *before = evo_host.table;
+    evo_host.table = asked.options.game;
+    evo_status status = evo_call_on_all_ranks(&call, &answer);
+    evo_host.table = before;
     if (summary) *summary = NULL;
-    if (atomic_flag_test_and_set(&busy))
-        return evo_fail(EVO_BAD_INPUT,
-                        "this process is already training; it does one run at a time");
-    __attribute__((unused)) EVO_AUTO(evo_held_streams) streams = evo_hold_closed_streams();
-    evo_host.table = options.game;
-    evo_status status = options.catch_signals ? evo_catch_stop_signals() : EVO_OK;
-    if (status == EVO_OK) {
-        status = take_part(from, text, options, summary);
-        if (options.catch_signals) evo_release_stop_signals();
-    }
-    evo_stop_signal = 0;
-    evo_host.table = NULL;
-    atomic_flag_clear(&busy);
+    if (summary && evo_has_summary(status)) EVO_SWAP(*summary, answer.data);
     return status;
 }
 

@@ -17,7 +17,7 @@ static bool is_a_record(const char *path) {
     static const char *const RECORDS[] = {
         EVO_CONFIG_FILE,    EVO_GIVEN_CONFIG_FILE, EVO_HISTORY_FILE, EVO_CHAMPION_FILE,
         EVO_CHAMPIONS_FILE, EVO_FRONT_FILE,        EVO_RESULT_FILE,  EVO_LOCK_FILE,
-        EVO_IDENTITY_FILE,  EVO_START_FILE};
+        EVO_IDENTITY_FILE,  EVO_START_FILE,        EVO_JOURNAL_FILE};
     evo_path real, checkpoints;
     if (!realpath(path, real.text)) return false;
     if (fnmatch("*/" EVO_CHECKPOINTS_FOLDER "/gen-*.h5", real.text, 0) == 0) return true;

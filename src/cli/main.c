@@ -7,6 +7,7 @@
 #include "common/wording.h"
 #include "master/store/checkpoint.h"
 #include "registry.h"
+#include "worker/serve.h"
 #include "worker/transport/cluster.h"
 
 #include <errno.h>
@@ -26,7 +27,7 @@ static void print_notice(void *context, const char *message) {
 
 /* Rank 0 reports every failure but a worker's losing touch with it. */
 static evo_status serve(void) {
-    evo_status status = evo_serve();
+    evo_status status = evo_serve(NULL);
     evo_set_notice_handler(print_notice, NULL);
     if (status != EVO_OK && *evo_last_error()) print_notice(NULL, evo_last_error());
     return status;

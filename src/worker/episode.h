@@ -44,24 +44,3 @@ typedef struct evo_outcome {
     uint32_t steps; /* filled in by the rollout */
     double reward;  /* the sum of the shaped rewards; filled in by a rollout that is asked to */
 } evo_outcome;
-
-/* Sums over episodes. */
-typedef struct evo_totals {
-    double score, reward, objectives[EVO_MAX_OBJECTIVES];
-    uint64_t steps;
-    uint32_t wins, broken;
-} evo_totals;
-
-/* Always sums a job's episodes in their order, so that the bits do not depend on who played. */
-static inline evo_totals evo_totals_of(const evo_outcome *outcomes, size_t count) {
-    evo_totals totals = {0};
-    for (const evo_outcome *outcome = outcomes; outcome < outcomes + count; outcome++) {
-        totals.score += outcome->score;
-        totals.reward += outcome->reward;
-        for (int i = 0; i < EVO_MAX_OBJECTIVES; i++) totals.objectives[i] += outcome->objectives[i];
-        totals.steps += outcome->steps;
-        totals.wins += (outcome->flags & EVO_WON) != 0;
-        totals.broken += (outcome->flags & EVO_BROKEN) != 0;
-    }
-    return totals;
-}

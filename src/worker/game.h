@@ -73,8 +73,9 @@ struct evo_game {
     void (*reseed)(evo_batch *batch, int lane, uint64_t key);
     /* Adds to value[lane] the reward that is as good as earned, such as for shots in flight. */
     void (*prospects)(const evo_batch *batch, float *value);
-    /* Whether the shape's exam_episodes show the problem solved. Without it, all must be won. */
-    bool (*passed)(const evo_model *model, const evo_outcome *outcomes);
+    /* Whether winning these of the exam_episodes solves the problem. Without it, all must be won.
+     */
+    bool (*passed)(const evo_model *model, const bool *won);
     /* Adds to an empty scene, and sets its size. */
     void (*draw)(const evo_batch *batch, int lane, evo_scene *scene);
     /* The action for the EVO_KEY_* bits that a person holds. */

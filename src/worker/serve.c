@@ -1,31 +1,34 @@
-/* A worker's life: ask for an order, play it, report, and ask again before the lanes run dry. */
+/* A worker asks for a chunk, plays it, and sends the results. It asks for the next one before its
+ * lanes are empty. */
+#include "worker/serve.h"
+
 #include "common/clock.h"
-#include "worker/foreign/guest.h"
+#include "worker/foreign/loader.h"
 #include "worker/rollout/runner.h"
 #include "worker/transport/cluster.h"
 #include "worker/transport/transport.h"
 
 typedef struct server {
     uint32_t epoch;
-    bool asked; /* for an order that has not come yet */
-    evo_model model;
-    evo_runner *runner; /* NULL unless a game is open */
+    bool asked;                  /* for a chunk that has not come yet */
+    evo_model *model, own_model; /* it is the caller's, or else its own */
+    evo_runner *runner;          /* NULL unless a game is open */
     evo_message message;
-    evo_chunk_jobs pieces;
-    evo_bytes report;
+    evo_chunk_jobs jobs;
+    evo_bytes results;
 } server;
 
 static void close_game(server *self) {
     evo_runner_destroy(self->runner);
     self->runner = NULL;
-    evo_model_free(&self->model);
+    evo_model_free(&self->own_model);
 }
 
 static void server_free(server *self) {
     close_game(self);
     evo_message_free(&self->message);
-    free(self->pieces.items);
-    evo_bytes_free(&self->report);
+    free(self->jobs.items);
+    evo_bytes_free(&self->results);
 }
 
 static evo_status tell(const server *self, evo_tag tag, uint32_t value, const char *text) {
@@ -36,22 +39,24 @@ static void forward_notice(void *context, const char *message) {
     (void)tell(context, EVO_TAG_NOTICE, 0, message); /* the next message will meet any failure */
 }
 
-static evo_status open_game(server *self, evo_span body, bool sum_rewards) {
+static evo_status open_game(server *self, evo_span body, unsigned wanted) {
     uint64_t fingerprint;
     EVO_AUTO(evo_json) opening = NULL;
     EVO_TRY(evo_read_part(&body, &fingerprint, sizeof fingerprint));
     EVO_TRY(evo_json_parse(body, &opening));
-    EVO_TRY(evo_model_from_json(&self->model, cJSON_GetObjectItem(opening, "game")));
-    EVO_TRY(evo_guest_keep_scaling(&self->model, cJSON_GetObjectItem(opening, "inputs")));
-    if (self->model.fingerprint && self->model.fingerprint != fingerprint)
+    const cJSON *section = cJSON_GetObjectItem(opening, "game");
+    if (self->model == &self->own_model) EVO_TRY(evo_model_from_json(self->model, section));
+    self->model->fresh = cJSON_IsTrue(cJSON_GetObjectItem(section, "fresh"));
+    EVO_TRY(evo_guest_keep_scaling(self->model, cJSON_GetObjectItem(opening, "inputs")));
+    if (evo_is_plugin(self->model) && self->model->fingerprint != fingerprint)
         return evo_fail(EVO_BAD_INPUT,
                         "the game's code differs from rank 0's; give every node the same file");
-    evo_status status = evo_runner_create(&self->model, sum_rewards, &self->runner);
+    evo_status status = evo_runner_create(self->model, wanted, &self->runner);
     if (status != EVO_OK) close_game(self);
     return status;
 }
 
-static evo_status obey(server *self, evo_message *message) {
+static evo_status handle(server *self, evo_message *message) {
     self->epoch = message->header.epoch;
     self->asked = false;
     switch (message->tag) {
@@ -63,10 +68,9 @@ static evo_status obey(server *self, evo_message *message) {
         if (self->runner) evo_runner_abandon(self->runner);
         return EVO_OK;
     case EVO_TAG_CHUNK:
-        if (!self->runner) return evo_fail(EVO_FAILED, "an order came before its game");
-        EVO_TRY(
-            evo_read_chunk(message->body, self->model.shape.opponent_parameters, &self->pieces));
-        return evo_runner_add(self->runner, message->header, &self->pieces, &message->bytes);
+        if (!self->runner) return evo_fail(EVO_FAILED, "a chunk came before its game");
+        EVO_TRY(evo_read_chunk(message->body, self->model->shape.opponent_parameters, &self->jobs));
+        return evo_runner_add(self->runner, message->header, &self->jobs, &message->bytes);
     default: return evo_fail(EVO_FAILED, "unknown message %d from rank 0", message->tag);
     }
 }
@@ -74,9 +78,9 @@ static evo_status obey(server *self, evo_message *message) {
 static evo_status play_a_moment(server *self) {
     EVO_TRY(evo_runner_advance_far(self->runner));
     for (bool finished;;) {
-        EVO_TRY(evo_runner_collect(self->runner, &self->report, &finished));
+        EVO_TRY(evo_runner_collect(self->runner, &self->results, &finished));
         if (!finished) return EVO_OK;
-        EVO_TRY(evo_transport_send(0, EVO_TAG_RESULTS, &self->report));
+        EVO_TRY(evo_transport_send(0, EVO_TAG_RESULTS, &self->results));
     }
 }
 
@@ -96,7 +100,7 @@ static evo_status serve_until_released(server *self) {
             evo_transport_pause(evo_seconds() - active_at);
             continue;
         }
-        evo_status status = arrived ? obey(self, &self->message) : play_a_moment(self);
+        evo_status status = arrived ? handle(self, &self->message) : play_a_moment(self);
         if (status != EVO_OK) EVO_TRY(pass_on_failure(self, status));
         if (self->runner && !self->asked && evo_runner_has_room(self->runner)) {
             EVO_TRY(tell(self, EVO_TAG_MORE, 0, ""));
@@ -106,8 +110,9 @@ static evo_status serve_until_released(server *self) {
     }
 }
 
-evo_status evo_serve(void) {
+evo_status evo_serve(evo_model *model) {
     EVO_AUTO(server) self = {0};
+    self.model = model ? model : &self.own_model;
     evo_listener before = evo_swap_listener((evo_listener){forward_notice, &self});
     evo_status status = serve_until_released(&self);
     close_game(&self);

@@ -49,16 +49,16 @@ static void make_explorer(const evo_game_shape *shape, evo_bytes *agent) {
     make_layers(shape, agent);
 }
 
-static void save_order(int game, const evo_game_shape *shape, evo_span agent) {
+static void save_chunk(int game, const evo_game_shape *shape, evo_span agent) {
     EVO_AUTO(evo_bytes) input = {0};
     EVO_AUTO_FREE float *opponent = NULL;
     MUST(EVO_NEW(opponent, shape->opponent_parameters));
     evo_episodes episodes = evo_episodes_of(1, EVO_TEST, 0, 3);
-    evo_chunk_job pieces[] = {
-        {agent, {opponent, shape->opponent_parameters * sizeof(float)}, episodes, EVO_TOTALS},
+    evo_chunk_job jobs[] = {
+        {agent, {opponent, shape->opponent_parameters * sizeof(float)}, episodes, EVO_SUMS},
         {agent, {0}, episodes, EVO_TRACES}};
     MUST(evo_bytes_append(&input, &(wire_prefix){.game = game}, sizeof(wire_prefix)));
-    MUST(evo_write_chunk(&input, &(evo_chunk_jobs){pieces, EVO_COUNT(pieces), 0}));
+    MUST(evo_write_chunk(&input, &(evo_chunk_jobs){jobs, EVO_COUNT(jobs), 0}));
     save("wire", &input);
 }
 
@@ -70,7 +70,7 @@ static void save_agents(int game, const evo_config *config) {
         EVO_AUTO(evo_bytes) text = {0};
         EVO_AUTO(evo_json) json = NULL;
         makers[i](&config->model.shape, &agent);
-        save_order(game, &config->model.shape, evo_bytes_span(&agent));
+        save_chunk(game, &config->model.shape, evo_bytes_span(&agent));
         if (makers[i] == make_explorer) continue;
         MUST(evo_agent_file_to_json(config, evo_bytes_span(&agent), 1, (evo_validation){0.5, 1},
                                     &json));

@@ -1,21 +1,22 @@
-/* The input is a wire_prefix, then a worker's result or an order, whose agents are played. */
+/* The input is a wire_prefix, then a worker's result or a chunk, whose agents are played. */
 #include "fuzz.h"
 #include "worker/planner/pupil.h"
 #include "worker/planner/settings.h"
+#include "worker/rollout/columns.h"
 #include "worker/rollout/runner.h"
 
 static void read_result(evo_span message, evo_detail detail, uint32_t episodes) {
-    EVO_AUTO_FREE evo_outcome *outcomes = NULL;
+    EVO_AUTO_FREE double *rows = NULL;
     EVO_AUTO_FREE evo_bytes *traces = NULL;
-    evo_totals totals;
-    MUST(EVO_NEW(outcomes, episodes));
+    enum { WIDTH = 5 };
+    MUST(EVO_NEW(rows, episodes * WIDTH));
     MUST(EVO_NEW(traces, episodes));
-    while (evo_read_result(&message, detail, episodes, &totals, outcomes, traces) == EVO_OK) {
+    while (evo_read_result(&message, detail, episodes, WIDTH, rows, traces) == EVO_OK) {
     }
     for (uint32_t i = 0; i < episodes; i++) evo_bytes_free(&traces[i]);
 }
 
-/* A sound order may ask for hours of planning in one step, which would pass for a hang. */
+/* A sound chunk may ask for hours of planning in one step, which would pass for a hang. */
 static bool plans_at_length(evo_span agent) {
     evo_planner_settings settings;
     if (evo_agent_kind_of(agent) == EVO_AGENT_PUPIL)
@@ -24,14 +25,14 @@ static bool plans_at_length(evo_span agent) {
            1.0 * settings.horizon * settings.population * settings.generations > 2e4;
 }
 
-static void play_a_moment(const evo_model *model, const evo_chunk_jobs *pieces) {
-    for (size_t i = 0; i < pieces->count; i++)
-        if (plans_at_length(pieces->items[i].agent)) return;
+static void play_a_moment(const evo_model *model, const evo_chunk_jobs *jobs) {
+    for (size_t i = 0; i < jobs->count; i++)
+        if (plans_at_length(jobs->items[i].agent)) return;
     EVO_AUTO(evo_bytes) report = {0};
     evo_runner *runner;
     bool finished = false;
-    MUST(evo_runner_create(model, true, &runner));
-    evo_status status = evo_runner_add(runner, (evo_header){0}, pieces, NULL);
+    MUST(evo_runner_create(model, EVO_WANT_REWARD, &runner));
+    evo_status status = evo_runner_add(runner, (evo_header){0}, jobs, NULL);
     for (int i = 0; i < 5 && status == EVO_OK && !finished; i++) {
         status = evo_runner_advance(runner);
         if (status == EVO_OK) MUST(evo_runner_collect(runner, &report, &finished));
@@ -40,13 +41,13 @@ static void play_a_moment(const evo_model *model, const evo_chunk_jobs *pieces) 
     evo_runner_destroy(runner);
 }
 
-static void obey_order(evo_span message, const evo_game *game) {
+static void play_chunk(evo_span message, const evo_game *game) {
     EVO_AUTO(evo_model) model = {0};
-    evo_chunk_jobs pieces = {0};
+    evo_chunk_jobs jobs = {0};
     if (open_default(game, &model) &&
-        evo_read_chunk(message, model.shape.opponent_parameters, &pieces) == EVO_OK)
-        play_a_moment(&model, &pieces);
-    free(pieces.items);
+        evo_read_chunk(message, model.shape.opponent_parameters, &jobs) == EVO_OK)
+        play_a_moment(&model, &jobs);
+    free(jobs.items);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -60,6 +61,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (prefix->is_result)
         read_result(message, prefix->detail % (EVO_TRACES + 1), 1 + prefix->episodes % 8);
     else
-        obey_order(message, evo_game_at(prefix->game % games));
+        play_chunk(message, evo_game_at(prefix->game % games));
     return 0;
 }

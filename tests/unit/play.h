@@ -13,3 +13,12 @@ static inline evo_status play_job(const evo_model *model, evo_running_job *task)
     evo_rollout_destroy(rollout);
     return status;
 }
+
+static inline evo_outcome sum_of(const evo_outcome *outcomes, size_t count) {
+    evo_outcome sum = {0};
+    for (size_t i = 0; i < count; i++) {
+        sum.score += outcomes[i].score;
+        sum.steps += outcomes[i].steps;
+    }
+    return sum;
+}

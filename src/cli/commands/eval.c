@@ -7,17 +7,16 @@
 #include <stdio.h>
 
 /* As in a run's test, the baselines say what a failed episode counts as. */
-static evo_status play(const evo_config *config, evo_submission *round, evo_score *score) {
-    const evo_job *job = round->jobs;
+static evo_status play(const evo_config *config, evo_submission *submission, evo_score *score) {
+    const evo_job *job = submission->jobs;
     evo_evaluator *evaluator;
     double worst = NAN;
     EVO_TRY(evo_evaluator_create(&config->model, (evo_evaluator_options){0}, &evaluator));
-    evo_status status = evo_evaluator_play(evaluator, round, (evo_evaluator_hooks){0});
-    if (status == EVO_OK && job->totals.broken)
-        status =
-            evo_find_baselines_worst(job->episodes, evaluator, (evo_evaluator_hooks){0}, &worst);
+    evo_status status = evo_evaluator_play(evaluator, submission);
+    if (status == EVO_OK && job->sums[EVO_COLUMN_FAILED] > 0)
+        status = evo_find_baselines_worst(job->episodes, evaluator, &worst);
     evo_evaluator_destroy(evaluator);
-    if (status == EVO_OK) *score = evo_score_of(job->outcomes, job->episodes.count, worst);
+    if (status == EVO_OK) *score = evo_score_of(submission, 0, worst);
     return status;
 }
 
@@ -34,16 +33,16 @@ static evo_status eval(const evo_arguments *arguments, cJSON *output) {
         evo_option_integer(arguments, "seed", 0, (int64_t)EVO_MAX_LONG, &evaluation->test_seed));
     evaluation->test_episodes = (int)episodes;
 
-    EVO_AUTO(evo_submission) round = {0};
-    EVO_TRY(evo_submission_add_scored(&round, evo_bytes_span(&source.agent),
-                                      evo_test_episodes(&source.config)));
+    EVO_AUTO(evo_submission) submission = {0};
+    EVO_TRY(evo_submission_add_agent(&submission, evo_bytes_span(&source.agent),
+                                     evo_test_episodes(&source.config), EVO_ROWS));
     if (source.opponent.size) {
-        EVO_TRY(evo_blobs_add(&round.opponents, evo_bytes_span(&source.opponent)));
-        round.jobs[0].opponent = 0;
+        EVO_TRY(evo_blobs_add(&submission.parameters, evo_bytes_span(&source.opponent)));
+        submission.jobs[0].parameters = 0;
     }
     double began = evo_seconds();
     evo_score score;
-    EVO_TRY(play(&source.config, &round, &score));
+    EVO_TRY(play(&source.config, &submission, &score));
     EVO_TRY(evo_json_add_text(output, "game", evo_model_title(&source.config.model)));
     EVO_TRY(evo_score_to_json(&score, &source.config.model.shape, output));
     EVO_TRY(evo_identity_add_repeatable(source.config.identity, output));

@@ -5,6 +5,7 @@
 void evo_champion_free(evo_champion *champion) {
     evo_bytes_free(&champion->agent);
     evo_blobs_free(&champion->challengers);
+    evo_submission_free(&champion->submission);
     free(champion->results);
 }
 
@@ -45,29 +46,33 @@ evo_status evo_champion_load(evo_champion *champion, const evo_state *state) {
     return evo_state_get_blobs(state, "challengers", &champion->challengers);
 }
 
-evo_status evo_champion_add_jobs(const evo_champion *champion, const evo_config *config,
-                                 evo_submission *round) {
+evo_status evo_champion_submit(evo_champion *champion, const evo_config *config,
+                               evo_evaluator *evaluator) {
     evo_episodes episodes =
         evo_episodes_of(config->seed, EVO_VALIDATION, 0, config->evaluation.validation_episodes);
+    evo_submission *submission = &champion->submission;
+    evo_submission_clear_jobs(submission);
+    evo_blobs_clear(&submission->agents);
     if (champion->outdated)
-        EVO_TRY(evo_submission_add_scored(round, evo_bytes_span(&champion->agent), episodes));
+        EVO_TRY(evo_submission_add_agent(submission, evo_bytes_span(&champion->agent), episodes,
+                                         EVO_ROWS));
     for (size_t i = 0; i < champion->challengers.count; i++)
-        EVO_TRY(
-            evo_submission_add_scored(round, evo_blobs_at(&champion->challengers, i), episodes));
-    return EVO_OK;
+        EVO_TRY(evo_submission_add_agent(submission, evo_blobs_at(&champion->challengers, i),
+                                         episodes, EVO_ROWS));
+    EVO_TRY(EVO_RESERVE(champion->results, champion->capacity, submission->count));
+    return evo_evaluator_submit(evaluator, submission);
 }
 
-evo_status evo_champion_take_results(evo_champion *champion, const evo_submission *round,
-                                     evo_evaluator *evaluator, evo_evaluator_hooks hooks) {
-    size_t count = champion->outdated + champion->challengers.count;
-    EVO_TRY(EVO_RESERVE(champion->results, champion->capacity, count));
-    for (size_t i = 0; i < count; i++) {
-        const evo_job *job = &round->jobs[i];
-        if (job->totals.broken && !champion->knows_worst) {
-            EVO_TRY(evo_find_baselines_worst(job->episodes, evaluator, hooks, &champion->worst));
+evo_status evo_champion_collect(evo_champion *champion, evo_evaluator *evaluator) {
+    evo_submission *submission = &champion->submission;
+    EVO_TRY(evo_evaluator_collect(evaluator, submission));
+    for (size_t i = 0; i < submission->count; i++) {
+        const evo_job *job = &submission->jobs[i];
+        if (job->sums[EVO_COLUMN_FAILED] > 0 && !champion->knows_worst) {
+            EVO_TRY(evo_find_baselines_worst(job->episodes, evaluator, &champion->worst));
             champion->knows_worst = true;
         }
-        evo_score score = evo_score_of(job->outcomes, job->episodes.count, champion->worst);
+        evo_score score = evo_score_of(submission, i, champion->worst);
         champion->results[i] = (evo_validation){score.mean, score.failed};
     }
     return EVO_OK;
@@ -97,13 +102,11 @@ evo_status evo_champion_judge(evo_champion *champion, uint64_t bred) {
 }
 
 evo_status evo_champion_settle(evo_champion *champion, const evo_config *config, uint64_t bred,
-                               evo_evaluator *evaluator, evo_evaluator_hooks hooks) {
-    EVO_AUTO(evo_submission) round = {0};
-    EVO_TRY(evo_champion_add_jobs(champion, config, &round));
-    if (!round.count) return EVO_OK;
-    EVO_TRY(evo_evaluator_play(evaluator, &round, hooks));
-    EVO_TRY(evo_champion_take_results(champion, &round, evaluator, hooks));
-    /* A solver is the only challenger, and takes the title whatever its score. */
+                               evo_evaluator *evaluator) {
+    if (!champion->outdated && !champion->challengers.count) return EVO_OK;
+    EVO_TRY(evo_champion_submit(champion, config, evaluator));
+    EVO_TRY(evo_champion_collect(champion, evaluator));
+    /* A solver is the only challenger, and becomes champion whatever its score. */
     if (champion->solver) champion->agent.size = 0;
     return evo_champion_judge(champion, bred);
 }

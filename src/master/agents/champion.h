@@ -15,7 +15,8 @@ typedef struct evo_champion {
     bool solver; /* the one challenger passed the problem's own success test */
 
     /* Not saved. */
-    evo_validation *results; /* of the latest validation's jobs */
+    evo_submission submission; /* of the latest validation */
+    evo_validation *results;   /* of its jobs */
     size_t capacity;
     bool knows_worst;
     double worst; /* that the baselines score in a validation episode */
@@ -25,16 +26,15 @@ void evo_champion_free(evo_champion *champion);
 evo_status evo_champion_save(const evo_champion *champion, evo_state *state);
 evo_status evo_champion_load(evo_champion *champion, const evo_state *state);
 
-/* Adds a job for each agent that awaits validation, to a round that has no job yet. */
-evo_status evo_champion_add_jobs(const evo_champion *champion, const evo_config *config,
-                                 evo_submission *round);
-/* Scores those jobs once they are played. The first failed episode has the baselines play too. */
-evo_status evo_champion_take_results(evo_champion *champion, const evo_submission *round,
-                                     evo_evaluator *evaluator, evo_evaluator_hooks hooks);
-/* Then crowns the best challenger, bred in generation `bred`, if it beats the champion. The
- * challengers are dismissed. */
+/* Submits a job for each agent that awaits validation. */
+evo_status evo_champion_submit(evo_champion *champion, const evo_config *config,
+                               evo_evaluator *evaluator);
+/* Collects and scores them. The first failed episode has the baselines play too. */
+evo_status evo_champion_collect(evo_champion *champion, evo_evaluator *evaluator);
+/* Then makes the best challenger, bred in generation `bred`, the champion if it beats the present
+ * one. No challengers are left. */
 evo_status evo_champion_judge(evo_champion *champion, uint64_t bred);
 
-/* All three, in a round of their own. */
+/* All three, for the challengers that are left when a run ends. */
 evo_status evo_champion_settle(evo_champion *champion, const evo_config *config, uint64_t bred,
-                               evo_evaluator *evaluator, evo_evaluator_hooks hooks);
+                               evo_evaluator *evaluator);

@@ -137,8 +137,7 @@ static evo_status take_champion(evo_source *source, const evo_state *state, cons
     evo_evaluator *evaluator;
     EVO_TRY(
         evo_evaluator_create(&trained->model, (evo_evaluator_options){.alone = true}, &evaluator));
-    evo_status status = evo_champion_settle(&champion, trained, source->generation, evaluator,
-                                            (evo_evaluator_hooks){0});
+    evo_status status = evo_champion_settle(&champion, trained, source->generation, evaluator);
     evo_evaluator_destroy(evaluator);
     EVO_TRY(status);
     source->generation = champion.bred;

@@ -1,5 +1,6 @@
 #include "master/config/identity.h"
 
+#include "build_id.h"
 #include "master/config/changes.h"
 #include "master/store/checkpoint.h"
 #include "master/store/layout.h"
@@ -226,4 +227,18 @@ evo_status evo_identity_add_to_agent_file(const cJSON *identity, cJSON *file) {
     while (cJSON_GetArraySize(samples) > SAMPLES_IN_AGENT_FILE)
         cJSON_DeleteItemFromArray(samples, SAMPLES_IN_AGENT_FILE);
     return evo_json_add(file, AGENT_FILE_KEY, copy);
+}
+
+evo_status evo_identity_hash(const evo_config *config, uint64_t *hash) {
+    EVO_AUTO(evo_json) json = NULL;
+    EVO_AUTO(evo_bytes) text = {0};
+    EVO_TRY(evo_json_new_object(&json));
+    EVO_TRY(evo_identity_add_to_agent_file(config->identity, json));
+    cJSON_DeleteItemFromObject(json->child, "name");
+    EVO_TRY(evo_json_add(json, "fresh", cJSON_CreateBool(config->model.fresh)));
+    if (evo_guest_scales(&config->model))
+        EVO_TRY(evo_json_add(json, "inputs", evo_guest_input_names(&config->model)));
+    EVO_TRY(evo_json_print(json, false, &text));
+    *hash = evo_hash(EVO_BUILD_ID, text.data, text.size);
+    return EVO_OK;
 }

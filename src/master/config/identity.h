@@ -43,5 +43,8 @@ bool evo_identity_is_repeatable(const cJSON *identity);
 /* Adds "repeatable" to a summary: null if a user's game has not had the check. */
 evo_status evo_identity_add_repeatable(const cJSON *identity, cJSON *summary);
 
+/* Of all that decides an episode besides its job: the identity, the scaling and this build. */
+evo_status evo_identity_hash(const evo_config *config, uint64_t *hash);
+
 /* A copy for an agent's file, with only the samples that every replay check plays. */
 evo_status evo_identity_add_to_agent_file(const cJSON *identity, cJSON *file);

@@ -1,129 +1,126 @@
 #include "master/evaluator/chunk.h"
 
-static evo_span agent_of(const evo_submission *round, size_t job) {
-    return evo_blobs_at(&round->agents, round->jobs[job].agent);
+static evo_span agent_of(const evo_submission *submission, size_t job) {
+    return evo_blobs_at(&submission->agents, submission->jobs[job].agent);
 }
 
 /* An unknown kind gets as far as a rollout, which refuses it. */
-static evo_agent_kind kind_of(const evo_submission *round, size_t job) {
-    evo_agent_kind kind = evo_agent_kind_of(agent_of(round, job));
+static evo_agent_kind kind_of(const evo_submission *submission, size_t job) {
+    evo_agent_kind kind = evo_agent_kind_of(agent_of(submission, job));
     return (unsigned)kind < EVO_AGENT_KINDS ? kind : EVO_AGENT_NONE;
 }
 
-static void skip_spent_jobs(evo_backlog *backlog) {
-    const evo_submission *round = backlog->round;
-    while (backlog->job < round->count &&
-           backlog->skipped == round->jobs[backlog->job].episodes.count) {
-        backlog->job++;
-        backlog->skipped = 0;
-    }
+static uint32_t left_in_job(const evo_chunk *next) {
+    return next->submission->jobs[next->job].episodes.count - next->skipped;
 }
 
-void evo_backlog_start(evo_backlog *backlog, evo_submission *round) {
-    evo_submission_clear_results(round);
-    *backlog = (evo_backlog){.round = round};
-    for (size_t job = 0; job < round->count; job++) {
-        uint32_t episodes = round->jobs[job].episodes.count;
+/* `episodes` are all of the next job. */
+static void advance(evo_backlog *backlog, uint32_t episodes) {
+    evo_chunk *next = &backlog->next;
+    backlog->episodes -= episodes;
+    backlog->episodes_by_kind[next->kind] -= episodes;
+    next->position += episodes;
+    next->skipped += episodes;
+    if (!backlog->episodes) return;
+    for (; !left_in_job(next); next->skipped = 0) next->job++;
+    next->kind = kind_of(next->submission, next->job);
+}
+
+void evo_backlog_start(evo_backlog *backlog, evo_submission *submission) {
+    *backlog = (evo_backlog){.next.submission = submission};
+    for (size_t job = 0; job < submission->count; job++) {
+        uint32_t episodes = submission->jobs[job].episodes.count;
         backlog->episodes += episodes;
-        backlog->episodes_by_kind[kind_of(round, job)] += episodes;
-        if (episodes == 0) round->jobs[job].totals = (evo_totals){0};
+        backlog->episodes_by_kind[kind_of(submission, job)] += episodes;
     }
-    skip_spent_jobs(backlog);
+    advance(backlog, 0);
 }
 
 evo_span evo_backlog_next_agent(const evo_backlog *backlog) {
-    return agent_of(backlog->round, backlog->job);
+    return agent_of(backlog->next.submission, backlog->next.job);
 }
 
-evo_agent_kind evo_backlog_next_kind(const evo_backlog *backlog) {
-    return kind_of(backlog->round, backlog->job);
-}
-
-evo_chunk evo_backlog_cut(evo_backlog *backlog, uint32_t episodes, size_t bytes) {
-    evo_chunk chunk = {backlog->job, backlog->skipped, 0, evo_backlog_next_kind(backlog)};
-    uint32_t most = EVO_MIN(episodes + episodes / 2, EVO_MAX_CHUNK_EPISODES);
+evo_chunk evo_backlog_cut(evo_backlog *backlog, uint32_t episodes, uint64_t limit, size_t bytes) {
+    evo_chunk chunk = backlog->next;
+    uint32_t most =
+        (uint32_t)EVO_MIN(EVO_MIN(episodes + episodes / 2, EVO_MAX_CHUNK_EPISODES), limit);
+    episodes = EVO_MIN(episodes, most);
     evo_span previous = {0};
     size_t size = 0;
     do {
         evo_span agent = evo_backlog_next_agent(backlog);
-        uint32_t left = backlog->round->jobs[backlog->job].episodes.count - backlog->skipped;
+        uint32_t left = left_in_job(&backlog->next);
         bool fits = left <= most - chunk.episodes;
         size += sizeof(evo_chunk_job) + (agent.data == previous.data ? 0 : agent.size);
         previous = agent;
         if (chunk.episodes && (size > bytes || (!fits && 2 * chunk.episodes >= episodes))) break;
-        uint32_t taken = fits ? left : EVO_MIN(episodes, most) - chunk.episodes;
+        uint32_t taken = fits ? left : episodes - chunk.episodes;
         chunk.episodes += taken;
-        backlog->skipped += taken;
-        backlog->episodes -= taken;
-        skip_spent_jobs(backlog);
-    } while (chunk.episodes < episodes && backlog->episodes &&
-             evo_backlog_next_kind(backlog) == chunk.kind);
-    backlog->episodes_by_kind[chunk.kind] -= chunk.episodes;
+        advance(backlog, taken);
+    } while (chunk.episodes < episodes && backlog->episodes && backlog->next.kind == chunk.kind);
+    return chunk;
+}
+
+evo_chunk evo_backlog_take(evo_backlog *backlog, uint32_t episodes) {
+    evo_chunk chunk = backlog->next;
+    for (uint32_t taken; chunk.episodes < episodes; chunk.episodes += taken)
+        advance(backlog, taken = EVO_MIN(left_in_job(&backlog->next), episodes - chunk.episodes));
     return chunk;
 }
 
 /* The episodes that one job has in a chunk. */
-typedef struct slice {
+typedef struct job_range {
     evo_job *job;
     uint32_t skipped, count;
     evo_detail detail;
-} slice;
+} job_range;
 
-/* Takes the first slice off a chunk that has episodes. */
-static inline slice take_slice(const evo_submission *round, evo_chunk *chunk) {
-    while (round->jobs[chunk->job].episodes.count == 0) chunk->job++;
-    evo_job *job = &round->jobs[chunk->job++];
-    slice part = {job, chunk->skipped, job->episodes.count - chunk->skipped, job->detail};
-    part.count = EVO_MIN(part.count, chunk->episodes);
-    /* Adding partial sums would make the last bits depend on where the job was split. */
-    if (part.count < job->episodes.count) part.detail = EVO_MAX(part.detail, EVO_OUTCOMES);
+/* Takes the first job off a chunk that has episodes. */
+static inline job_range take_job(evo_chunk *chunk) {
+    while (!left_in_job(chunk)) chunk->job++;
+    job_range range = {.skipped = chunk->skipped,
+                       .count = EVO_MIN(left_in_job(chunk), chunk->episodes)};
+    range.job = &chunk->submission->jobs[chunk->job++];
+    /* A split job comes back as rows: adding partial sums would make the last bits depend on where
+     * it was split. */
+    range.detail = range.count < range.job->episodes.count ? EVO_MAX(range.job->detail, EVO_ROWS)
+                                                           : range.job->detail;
     chunk->skipped = 0;
-    chunk->episodes -= part.count;
-    return part;
+    chunk->episodes -= range.count;
+    return range;
 }
 
-evo_status evo_chunk_list_jobs(const evo_submission *round, evo_chunk chunk,
-                               evo_chunk_jobs *pieces) {
-    for (pieces->count = 0; chunk.episodes;) {
-        slice part = take_slice(round, &chunk);
-        EVO_TRY(EVO_RESERVE(pieces->items, pieces->capacity, pieces->count + 1));
-        evo_chunk_job *piece = &pieces->items[pieces->count++];
-        *piece = (evo_chunk_job){
-            .agent = evo_blobs_at(&round->agents, part.job->agent),
-            .episodes = part.job->episodes,
-            .detail = part.detail,
+evo_status evo_chunk_list_jobs(evo_chunk chunk, evo_chunk_jobs *jobs) {
+    const evo_submission *submission = chunk.submission;
+    for (jobs->count = 0; chunk.episodes;) {
+        job_range range = take_job(&chunk);
+        EVO_TRY(EVO_RESERVE(jobs->items, jobs->capacity, jobs->count + 1));
+        evo_chunk_job *job = &jobs->items[jobs->count++];
+        *job = (evo_chunk_job){
+            .agent = evo_blobs_at(&submission->agents, range.job->agent),
+            .episodes = range.job->episodes,
+            .detail = range.detail,
         };
-        piece->episodes.first += part.skipped;
-        piece->episodes.count = part.count;
-        if (part.job->opponent != EVO_NO_OPPONENT)
-            piece->opponent = evo_blobs_at(&round->opponents, part.job->opponent);
+        job->episodes.first += range.skipped;
+        job->episodes.count = range.count;
+        if (range.job->parameters != EVO_NO_PARAMETERS)
+            job->parameters = evo_blobs_at(&submission->parameters, range.job->parameters);
     }
     return EVO_OK;
 }
 
-evo_status evo_chunk_accept(evo_submission *round, evo_chunk chunk, evo_span results) {
+evo_status evo_chunk_accept(evo_chunk chunk, evo_span results) {
+    size_t width = chunk.submission->columns.width;
     while (chunk.episodes) {
-        slice part = take_slice(round, &chunk);
-        evo_job *job = part.job;
-        if (part.detail >= EVO_OUTCOMES && !job->outcomes)
-            EVO_TRY(EVO_NEW(job->outcomes, job->episodes.count));
-        if (part.detail == EVO_TRACES && !job->traces)
+        job_range range = take_job(&chunk);
+        evo_job *job = range.job;
+        if (range.detail >= EVO_ROWS && !job->rows)
+            EVO_TRY(EVO_NEW(job->rows, job->episodes.count * width));
+        if (range.detail == EVO_TRACES && !job->traces)
             EVO_TRY(EVO_NEW(job->traces, job->episodes.count));
-        EVO_TRY(evo_read_result(&results, part.detail, part.count, &job->totals,
-                                job->outcomes ? job->outcomes + part.skipped : NULL,
-                                job->traces ? job->traces + part.skipped : NULL));
+        EVO_TRY(evo_read_result(&results, range.detail, range.count, (int)width,
+                                job->rows ? job->rows + range.skipped * width : job->sums,
+                                job->traces ? job->traces + range.skipped : NULL));
     }
-    return results.size ? evo_fail(EVO_FAILED, "a report has more results than were ordered")
-                        : EVO_OK;
-}
-
-void evo_submission_sum_up(evo_submission *round) {
-    for (size_t i = 0; i < round->count; i++) {
-        evo_job *job = &round->jobs[i];
-        if (!job->outcomes) continue;
-        job->totals = evo_totals_of(job->outcomes, job->episodes.count);
-        if (job->detail > EVO_TOTALS) continue;
-        free(job->outcomes);
-        job->outcomes = NULL;
-    }
+    return results.size ? evo_fail(EVO_FAILED, "a chunk has more results than jobs") : EVO_OK;
 }

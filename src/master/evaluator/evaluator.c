@@ -1,39 +1,39 @@
-/* Who plays what. Ranks pull chunks, which shrink as the round runs out so that all end together.
- * Once none is left, idle ranks play the chunks that are late. */
+/* Who plays what. Ranks ask for chunks, which shrink as the work runs out so that all end together.
+ * Once none is left, idle ranks play copies of the chunks that are late. */
 #include "master/evaluator/evaluator.h"
 
 #include "common/clock.h"
 #include "common/heartbeat.h"
+#include "common/signals.h"
 #include "master/evaluator/in_flight.h"
-#include "master/evaluator/pace.h"
+#include "master/evaluator/pending.h"
 #include "master/evaluator/workers.h"
 #include "worker/transport/cluster.h"
 
 enum {
     FEW_RANKS = 32,          /* with more, rank 0 does best to only hand out work */
-    ORDER_BYTES = 60 * 1000, /* MPI sends up to 64 KB over TCP without waiting for the receiver */
-    LONE_CHUNK_EPISODES = 1024,
-    MESSAGES_A_CHUNK = 2, /* from its worker */
+    CHUNK_BYTES = 60 * 1000, /* MPI sends up to 64 KB over TCP without waiting for the receiver */
+    MESSAGES_A_CHUNK = 2,    /* from its worker */
 };
 
 /* A rank's recent chunks: how long a usual rank would have taken, and how long it took. */
-typedef struct track_record {
+typedef struct rank_speed {
     double usual, taken;
     uint32_t newest_episodes;
-} track_record;
+} rank_speed;
 
 struct evo_evaluator {
     const evo_model *model;
+    evo_columns columns;
     evo_workers workers;
-    track_record *records; /* [workers.size] */
-    evo_pace paces[EVO_AGENT_KINDS];
+    evo_pending pending;
     evo_in_flight in_flight;
-    evo_chunk_jobs pieces;
-    double message_seconds; /* that rank 0 has lately needed to hear and answer a worker */
+    evo_chunk_jobs jobs;
 
-    /* Of the round in play. */
-    evo_backlog backlog;
-    bool kept_home; /* it is too short to share */
+    rank_speed *speeds; /* [workers.size] */
+    evo_pace paces[EVO_AGENT_KINDS];
+    double message_seconds; /* that rank 0 has lately needed to hear and answer a worker */
+    bool unshared;          /* the work is too short to be worth its messages */
     double now, heard_at, late_check_at;
 };
 
@@ -44,9 +44,10 @@ evo_status evo_evaluator_create(const evo_model *model, evo_evaluator_options op
     *evaluator = NULL;
     EVO_TRY(EVO_NEW(self, 1));
     self->model = model;
-    evo_status status = EVO_NEW(self->records, size);
-    if (status == EVO_OK)
-        status = evo_workers_init(&self->workers, size, model, options.sum_rewards);
+    self->columns = evo_columns_for(model, options.wanted);
+    self->pending = (evo_pending){.journal = options.journal, .game_hash = options.game_hash};
+    evo_status status = EVO_NEW(self->speeds, size);
+    if (status == EVO_OK) status = evo_workers_init(&self->workers, size, model, options.wanted);
     if (status == EVO_OK)
         *evaluator = self;
     else
@@ -54,98 +55,108 @@ evo_status evo_evaluator_create(const evo_model *model, evo_evaluator_options op
     return status;
 }
 
-void evo_evaluator_destroy(evo_evaluator *evaluator) {
-    if (!evaluator) return;
-    evo_workers_free(&evaluator->workers);
-    evo_in_flight_free(&evaluator->in_flight);
-    free(evaluator->records);
-    free(evaluator->pieces.items);
-    free(evaluator);
+void evo_evaluator_destroy(evo_evaluator *self) {
+    if (!self) return;
+    for (int kind = 0; kind < EVO_AGENT_KINDS; kind++)
+        evo_cluster_allow_steps_of(self->paces[kind].longest_stretch);
+    evo_workers_free(&self->workers);
+    evo_in_flight_free(&self->in_flight);
+    free(self->pending.items);
+    free(self->speeds);
+    free(self->jobs.items);
+    free(self);
 }
 
-/* Handing out. */
+bool evo_evaluator_saw_mismatch(const evo_evaluator *self) { return self->in_flight.mismatches; }
 
-static evo_status lend(evo_evaluator *self, uint32_t id, int rank) {
-    evo_chunk chunk = self->in_flight.loans[id].chunk;
-    track_record *record = &self->records[rank];
-    uint32_t ahead = self->workers.members[rank].held ? record->newest_episodes : 0;
-    record->newest_episodes = chunk.episodes;
-    evo_in_flight_lend(&self->in_flight, id, rank, self->now, ahead);
-    EVO_TRY(evo_chunk_list_jobs(self->backlog.round, chunk, &self->pieces));
-    return evo_workers_order(&self->workers, rank, id, &self->pieces);
+/* Sending chunks. */
+
+static evo_status send_chunk(evo_evaluator *self, uint32_t id, int rank) {
+    evo_chunk chunk = self->in_flight.chunks[id].chunk;
+    rank_speed *speed = &self->speeds[rank];
+    uint32_t ahead = self->workers.ranks[rank].held ? speed->newest_episodes : 0;
+    speed->newest_episodes = chunk.episodes;
+    evo_in_flight_note_sent(&self->in_flight, id, rank, self->now, ahead);
+    EVO_TRY(evo_chunk_list_jobs(chunk, &self->jobs));
+    return evo_workers_send(&self->workers, rank, id, &self->jobs);
 }
 
 /* Rank 0 answers no worker in the middle of a step, so it plays only if their chunks of this many
  * episodes outlast its steps, or if they have all fallen silent. */
-static bool home_may_play(const evo_evaluator *self, const evo_pace *pace, uint32_t episodes) {
-    if (self->workers.size == 1 || self->kept_home) return true;
+static bool rank_0_may_play(const evo_evaluator *self, const evo_pace *pace, uint32_t episodes) {
+    if (self->workers.size == 1 || self->unshared) return true;
     if (self->now - self->heard_at > evo_pace_patience(pace, 2 * (uint64_t)episodes)) return true;
     if (self->workers.size > FEW_RANKS) return false;
     return !pace->slow || 2 * pace->longest_stretch < evo_pace_seconds(pace, episodes);
 }
 
-static double speed_of(const track_record *record) {
+static double relative_speed(const rank_speed *speed) {
     const double NOISE = 1.5; /* chunks differ in cost, which is not their rank's doing */
-    return record->taken > NOISE * record->usual ? NOISE * record->usual / record->taken : 1;
+    return speed->taken > NOISE * speed->usual ? NOISE * speed->usual / speed->taken : 1;
 }
 
 /* Gives the rank the next chunk, if it should have one. */
 static evo_status offer(evo_evaluator *self, int rank) {
-    const evo_worker *member = &self->workers.members[rank];
-    evo_backlog *backlog = &self->backlog;
-    if (!member->has_room || !backlog->episodes || (self->kept_home && rank > 0)) return EVO_OK;
-    evo_agent_kind kind = evo_backlog_next_kind(backlog);
+    const evo_worker *worker = &self->workers.ranks[rank];
+    if (!worker->has_room || (self->unshared && rank > 0)) return EVO_OK;
+    evo_pending_submission *next = evo_pending_next(&self->pending);
+    if (!next) return EVO_OK;
+    evo_agent_kind kind = next->backlog.next.kind;
     evo_pace *pace = &self->paces[kind];
-    if (!pace->width) EVO_TRY(evo_pace_init(pace, self->model, evo_backlog_next_agent(backlog)));
+    if (!pace->width)
+        EVO_TRY(evo_pace_init(pace, self->model, evo_backlog_next_agent(&next->backlog)));
 
-    uint64_t left = backlog->episodes_by_kind[kind];
-    uint32_t episodes = LONE_CHUNK_EPISODES;
-    if (self->workers.size > 1 && !self->kept_home) {
-        episodes = evo_pace_chunk(pace, left, self->workers.size, speed_of(&self->records[rank]),
-                                  MESSAGES_A_CHUNK * self->message_seconds);
+    uint32_t episodes = evo_pace_lone_chunk(pace), id;
+    if (self->workers.size > 1 && !self->unshared) {
+        uint64_t left = evo_pending_unsent(&self->pending, kind);
+        episodes =
+            evo_pace_chunk(pace, left, self->workers.size, relative_speed(&self->speeds[rank]),
+                           MESSAGES_A_CHUNK * self->message_seconds);
         /* The last long episodes go to whoever is free first. */
-        if (pace->slow && member->held && left < 2 * (uint64_t)self->workers.size) return EVO_OK;
+        if (pace->slow && worker->held && left < 2 * (uint64_t)self->workers.size) return EVO_OK;
     }
-    if (rank == 0 && !home_may_play(self, pace, episodes)) return EVO_OK;
+    if (rank == 0 && !rank_0_may_play(self, pace, episodes)) return EVO_OK;
 
-    uint32_t id;
-    evo_chunk chunk = evo_backlog_cut(backlog, episodes, rank ? ORDER_BYTES : SIZE_MAX);
-    EVO_TRY(evo_in_flight_open(&self->in_flight, chunk, &id));
-    return lend(self, id, rank);
+    evo_chunk chunk;
+    EVO_TRY(evo_pending_cut(next, episodes, rank ? CHUNK_BYTES : SIZE_MAX, &chunk));
+    EVO_TRY(evo_in_flight_add(&self->in_flight, chunk, &id));
+    return send_chunk(self, id, rank);
 }
 
-static bool is_idle(const evo_worker *member) { return member->has_room && !member->held; }
+static bool is_idle(const evo_worker *worker) { return worker->has_room && !worker->held; }
 
-static evo_status lend_late_chunks(evo_evaluator *self) {
+static evo_status resend_late_chunks(evo_evaluator *self) {
     const double CHECK_SECONDS = 1e-3;
-    if (self->backlog.episodes || self->now < self->late_check_at) return EVO_OK;
+    if (self->now < self->late_check_at || evo_pending_next(&self->pending)) return EVO_OK;
     self->late_check_at = self->now + CHECK_SECONDS;
     int rank = self->workers.size - 1;
     for (uint32_t id = 0; evo_in_flight_find_late(&self->in_flight, self->paces, self->now, &id);
          id++) {
-        while (rank >= 0 && !is_idle(&self->workers.members[rank])) rank--;
+        while (rank >= 0 && !is_idle(&self->workers.ranks[rank])) rank--;
         if (rank < 0) break;
-        const evo_sent_chunk *loan = &self->in_flight.loans[id];
-        if (rank > 0 || home_may_play(self, &self->paces[loan->chunk.kind], loan->chunk.episodes))
-            EVO_TRY(lend(self, id, rank));
+        evo_chunk chunk = self->in_flight.chunks[id].chunk;
+        if (rank > 0 || rank_0_may_play(self, &self->paces[chunk.kind], chunk.episodes))
+            EVO_TRY(send_chunk(self, id, rank));
     }
     return EVO_OK;
 }
 
-/* Taking in. */
+/* Receiving results. */
 
 static evo_status take_results(evo_evaluator *self, const evo_event *event) {
     const double KEPT = 0.75;
-    evo_sent_chunk loan;
-    EVO_TRY(evo_in_flight_settle(&self->in_flight, event->id, event->rank, event->results,
-                                 self->backlog.round, &loan));
-    evo_pace *pace = &self->paces[loan.chunk.kind];
-    /* A rank that lost the race says more about itself than about the game. */
-    if (!loan.settled) evo_pace_record(pace, loan.chunk.episodes, event->timing);
-    track_record *record = &self->records[event->rank];
-    record->usual = KEPT * record->usual + evo_pace_seconds(pace, loan.chunk.episodes);
-    record->taken = KEPT * record->taken + event->timing.playing;
-    return EVO_OK;
+    evo_sent_chunk sent;
+    EVO_TRY(
+        evo_in_flight_note_answer(&self->in_flight, event->id, event->rank, event->results, &sent));
+    evo_pace *pace = &self->paces[sent.chunk.kind];
+    /* The time of a copy that came second shows a slow rank, not a slow game. */
+    if (!sent.answered) evo_pace_record(pace, sent.chunk.episodes, event->timing);
+    rank_speed *speed = &self->speeds[event->rank];
+    speed->usual = KEPT * speed->usual + evo_pace_seconds(pace, sent.chunk.episodes);
+    speed->taken = KEPT * speed->taken + event->timing.playing;
+    return sent.answered
+               ? EVO_OK
+               : evo_pending_accept(&self->pending, sent.chunk, event->results, self->now);
 }
 
 static void time_message(evo_evaluator *self, double seconds) {
@@ -153,12 +164,12 @@ static void time_message(evo_evaluator *self, double seconds) {
     self->message_seconds += WEIGHT * (EVO_MIN(seconds, LONGEST) - self->message_seconds);
 }
 
-/* Returns now and then even if the event never ends, so that the hooks have their turn. */
-static evo_status hear_everyone(evo_evaluator *self) {
+/* Returns now and then even if messages keep coming, so that a stop is seen. */
+static evo_status answer_workers(evo_evaluator *self) {
     for (int heard = 0; heard < MESSAGES_A_CHUNK * self->workers.size; heard++) {
         evo_event event;
         double before = self->now;
-        EVO_TRY(evo_workers_listen(&self->workers, &event));
+        EVO_TRY(evo_workers_receive(&self->workers, &event));
         if (event.kind == EVO_NO_EVENT) return EVO_OK;
         self->now = evo_seconds();
         if (event.kind == EVO_EVENT_RESULTS) EVO_TRY(take_results(self, &event));
@@ -170,43 +181,56 @@ static evo_status hear_everyone(evo_evaluator *self) {
     return EVO_OK;
 }
 
-/* The round. */
+/* Submitting and collecting. */
 
 static bool is_too_short_to_share(const evo_evaluator *self) {
     double seconds = 0;
     for (int kind = 0; kind < EVO_AGENT_KINDS; kind++) {
-        uint64_t episodes = self->backlog.episodes_by_kind[kind];
+        uint64_t episodes = evo_pending_unsent(&self->pending, kind);
         if (episodes && !evo_pace_known(&self->paces[kind])) return false;
         seconds += evo_pace_seconds(&self->paces[kind], episodes);
     }
     return seconds < EVO_SHORTEST_CHUNK_SECONDS;
 }
 
-static evo_status start_workers(evo_evaluator *self) {
+static evo_status submit(evo_evaluator *self, evo_submission *submission) {
     const double SENDING_SECONDS = 1e-3;
     self->now = self->heard_at = evo_seconds();
-    self->kept_home = is_too_short_to_share(self);
-    if (self->workers.size == 1 || self->kept_home) return EVO_OK;
+    EVO_TRY(evo_submission_start(submission, self->columns));
+    EVO_TRY(evo_pending_add(&self->pending, submission, self->now));
+    self->unshared = is_too_short_to_share(self);
+    if (self->workers.size == 1 || self->unshared) return EVO_OK;
     for (int rank = 1; rank < self->workers.size; rank++) EVO_TRY(offer(self, rank));
-    EVO_TRY(hear_everyone(self));
+    EVO_TRY(answer_workers(self));
     return evo_transport_flush(SENDING_SECONDS);
 }
 
-static evo_status play_round(evo_evaluator *self, evo_evaluator_hooks hooks) {
-    EVO_TRY(start_workers(self));
-    if (hooks.meanwhile) EVO_TRY(hooks.meanwhile(hooks.context));
+/* Rank 0 may still play late copies, which point into the submission. It drops them if it has no
+ * other work, and otherwise finishes them. */
+static bool is_complete(evo_evaluator *self, const evo_pending_submission *item) {
+    if (item->unanswered) return false;
+    if (!self->workers.ranks[0].held) return true;
+    if (self->pending.count > 1)
+        return !evo_in_flight_on_rank_0(&self->in_flight, item->backlog.next.submission);
+    evo_in_flight_drop_rank_0(&self->in_flight);
+    evo_workers_drop_rank_0(&self->workers);
+    return true;
+}
+
+static evo_status play_until_complete(evo_evaluator *self, const evo_pending_submission *item) {
+    evo_runner *local = self->workers.local;
     for (double active_at = evo_seconds();;) {
-        if (hooks.poll) EVO_TRY(hooks.poll(hooks.context));
         self->now = evo_seconds();
         evo_show_life(self->now);
-        EVO_TRY(hear_everyone(self));
-        if (!self->backlog.episodes && !self->in_flight.unsettled) return EVO_OK;
+        EVO_TRY(answer_workers(self));
+        EVO_TRY(evo_check_stop());
+        if (self->pending.journal) EVO_TRY(evo_journal_write(self->pending.journal, self->now));
+        if (is_complete(self, item)) return EVO_OK;
         EVO_TRY(offer(self, 0));
-        EVO_TRY(lend_late_chunks(self));
-        if (evo_runner_busy(self->workers.home)) {
-            evo_runner *home = self->workers.home;
-            EVO_TRY(self->workers.size > 1 ? evo_runner_advance(home)
-                                           : evo_runner_advance_far(home));
+        EVO_TRY(resend_late_chunks(self));
+        if (evo_runner_busy(local)) {
+            EVO_TRY(self->workers.size > 1 ? evo_runner_advance(local)
+                                           : evo_runner_advance_far(local));
             active_at = self->now;
         } else {
             evo_transport_pause(self->now - EVO_MAX(active_at, self->heard_at));
@@ -214,25 +238,25 @@ static evo_status play_round(evo_evaluator *self, evo_evaluator_hooks hooks) {
     }
 }
 
-evo_status evo_evaluator_play(evo_evaluator *evaluator, evo_submission *round,
-                              evo_evaluator_hooks hooks) {
-    evo_backlog_start(&evaluator->backlog, round);
-    evo_status status = play_round(evaluator, hooks);
-    if (status != EVO_OK) {
-        evo_in_flight_clear(&evaluator->in_flight);
-        EVO_TRY(evo_workers_drop(&evaluator->workers));
-        return status;
-    }
-    if (evaluator->workers.members[0]
-            .held) { /* copies that lost the race, and point into the round */
-        evo_in_flight_recall_home(&evaluator->in_flight);
-        evo_workers_drop_home(&evaluator->workers);
-    }
-    for (int kind = 0; kind < EVO_AGENT_KINDS; kind++) evo_pace_end_round(&evaluator->paces[kind]);
-    evo_submission_sum_up(round);
-    return hooks.played ? hooks.played(hooks.context, round) : EVO_OK;
+evo_status evo_evaluator_cancel(evo_evaluator *self, evo_status status) {
+    self->pending.count = 0;
+    evo_in_flight_clear(&self->in_flight);
+    EVO_TRY(evo_workers_drop(&self->workers));
+    return status;
 }
 
-bool evo_evaluator_saw_mismatch(const evo_evaluator *evaluator) {
-    return evaluator->in_flight.mismatches;
+evo_status evo_evaluator_submit(evo_evaluator *self, evo_submission *submission) {
+    evo_status status = submit(self, submission);
+    return status == EVO_OK ? EVO_OK : evo_evaluator_cancel(self, status);
+}
+
+evo_status evo_evaluator_collect(evo_evaluator *self, evo_submission *submission) {
+    evo_pending_submission *item = evo_pending_find(&self->pending, submission);
+    if (!item) return evo_fail(EVO_FAILED, "that submission is not in flight");
+    evo_status status = play_until_complete(self, item);
+    if (status != EVO_OK) return evo_evaluator_cancel(self, status);
+    evo_pending_remove(&self->pending, item);
+    for (int kind = 0; kind < EVO_AGENT_KINDS; kind++) evo_pace_age(&self->paces[kind]);
+    evo_submission_sum_up(submission);
+    return EVO_OK;
 }

@@ -1,14 +1,19 @@
-/* Rank 0's side of playing rounds, alone or with workers. */
+/* Plays jobs on all ranks, and gives results that depend neither on the ranks nor on who played
+ * what. Training, the test, `eval` and the library's evaluator all go through it. Only rank 0 calls
+ * it. */
 #pragma once
 
+#include "master/evaluator/journal.h"
 #include "master/evaluator/submission.h"
-#include "worker/game.h"
 
 typedef struct evo_evaluator evo_evaluator;
 
 typedef struct evo_evaluator_options {
-    bool sum_rewards;
-    bool alone; /* leave the workers be, even if there are some */
+    unsigned wanted; /* columns, as for evo_columns_for */
+    bool alone;      /* leave the workers be, even if there are some */
+    /* Optional. It must be open by the first submission. */
+    evo_journal *journal;
+    uint64_t game_hash; /* of all that makes this game what it is */
 } evo_evaluator_options;
 
 /* Has every worker open the model's game. One evaluator at a time may use the workers. */
@@ -17,18 +22,20 @@ evo_status evo_evaluator_create(const evo_model *model, evo_evaluator_options op
 /* Takes NULL. The workers go back to waiting for another evaluator. */
 void evo_evaluator_destroy(evo_evaluator *evaluator);
 
-/* All are optional. */
-typedef struct evo_evaluator_hooks {
-    void *context;
-    evo_status (*meanwhile)(void *context); /* called once, as soon as the workers have work */
-    /* Called often. Anything but EVO_OK drops the round, and is returned. */
-    evo_status (*poll)(void *context);
-    evo_status (*played)(void *context,
-                         const evo_submission *round); /* once it has all its results */
-} evo_evaluator_hooks;
+/* Starts the workers on it, and returns at once. Several may be in flight: they are played in
+ * order, and one's last episodes overlap the next one's first. Each must stay as it is until it has
+ * been collected or cancelled. */
+evo_status evo_evaluator_submit(evo_evaluator *evaluator, evo_submission *submission);
+/* Plays until that submission has all its results. A failure of this or of a submit cancels all
+ * that are in flight, and so does a request to stop. */
+evo_status evo_evaluator_collect(evo_evaluator *evaluator, evo_submission *submission);
+/* Cancels them all, and returns `status` unless that fails too. */
+evo_status evo_evaluator_cancel(evo_evaluator *evaluator, evo_status status);
 
-/* Sets every job's results. They do not depend on the ranks or on who played what. */
-evo_status evo_evaluator_play(evo_evaluator *evaluator, evo_submission *round,
-                              evo_evaluator_hooks hooks);
+static inline evo_status evo_evaluator_play(evo_evaluator *evaluator, evo_submission *submission) {
+    EVO_TRY(evo_evaluator_submit(evaluator, submission));
+    return evo_evaluator_collect(evaluator, submission);
+}
+
 /* Whether two ranks have played the same episodes with different results. */
 bool evo_evaluator_saw_mismatch(const evo_evaluator *evaluator);

@@ -42,6 +42,13 @@ uint32_t evo_pace_chunk(const evo_pace *pace, uint64_t left, int players, double
     return (uint32_t)EVO_MIN(EVO_MAX(episodes, pace->width), EVO_MAX_CHUNK_EPISODES);
 }
 
+uint32_t evo_pace_lone_chunk(const evo_pace *pace) {
+    const double LONGEST_SECONDS = 0.25, MOST_EPISODES = 1024;
+    double each = evo_pace_seconds(pace, 1);
+    return (uint32_t)EVO_MAX(each > 0 ? EVO_MIN(LONGEST_SECONDS / each, MOST_EPISODES) : 0,
+                             pace->width);
+}
+
 double evo_pace_patience(const evo_pace *pace, uint64_t episodes) {
     const double JITTER_SECONDS = 0.01, BLIND_SECONDS = 1, BLIND_SLOW_SECONDS = 60;
     if (!evo_pace_known(pace)) return pace->slow ? BLIND_SLOW_SECONDS : BLIND_SECONDS;

@@ -11,13 +11,13 @@
 typedef struct evo_pace {
     int width; /* episodes that a rank plays at once; 0 until the kind is met */
     bool slow;
-    bool stale; /* the figures below are from earlier rounds, and will count for half */
+    bool stale; /* the figures below are from earlier submissions, and will count for half */
     double seconds, episodes, longest_stretch;
 } evo_pace;
 
 evo_status evo_pace_init(evo_pace *pace, const evo_model *model, evo_span agent);
 void evo_pace_record(evo_pace *pace, uint32_t episodes, evo_timing timing);
-static inline void evo_pace_end_round(evo_pace *pace) { pace->stale = true; }
+static inline void evo_pace_age(evo_pace *pace) { pace->stale = true; }
 
 static inline bool evo_pace_known(const evo_pace *pace) { return pace->episodes > 0; }
 /* On one rank; 0 if the pace is not known. */
@@ -27,5 +27,7 @@ double evo_pace_seconds(const evo_pace *pace, uint64_t episodes);
  * `service` is the seconds that rank 0 spends on the messages of one chunk. */
 uint32_t evo_pace_chunk(const evo_pace *pace, uint64_t left, int players, double speed,
                         double service);
+/* The same for a rank that is alone, whose chunks need only be short enough for the journal. */
+uint32_t evo_pace_lone_chunk(const evo_pace *pace);
 /* How long to wait for this many episodes before another rank is given them too. */
 double evo_pace_patience(const evo_pace *pace, uint64_t episodes);

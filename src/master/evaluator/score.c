@@ -12,41 +12,45 @@ static double student_quantile(size_t freedom) {
                 (((3 * s + 19) * s + 17) * s - 15) / (384 * n * n * n));
 }
 
-evo_score evo_score_of(const evo_outcome *outcomes, size_t count, double worst) {
-    evo_totals totals = evo_totals_of(outcomes, count);
-    double n = (double)count, sum = 0, squares = 0;
+evo_score evo_score_of(const evo_submission *submission, size_t index, double worst) {
+    const evo_job *job = &submission->jobs[index];
+    const evo_columns *columns = &submission->columns;
+    uint32_t count = job->episodes.count;
+    double n = count, sum = 0, squares = 0;
     evo_score score = {.episodes = count,
                        .min = NAN,
                        .max = NAN,
-                       .win_rate = totals.wins / n,
-                       .steps = totals.steps};
-    for (int i = 0; i < EVO_MAX_OBJECTIVES; i++) score.objectives[i] = totals.objectives[i] / n;
-    for (size_t i = 0; i < count; i++) {
-        if (!isfinite(outcomes[i].score)) {
+                       .win_rate = job->sums[EVO_COLUMN_WON] / n,
+                       .steps = (uint64_t)job->sums[EVO_COLUMN_STEPS]};
+    for (int i = 0; i < columns->objective_count; i++)
+        score.objectives[i] = job->sums[columns->objectives + i] / n;
+    for (uint32_t i = 0; i < count; i++) {
+        double x = evo_job_row(submission, job, i)[EVO_COLUMN_SCORE];
+        if (!isfinite(x)) {
             score.failed++;
             continue;
         }
-        sum += outcomes[i].score;
-        if (!(score.min <= outcomes[i].score)) score.min = outcomes[i].score;
-        if (!(score.max >= outcomes[i].score)) score.max = outcomes[i].score;
+        sum += x;
+        if (!(score.min <= x)) score.min = x;
+        if (!(score.max >= x)) score.max = x;
     }
     if (score.failed && isfinite(worst)) score.min = fmin(score.min, worst);
     score.max = fmax(score.max, score.min);
     score.mean = (sum + (double)score.failed * score.min) / n;
-    for (size_t i = 0; i < count; i++) {
-        double deviation =
-            (isfinite(outcomes[i].score) ? outcomes[i].score : score.min) - score.mean;
+    for (uint32_t i = 0; i < count; i++) {
+        double x = evo_job_row(submission, job, i)[EVO_COLUMN_SCORE];
+        double deviation = (isfinite(x) ? x : score.min) - score.mean;
         squares += deviation * deviation;
     }
     score.ci95 = student_quantile(count - 1) * sqrt(squares / (n - 1) / n);
     return score;
 }
 
-double evo_worst_score(const evo_submission *round) {
+double evo_worst_score(const evo_submission *submission) {
     double worst = INFINITY;
-    for (const evo_job *job = round->jobs; job < round->jobs + round->count; job++)
+    for (const evo_job *job = submission->jobs; job < submission->jobs + submission->count; job++)
         for (uint32_t n = 0; n < job->episodes.count; n++)
-            worst = fmin(worst, job->outcomes[n].score);
+            worst = fmin(worst, evo_job_row(submission, job, n)[EVO_COLUMN_SCORE]);
     return worst;
 }
 
@@ -66,27 +70,18 @@ evo_status evo_score_to_json(const evo_score *score, const evo_game_shape *shape
     return evo_json_add_number(object, "steps", (double)score->steps);
 }
 
-evo_status evo_submission_add_scored(evo_submission *round, evo_span agent, evo_episodes episodes) {
-    evo_job job = {.agent = round->agents.count,
-                   .opponent = EVO_NO_OPPONENT,
-                   .episodes = episodes,
-                   .detail = EVO_OUTCOMES};
-    EVO_TRY(evo_blobs_add(&round->agents, agent));
-    return evo_submission_add(round, job);
-}
-
-evo_status evo_submission_add_baselines(evo_submission *round, evo_episodes episodes) {
+evo_status evo_submission_add_baselines(evo_submission *submission, evo_episodes episodes) {
     for (uint32_t baseline = EVO_AGENT_IDLE; baseline <= EVO_AGENT_RANDOM; baseline++)
-        EVO_TRY(evo_submission_add_scored(round, (evo_span){&baseline, sizeof baseline}, episodes));
+        EVO_TRY(evo_submission_add_agent(submission, (evo_span){&baseline, sizeof baseline},
+                                         episodes, EVO_ROWS));
     return EVO_OK;
 }
 
 evo_status evo_find_baselines_worst(evo_episodes episodes, evo_evaluator *evaluator,
-                                    evo_evaluator_hooks hooks, double *worst) {
-    EVO_AUTO(evo_submission) round = {0};
-    EVO_TRY(evo_submission_add_baselines(&round, episodes));
-    EVO_TRY(evo_evaluator_play(
-        evaluator, &round, (evo_evaluator_hooks){.context = hooks.context, .poll = hooks.poll}));
-    *worst = evo_worst_score(&round);
+                                    double *worst) {
+    EVO_AUTO(evo_submission) baselines = {0};
+    EVO_TRY(evo_submission_add_baselines(&baselines, episodes));
+    EVO_TRY(evo_evaluator_play(evaluator, &baselines));
+    *worst = evo_worst_score(&baselines);
     return EVO_OK;
 }

@@ -12,12 +12,12 @@ typedef struct evo_score {
     uint64_t steps;
 } evo_score;
 
-/* A failed episode counts as the worst of the others, or as `worst` if that is lower. Give the
- * baselines' worst, since an agent that fails whenever it would lose has no bad episode of its own.
- */
-evo_score evo_score_of(const evo_outcome *outcomes, size_t count, double worst);
-/* The lowest score in a round's jobs; infinite if every episode failed. */
-double evo_worst_score(const evo_submission *round);
+/* Of a job that came back as rows. A failed episode counts as the worst of the others, or as
+ * `worst` if that is lower. Give the baselines' worst, since an agent that fails whenever it would
+ * lose has no bad episode of its own. */
+evo_score evo_score_of(const evo_submission *submission, size_t job, double worst);
+/* The lowest score in the rows of all its jobs; infinite if every episode failed. */
+double evo_worst_score(const evo_submission *submission);
 /* Adds the score's fields to an object. */
 evo_status evo_score_to_json(const evo_score *score, const evo_game_shape *shape, cJSON *object);
 
@@ -26,10 +26,7 @@ static inline evo_episodes evo_test_episodes(const evo_config *config) {
                            config->evaluation.test_episodes);
 }
 
-/* Adds the agent to the round, with a job that brings back each episode's outcome. */
-evo_status evo_submission_add_scored(evo_submission *round, evo_span agent, evo_episodes episodes);
-/* The same for the idle and the random baseline, in that order. */
-evo_status evo_submission_add_baselines(evo_submission *round, evo_episodes episodes);
+/* Adds a job for the idle baseline, and one for the random one. */
+evo_status evo_submission_add_baselines(evo_submission *submission, evo_episodes episodes);
 /* Plays those, for the `worst` of evo_score_of. */
-evo_status evo_find_baselines_worst(evo_episodes episodes, evo_evaluator *evaluator,
-                                    evo_evaluator_hooks hooks, double *worst);
+evo_status evo_find_baselines_worst(evo_episodes episodes, evo_evaluator *evaluator, double *worst);

@@ -4,196 +4,210 @@
 
 enum { MOST_EXAMINED = 8, FEWEST_SURVIVORS = 2 };
 
-void evo_evaluation_clear(evo_evaluation *trial) {
-    evo_submission_clear_jobs(&trial->round);
-    evo_blobs_clear(&trial->round.agents);
-    evo_blobs_clear(&trial->round.opponents);
+void evo_evaluation_clear(evo_evaluation *self) {
+    evo_submission_clear_jobs(&self->submission);
+    evo_blobs_clear(&self->submission.agents);
+    evo_blobs_clear(&self->submission.parameters);
 }
 
-static void free_columns(evo_evaluation *trial) {
-    free(trial->fitness);
-    free(trial->objectives);
-    free(trial->sums);
-    free(trial->played);
-    free(trial->wins);
-    trial->fitness = trial->objectives = trial->sums = NULL;
-    trial->played = trial->wins = NULL;
-    trial->capacity = 0;
+static void free_arrays(evo_evaluation *self) {
+    free(self->fitness);
+    free(self->objectives);
+    free(self->sums);
+    free(self->played);
+    free(self->wins);
+    self->fitness = self->objectives = self->sums = NULL;
+    self->played = self->wins = NULL;
+    self->capacity = 0;
 }
 
-void evo_evaluation_free(evo_evaluation *trial) {
-    evo_submission_free(&trial->round);
-    evo_ranking_free(&trial->ranking);
-    free_columns(trial);
-    free(trial->traces);
+void evo_evaluation_free(evo_evaluation *self) {
+    evo_submission_free(&self->submission);
+    evo_ranking_free(&self->ranking);
+    free_arrays(self);
+    free(self->traces);
 }
 
-static evo_status enrol(evo_evaluation *trial, size_t count) {
-    if (count > trial->capacity) {
-        free_columns(trial);
-        EVO_TRY(EVO_NEW(trial->fitness, count));
-        EVO_TRY(EVO_NEW(trial->objectives, count * EVO_MAX_OBJECTIVES));
-        EVO_TRY(EVO_NEW(trial->sums, count));
-        EVO_TRY(EVO_NEW(trial->played, count));
-        EVO_TRY(EVO_NEW(trial->wins, count));
-        EVO_TRY(evo_ranking_reserve(&trial->ranking, count));
-        trial->capacity = count;
+static evo_status make_room(evo_evaluation *self, size_t count) {
+    if (count > self->capacity) {
+        free_arrays(self);
+        EVO_TRY(EVO_NEW(self->fitness, count));
+        EVO_TRY(EVO_NEW(self->objectives, count * EVO_MAX_OBJECTIVES));
+        EVO_TRY(EVO_NEW(self->sums, count));
+        EVO_TRY(EVO_NEW(self->played, count));
+        EVO_TRY(EVO_NEW(self->wins, count));
+        EVO_TRY(evo_ranking_reserve(&self->ranking, count));
+        self->capacity = count;
     }
     for (size_t i = 0; i < count; i++) {
-        trial->sums[i] = trial->played[i] = trial->wins[i] = 0;
-        trial->ranking.order[i] = i;
+        self->sums[i] = self->played[i] = self->wins[i] = 0;
+        self->ranking.order[i] = i;
     }
-    trial->steps = trial->other_steps = 0;
-    trial->results =
-        (evo_results){.count = count, .fitness = trial->fitness, .objectives = trial->objectives};
+    self->steps = 0;
+    self->results =
+        (evo_results){.count = count, .fitness = self->fitness, .objectives = self->objectives};
     return EVO_OK;
 }
 
 /* The episodes that a candidate has played once `round` is over. */
-static uint32_t episodes_by(const evo_evaluation_settings *evaluation, int round) {
-    double episodes = evaluation->episodes;
-    for (int later = round + 1; later < evaluation->rounds; later++)
-        episodes *= evaluation->survivors;
+static uint32_t episodes_by(const evo_evaluation_settings *settings, int round) {
+    double episodes = settings->episodes;
+    for (int later = round + 1; later < settings->rounds; later++) episodes *= settings->survivors;
     return (uint32_t)ceil(episodes - 1e-9);
 }
 
 /* Splits a candidate's episodes among the opponents and the plain game. */
-static evo_status add_jobs(evo_evaluation *trial, evo_job job) {
+static evo_status add_jobs(evo_evaluation *self, evo_job job) {
     uint32_t end = job.episodes.first + job.episodes.count,
-             opponents = trial->round.opponents.count;
-    uint32_t opposed = (uint32_t)(trial->opposed_share * job.episodes.count + 0.5);
+             opponents = self->submission.parameters.count;
+    uint32_t opposed = (uint32_t)(self->opposed_share * job.episodes.count + 0.5);
     for (uint32_t n = 0; n <= opponents; n++) {
-        job.opponent = n < opponents ? n : EVO_NO_OPPONENT;
+        job.parameters = n < opponents ? n : EVO_NO_PARAMETERS;
         job.episodes.count = n < opponents ? (opposed + n) / opponents : end - job.episodes.first;
-        if (job.episodes.count) EVO_TRY(evo_submission_add(&trial->round, job));
+        if (job.episodes.count) EVO_TRY(evo_submission_add(&self->submission, job));
         job.episodes.first += job.episodes.count;
     }
     return EVO_OK;
 }
 
-/* Takes in the results of the candidates' jobs, which start at `first`. */
-static void take_results(evo_evaluation *trial, const evo_config *config, size_t first) {
-    int objectives = config->model.shape.objectives;
-    for (const evo_job *job = trial->round.jobs + first;
-         job < trial->round.jobs + trial->round.count; job++) {
+static void add_up_results(evo_evaluation *self) {
+    const evo_submission *submission = &self->submission;
+    const evo_columns *columns = &submission->columns;
+    int fitness_column = columns->reward ? columns->reward : EVO_COLUMN_SCORE,
+        objectives = columns->objective_count;
+    for (const evo_job *job = submission->jobs; job < submission->jobs + submission->count; job++) {
         size_t i = job->agent;
-        trial->steps += job->totals.steps;
-        trial->wins[i] += job->totals.wins;
-        trial->played[i] += job->episodes.count;
-        trial->sums[i] += config->evaluation.fitness == EVO_FITNESS_REWARD ? job->totals.reward
-                                                                           : job->totals.score;
-        double fitness = trial->sums[i] / trial->played[i];
-        trial->fitness[i] = isfinite(fitness) ? fitness : NAN;
+        self->steps += (uint64_t)job->sums[EVO_COLUMN_STEPS];
+        self->wins[i] += (uint32_t)job->sums[EVO_COLUMN_WON];
+        self->played[i] += job->episodes.count;
+        self->sums[i] += job->sums[fitness_column];
+        double fitness = self->sums[i] / self->played[i];
+        self->fitness[i] = isfinite(fitness) ? fitness : NAN;
         for (int n = 0; n < objectives; n++)
-            trial->objectives[i * objectives + n] =
-                job->totals.broken ? NAN : job->totals.objectives[n] / job->episodes.count;
+            self->objectives[i * objectives + n] =
+                job->sums[EVO_COLUMN_FAILED] > 0
+                    ? NAN
+                    : job->sums[columns->objectives + n] / job->episodes.count;
     }
 }
 
-static double mean_fitness(const evo_evaluation *trial) {
+static double mean_fitness(const evo_evaluation *self) {
     double sum = 0, count = 0;
-    for (size_t i = 0; i < trial->results.count; i++) {
-        if (isnan(trial->fitness[i])) continue;
-        sum += trial->fitness[i];
+    for (size_t i = 0; i < self->results.count; i++) {
+        if (isnan(self->fitness[i])) continue;
+        sum += self->fitness[i];
         count++;
     }
     return sum / count;
 }
 
 /* The fitness of the last of the first `count` in the ranking that has one. */
-static double worst_among(const evo_evaluation *trial, size_t count) {
+static double worst_among(const evo_evaluation *self, size_t count) {
     double worst = NAN;
     for (size_t place = 0; place < count; place++) {
-        double fitness = trial->fitness[trial->ranking.order[place]];
+        double fitness = self->fitness[self->ranking.order[place]];
         if (!isnan(fitness) && !(worst <= fitness)) worst = fitness;
     }
     return worst;
 }
 
 /* Those who were dropped stay as far behind the worst survivor as they were then. */
-static void keep_dropped_behind(evo_evaluation *trial, size_t survivors, double worst_before) {
-    double worst = worst_among(trial, survivors);
-    for (size_t place = survivors; place < trial->results.count && !isnan(worst); place++) {
-        double *fitness = &trial->fitness[trial->ranking.order[place]];
+static void keep_dropped_behind(evo_evaluation *self, size_t survivors, double worst_before) {
+    double worst = worst_among(self, survivors);
+    for (size_t place = survivors; place < self->results.count && !isnan(worst); place++) {
+        double *fitness = &self->fitness[self->ranking.order[place]];
         double behind = worst + (*fitness - worst_before);
         *fitness = behind >= worst ? nextafter(worst, -INFINITY) : behind;
     }
 }
 
-static evo_status borrow_traces(evo_evaluation *trial, size_t first, size_t episodes) {
-    EVO_TRY(EVO_RESERVE(trial->traces, trial->trace_capacity, trial->results.count * episodes));
-    for (size_t i = 0; i < trial->results.count; i++)
-        memcpy(trial->traces + i * episodes, trial->round.jobs[first + i].traces,
+static evo_status borrow_traces(evo_evaluation *self) {
+    size_t episodes = self->episodes.count;
+    EVO_TRY(EVO_RESERVE(self->traces, self->trace_capacity, self->results.count * episodes));
+    for (size_t i = 0; i < self->results.count; i++)
+        memcpy(self->traces + i * episodes, self->submission.jobs[i].traces,
                episodes * sizeof(evo_bytes));
-    trial->results.traces = trial->traces;
+    self->results.traces = self->traces;
     return EVO_OK;
 }
 
-evo_status evo_evaluation_play(evo_evaluation *trial, const evo_config *config,
-                               evo_champion *champion, uint64_t generation,
-                               evo_evaluator *evaluator, evo_evaluator_hooks hooks) {
-    const evo_evaluation_settings *evaluation = &config->evaluation;
-    size_t count = trial->round.agents.count, playing = count;
-    EVO_TRY(enrol(trial, count));
-    trial->results.episodes = evaluation->episodes;
-    evo_job job = {.opponent = EVO_NO_OPPONENT,
-                   .episodes = evo_episodes_of(config->seed, EVO_TRAINING, generation, 0),
-                   .detail = config->method->traced ? EVO_TRACES : EVO_TOTALS};
+evo_status evo_evaluation_begin(evo_evaluation *self, const evo_config *config,
+                                uint64_t generation) {
+    self->config = config;
+    self->round = 0;
+    self->episodes = evo_episodes_of(config->seed, EVO_TRAINING, generation, 0);
+    self->playing = self->submission.agents.count;
+    EVO_TRY(make_room(self, self->playing));
+    self->results.episodes = config->evaluation.episodes;
+    return EVO_OK;
+}
 
-    for (int round = 0; round < evaluation->rounds; round++) {
-        job.episodes.first += job.episodes.count;
-        job.episodes.count = episodes_by(evaluation, round) - job.episodes.first;
-        if (!job.episodes.count) continue;
-        bool opening = job.episodes.first == 0;
-        evo_submission_clear_jobs(&trial->round);
-        /* The challengers' jobs are the longest, so they go first. */
-        if (opening) EVO_TRY(evo_champion_add_jobs(champion, config, &trial->round));
-        size_t first = trial->round.count;
-        for (size_t place = 0; place < playing; place++) {
-            job.agent = trial->ranking.order[place];
-            EVO_TRY(add_jobs(trial, job));
-        }
-        EVO_TRY(evo_evaluator_play(evaluator, &trial->round, hooks));
-        hooks.meanwhile = NULL;
+bool evo_evaluation_has_round(const evo_evaluation *self) {
+    return self->episodes.first + self->episodes.count <
+           (uint32_t)self->config->evaluation.episodes;
+}
 
-        double worst_before = opening ? NAN : worst_among(trial, playing);
-        take_results(trial, config, first);
-        keep_dropped_behind(trial, playing, worst_before);
-        if (opening) {
-            trial->mean = mean_fitness(trial);
-            trial->other_steps = evo_submission_steps(&trial->round) - trial->steps;
-            EVO_TRY(evo_champion_take_results(champion, &trial->round, evaluator, hooks));
-            if (config->method->traced) EVO_TRY(borrow_traces(trial, first, job.episodes.count));
-        }
-        evo_rank(&trial->ranking, trial->fitness, count);
-        size_t survivors = (size_t)ceil((double)playing * evaluation->survivors);
-        playing = EVO_MIN(playing, EVO_MAX(survivors, FEWEST_SURVIVORS));
+evo_status evo_evaluation_submit(evo_evaluation *self, evo_evaluator *evaluator) {
+    evo_episodes *episodes = &self->episodes;
+    episodes->first += episodes->count;
+    /* With few episodes, some rounds have none. */
+    for (episodes->count = 0; !episodes->count; self->round++)
+        episodes->count = episodes_by(&self->config->evaluation, self->round) - episodes->first;
+    evo_job job = {.episodes = *episodes,
+                   .detail = self->config->method->traced ? EVO_TRACES : EVO_SUMS};
+    evo_submission_clear_jobs(&self->submission);
+    for (size_t place = 0; place < self->playing; place++) {
+        job.agent = self->ranking.order[place];
+        EVO_TRY(add_jobs(self, job));
     }
+    return evo_evaluator_submit(evaluator, &self->submission);
+}
+
+evo_status evo_evaluation_collect(evo_evaluation *self, evo_evaluator *evaluator) {
+    EVO_TRY(evo_evaluator_collect(evaluator, &self->submission));
+    bool first = self->episodes.first == 0;
+    double worst_before = first ? NAN : worst_among(self, self->playing);
+    add_up_results(self);
+    keep_dropped_behind(self, self->playing, worst_before);
+    if (first) self->mean = mean_fitness(self);
+    evo_rank(&self->ranking, self->fitness, self->results.count);
+    size_t survivors = (size_t)ceil((double)self->playing * self->config->evaluation.survivors);
+    self->playing = EVO_MIN(self->playing, EVO_MAX(survivors, FEWEST_SURVIVORS));
+    return self->config->method->traced ? borrow_traces(self) : EVO_OK;
+}
+
+static evo_status has_passed(const evo_model *model, const evo_submission *exam, const evo_job *job,
+                             bool *passed) {
+    EVO_AUTO_FREE bool *won = NULL;
+    EVO_TRY(EVO_NEW(won, job->episodes.count));
+    for (uint32_t n = 0; n < job->episodes.count; n++)
+        won[n] = evo_job_row(exam, job, n)[EVO_COLUMN_WON] > 0;
+    *passed = model->game->passed ? model->game->passed(model, won)
+                                  : job->sums[EVO_COLUMN_WON] == job->episodes.count;
     return EVO_OK;
 }
 
-evo_status evo_evaluation_examine(evo_evaluation *trial, const evo_config *config,
-                                  evo_evaluator *evaluator, evo_evaluator_hooks hooks,
-                                  evo_span *solver) {
-    const evo_model *model = &config->model;
+evo_status evo_evaluation_find_solver(const evo_evaluation *self, evo_evaluator *evaluator,
+                                      evo_span *solver, uint64_t *steps) {
+    const evo_model *model = &self->config->model;
     *solver = (evo_span){0};
-    if (!model->shape.exam_episodes || config->method->traced) return EVO_OK;
-    evo_episodes exam = evo_episodes_of(0, EVO_EXAM, 0, model->shape.exam_episodes);
-    EVO_AUTO(evo_submission) round = {0};
+    if (!model->shape.exam_episodes || self->config->method->traced) return EVO_OK;
+    evo_episodes episodes = evo_episodes_of(0, EVO_EXAM, 0, model->shape.exam_episodes);
+    EVO_AUTO(evo_submission) exam = {0};
     uint32_t examined[MOST_EXAMINED] = {0};
-    for (size_t place = 0; place < trial->ranking.finite && round.count < MOST_EXAMINED; place++) {
-        uint32_t i = examined[round.count] = trial->ranking.order[place];
-        if (trial->wins[i] == trial->played[i])
-            EVO_TRY(evo_submission_add_scored(&round, evo_blobs_at(&trial->round.agents, i), exam));
+    for (size_t place = 0; place < self->ranking.finite && exam.count < MOST_EXAMINED; place++) {
+        uint32_t i = examined[exam.count] = self->ranking.order[place];
+        if (self->wins[i] == self->played[i])
+            EVO_TRY(evo_submission_add_agent(&exam, evo_blobs_at(&self->submission.agents, i),
+                                             episodes, EVO_ROWS));
     }
-    size_t count = round.count;
-    if (count) EVO_TRY(evo_evaluator_play(evaluator, &round, hooks));
-    trial->other_steps += evo_submission_steps(&round);
+    size_t count = exam.count;
+    if (count) EVO_TRY(evo_evaluator_play(evaluator, &exam));
+    *steps += evo_submission_steps(&exam);
     for (size_t n = 0; n < count && !solver->data; n++) {
-        const evo_job *job = &round.jobs[n];
-        if (model->game->passed ? model->game->passed(model, job->outcomes)
-                                : job->totals.wins == exam.count)
-            *solver = evo_blobs_at(&trial->round.agents, examined[n]);
+        bool passed;
+        EVO_TRY(has_passed(model, &exam, &exam.jobs[n], &passed));
+        if (passed) *solver = evo_blobs_at(&self->submission.agents, examined[n]);
     }
     return EVO_OK;
 }

@@ -1,40 +1,46 @@
-/* Finds the fitness of a generation's candidates, all on the same fresh episodes. The previous
- * generation's challengers are validated alongside. */
+/* Finds the fitness of a generation's candidates, all on the same fresh episodes. These are played
+ * in `evaluation.rounds` rounds, and the worse candidates are dropped after each. */
 #pragma once
 
 #include "common/search/selection.h"
-#include "master/agents/champion.h"
+#include "master/config/config.h"
+#include "master/evaluator/evaluator.h"
 
-/* A zeroed trial is ready for use, and keeps its memory from one generation to the next. */
+/* A zeroed evaluation is ready for use, and keeps its memory from one generation to the next. */
 typedef struct evo_evaluation {
-    evo_submission round; /* a method puts the candidates in round.agents */
+    evo_submission submission; /* a method puts the candidates in its agents */
     double
-        opposed_share; /* of the episodes, split evenly among round.opponents; the rest are plain */
+        opposed_share; /* of the episodes, split evenly among its parameters; the rest are plain */
 
-    /* Set by evo_evaluation_play, and good until evo_evaluation_clear. */
+    /* Complete after the last round, and good until evo_evaluation_clear. */
     evo_results results;
     evo_ranking ranking;
-    uint64_t steps;       /* of the candidates' training episodes */
-    uint64_t other_steps; /* of validation, and of what the generation plays after the trial */
-    double mean;          /* of the finite fitnesses, on the episodes that all candidates played */
+    uint64_t steps;
+    double mean; /* of the finite fitnesses, on the episodes that all candidates played */
 
-    size_t capacity;
+    const evo_config *config;
+    int round;
+    evo_episodes episodes; /* of the latest round */
+    size_t playing;        /* candidates, from the top of the ranking */
+    size_t capacity, trace_capacity;
     double *fitness, *objectives, *sums;
     uint32_t *played, *wins;
     evo_bytes *traces;
-    size_t trace_capacity;
 } evo_evaluation;
 
-void evo_evaluation_clear(evo_evaluation *trial);
-void evo_evaluation_free(evo_evaluation *trial);
+/* Drops the candidates. */
+void evo_evaluation_clear(evo_evaluation *evaluation);
+void evo_evaluation_free(evo_evaluation *evaluation);
 
-/* `generation` counts from 0. */
-evo_status evo_evaluation_play(evo_evaluation *trial, const evo_config *config,
-                               evo_champion *champion, uint64_t generation,
-                               evo_evaluator *evaluator, evo_evaluator_hooks hooks);
+/* Once the candidates are in. `generation` counts from 0. */
+evo_status evo_evaluation_begin(evo_evaluation *evaluation, const evo_config *config,
+                                uint64_t generation);
+bool evo_evaluation_has_round(const evo_evaluation *evaluation);
+/* Submits the next round, and collects it. */
+evo_status evo_evaluation_submit(evo_evaluation *evaluation, evo_evaluator *evaluator);
+evo_status evo_evaluation_collect(evo_evaluation *evaluation, evo_evaluator *evaluator);
 
 /* Gives the problem's own success test to the best candidates that won all their episodes. `solver`
- * is the first to pass, or has no data. */
-evo_status evo_evaluation_examine(evo_evaluation *trial, const evo_config *config,
-                                  evo_evaluator *evaluator, evo_evaluator_hooks hooks,
-                                  evo_span *solver);
+ * is the first to pass, or has no data. Adds to `steps`. */
+evo_status evo_evaluation_find_solver(const evo_evaluation *evaluation, evo_evaluator *evaluator,
+                                      evo_span *solver, uint64_t *steps);

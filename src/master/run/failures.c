@@ -1,4 +1,4 @@
-/* failures/gen-NNNNNN.jsonl: a line for each agent that a user's game broke down under. A line is
+/* failures/gen-NNNNNN.jsonl: a line for each agent that a user's game failed under. A line is
  * an agent's file, with the seeds of the episodes that it was playing. */
 #include "master/agents/agent_file.h"
 #include "master/run/training.h"
@@ -11,12 +11,13 @@
 
 enum { MOST_LOGGED = 16 }; /* in a generation; one bad seed fails them all */
 
-/* As texts, since a seed may not fit a double. A job without outcomes does not say which broke. */
-static evo_status add_seeds(const evo_model *model, const evo_job *job, cJSON *json) {
+/* As texts, since a seed may not fit a double. A job without rows does not say which failed. */
+static evo_status add_seeds(const evo_model *model, const evo_submission *submission,
+                            const evo_job *job, cJSON *json) {
     cJSON *seeds;
     EVO_TRY(evo_json_add_array(json, "seeds", &seeds));
     for (uint32_t n = 0; n < job->episodes.count; n++) {
-        if (job->outcomes && !(job->outcomes[n].flags & EVO_BROKEN)) continue;
+        if (job->rows && evo_job_row(submission, job, n)[EVO_COLUMN_FAILED] == 0) continue;
         char seed[24];
         snprintf(seed, sizeof seed, "%" PRIu64,
                  evo_guest_seed(model, evo_episode_at(&job->episodes, n).key));
@@ -25,8 +26,9 @@ static evo_status add_seeds(const evo_model *model, const evo_job *job, cJSON *j
     return EVO_OK;
 }
 
-static evo_status write_line(const evo_training *run, evo_span agent, const evo_job *job,
-                             evo_bytes *lines) {
+static evo_status write_line(const evo_training *run, const evo_submission *submission,
+                             const evo_job *job, evo_bytes *lines) {
+    evo_span agent = evo_blobs_at(&submission->agents, job->agent);
     evo_network network;
     EVO_AUTO(evo_json) json = NULL;
     if (evo_network_read(agent, &network) == EVO_OK)
@@ -35,17 +37,15 @@ static evo_status write_line(const evo_training *run, evo_span agent, const evo_
     else /* an explorer or a pupil is more than its network */
         EVO_TRY(evo_json_new_object(&json));
     EVO_TRY(evo_json_add_number(json, "candidate", job->agent));
-    EVO_TRY(evo_json_add_number(json, "failed_episodes", job->totals.broken));
-    EVO_TRY(add_seeds(&run->config->model, job, json));
+    EVO_TRY(evo_json_add_number(json, "failed_episodes", job->sums[EVO_COLUMN_FAILED]));
+    EVO_TRY(add_seeds(&run->config->model, submission, job, json));
     return evo_json_print_line(json, false, lines);
 }
 
-evo_status evo_training_note_failures(void *training, const evo_submission *round) {
-    evo_training *run = training;
-    for (const evo_job *job = round->jobs; job < round->jobs + round->count; job++)
-        if (job->totals.broken && run->failures.agents++ < MOST_LOGGED)
-            EVO_TRY(write_line(run, evo_blobs_at(&round->agents, job->agent), job,
-                               &run->failures.lines));
+evo_status evo_training_note_failures(evo_training *run, const evo_submission *submission) {
+    for (size_t i = 0; i < submission->count; i++)
+        if (submission->jobs[i].sums[EVO_COLUMN_FAILED] > 0 && run->failures.agents++ < MOST_LOGGED)
+            EVO_TRY(write_line(run, submission, &submission->jobs[i], &run->failures.lines));
     return EVO_OK;
 }
 

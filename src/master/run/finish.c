@@ -40,17 +40,20 @@ static evo_status describe_invocation(const evo_training *run, evo_status status
 }
 
 /* The last one that did not fail, since a game has played the most before that. */
-static evo_status replay_one(evo_training *run, const evo_job *job, evo_outcome *played,
+static evo_status replay_one(evo_training *run, const evo_submission *test, evo_outcome *played,
                              evo_outcome *again) {
+    const evo_job *job = &test->jobs[CHAMPION];
     uint32_t n = job->episodes.count - 1;
-    while (n && job->outcomes[n].flags & EVO_BROKEN) n--;
-    *played = job->outcomes[n];
+    while (n && evo_job_row(test, job, n)[EVO_COLUMN_FAILED] > 0) n--;
+    const double *row = evo_job_row(test, job, n);
+    *played =
+        (evo_outcome){.score = row[EVO_COLUMN_SCORE], .steps = (uint32_t)row[EVO_COLUMN_STEPS]};
     return evo_replay_in_new_copy(&run->config->model, evo_bytes_span(&run->champion.agent),
                                   evo_episode_at(&job->episodes, n), again);
 }
 
 static bool agree(evo_outcome a, evo_outcome b) {
-    return (a.flags | b.flags) & EVO_BROKEN || (a.score == b.score && a.steps == b.steps);
+    return isnan(a.score + b.score) || (a.score == b.score && a.steps == b.steps);
 }
 
 /* The replay check's random actions miss what only good play leaves behind, such as a level that
@@ -60,9 +63,9 @@ static evo_status confirm_test(evo_training *run, evo_submission *test) {
     evo_outcome played, first, second;
     evo_evaluator_destroy(run->evaluator);
     run->evaluator = NULL;
-    EVO_TRY(replay_one(run, &test->jobs[CHAMPION], &played, &first));
+    EVO_TRY(replay_one(run, test, &played, &first));
     if (agree(played, first)) return EVO_OK;
-    EVO_TRY(replay_one(run, &test->jobs[CHAMPION], &played, &second));
+    EVO_TRY(replay_one(run, test, &played, &second));
     bool needs_new_copies = !config->model.fresh && agree(first, second);
     config->model.fresh |= needs_new_copies;
     evo_notice("%s is not repeatable: the champion's episode went otherwise in a new copy of it%s",
@@ -75,21 +78,21 @@ static evo_status confirm_test(evo_training *run, evo_submission *test) {
     EVO_TRY(evo_training_record(run, EVO_RECORD_CHAMPION));
     if (!needs_new_copies) return EVO_OK;
     EVO_TRY(evo_training_open_game(run));
-    return evo_evaluator_play(run->evaluator, test, evo_training_hooks(run));
+    return evo_evaluator_play(run->evaluator, test);
 }
 
 static evo_status play_test(evo_training *run, evo_submission *test) {
     uint64_t last = run->counts.generations;
-    EVO_TRY(evo_champion_settle(&run->champion, run->config, last, run->evaluator,
-                                evo_training_hooks(run)));
+    EVO_TRY(evo_champion_settle(&run->champion, run->config, last, run->evaluator));
     if (run->champion.crowned > last)
         EVO_TRY(evo_training_record(run, EVO_RECORD_CROWNING | EVO_RECORD_CHAMPION));
     EVO_TRY(evo_folder_flush(run->folder));
 
     evo_episodes episodes = evo_test_episodes(run->config);
-    EVO_TRY(evo_submission_add_scored(test, evo_bytes_span(&run->champion.agent), episodes));
+    EVO_TRY(
+        evo_submission_add_agent(test, evo_bytes_span(&run->champion.agent), episodes, EVO_ROWS));
     EVO_TRY(evo_submission_add_baselines(test, episodes));
-    EVO_TRY(evo_evaluator_play(run->evaluator, test, evo_training_hooks(run)));
+    EVO_TRY(evo_evaluator_play(run->evaluator, test));
     EVO_TRY(evo_training_heed_mismatch(run));
     bool trusted =
         run->config->model.game->foreign && evo_identity_is_repeatable(run->config->identity);
@@ -97,8 +100,7 @@ static evo_status play_test(evo_training *run, evo_submission *test) {
 }
 
 static evo_score score_of(const evo_submission *test, int job) {
-    return evo_score_of(test->jobs[job].outcomes, test->jobs[job].episodes.count,
-                        evo_worst_score(test));
+    return evo_score_of(test, job, evo_worst_score(test));
 }
 
 static evo_status add_score(const evo_training *run, evo_score score, cJSON *parent,
@@ -119,7 +121,8 @@ static evo_status describe_test(const evo_training *run, const evo_submission *t
     return add_score(run, score_of(test, RANDOM), baselines, "random");
 }
 
-static evo_status write_result(evo_training *run, const evo_job *test, const cJSON *summary) {
+static evo_status write_result(evo_training *run, const evo_submission *test,
+                               const cJSON *summary) {
     EVO_AUTO(evo_json) result = NULL;
     cJSON *scores;
     EVO_TRY(evo_json_new_object(&result));
@@ -128,8 +131,9 @@ static evo_status write_result(evo_training *run, const evo_job *test, const cJS
     EVO_TRY(evo_json_add(result, "config", cJSON_Parse(run->settings.data)));
     EVO_TRY(evo_json_add(result, "changes", cJSON_Duplicate(run->changes, true)));
     EVO_TRY(evo_json_add_array(result, "test_scores", &scores));
-    for (uint32_t i = 0; i < test->episodes.count; i++)
-        EVO_TRY(evo_json_add_number(scores, NULL, test->outcomes[i].score));
+    for (uint32_t i = 0; i < test->jobs[CHAMPION].episodes.count; i++)
+        EVO_TRY(evo_json_add_number(scores, NULL,
+                                    evo_job_row(test, &test->jobs[CHAMPION], i)[EVO_COLUMN_SCORE]));
     EVO_AUTO(evo_bytes) text = {0};
     EVO_TRY(evo_json_print_line(result, true, &text));
     return evo_folder_write(run->folder, EVO_RESULT_FILE, evo_bytes_span(&text));
@@ -144,9 +148,11 @@ evo_status evo_training_finish(evo_training *run, evo_status status, cJSON **sum
     if (!evo_has_summary(status)) return status;
     EVO_TRY(describe_invocation(run, status, *summary));
     if (status == EVO_STOPPED) {
+        EVO_TRY(evo_journal_write(&run->journal, INFINITY));
         EVO_TRY(evo_json_add_number(*summary, "test_score", NAN));
         return EVO_STOPPED;
     }
     EVO_TRY(describe_test(run, &test, *summary));
-    return write_result(run, &test.jobs[CHAMPION], *summary);
+    EVO_TRY(write_result(run, &test, *summary));
+    return evo_journal_remove(&run->journal);
 }

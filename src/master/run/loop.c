@@ -14,21 +14,6 @@
         EVO_TRY(status_);                                                                          \
     } while (0)
 
-static evo_status check_interruption(void *context) {
-    (void)context;
-    return evo_check_stop();
-}
-
-evo_evaluator_hooks evo_training_hooks(evo_training *run) {
-    return (evo_evaluator_hooks){.context = run, .poll = check_interruption};
-}
-
-static evo_status breed_meanwhile(void *context) {
-    evo_training *run = context;
-    TIMED(breed, run->config->method->meanwhile(run->method, run->counts.generations));
-    return EVO_OK;
-}
-
 static bool same_agent(evo_span a, evo_span b) {
     return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
 }
@@ -36,53 +21,91 @@ static bool same_agent(evo_span a, evo_span b) {
 /* Chooses who is validated alongside the next generation. */
 static evo_status nominate(evo_training *run, evo_span solver) {
     const evo_method *method = run->config->method;
-    const evo_evaluation *trial = &run->trial;
+    const evo_evaluation *evaluation = &run->evaluation;
     evo_blobs *challengers = &run->champion.challengers;
     run->champion.solver = solver.data;
     if (solver.data) return evo_blobs_add(challengers, solver);
     if (method->nominate) EVO_TRY(method->nominate(run->method, challengers));
     size_t places = run->config->evaluation.validation_candidates;
     for (size_t place = 0;
-         !method->traced && place < trial->ranking.count && challengers->count < places; place++) {
-        evo_span agent = evo_blobs_at(&trial->round.agents, trial->ranking.order[place]);
+         !method->traced && place < evaluation->ranking.count && challengers->count < places;
+         place++) {
+        evo_span agent =
+            evo_blobs_at(&evaluation->submission.agents, evaluation->ranking.order[place]);
         if (!same_agent(agent, evo_bytes_span(&run->champion.agent)))
             EVO_TRY(evo_blobs_add(challengers, agent));
     }
     return EVO_OK;
 }
 
+static evo_status breed_meanwhile(evo_training *run) {
+    double bred = run->seconds.breed;
+    TIMED(breed, run->config->method->meanwhile(run->method, run->counts.generations));
+    run->seconds.evaluate -= run->seconds.breed - bred; /* whose time includes this call */
+    return EVO_OK;
+}
+
+/* The previous generation's challengers are validated along with the first round. */
+static evo_status play_first_round(evo_training *run) {
+    const evo_method *method = run->config->method;
+    EVO_TRY(evo_champion_submit(&run->champion, run->config, run->evaluator));
+    EVO_TRY(evo_evaluation_submit(&run->evaluation, run->evaluator));
+    evo_status status = method->meanwhile ? breed_meanwhile(run) : EVO_OK;
+    if (status != EVO_OK) return evo_evaluator_cancel(run->evaluator, status);
+    EVO_TRY(evo_champion_collect(&run->champion, run->evaluator));
+    EVO_TRY(evo_training_note_failures(run, &run->champion.submission));
+    return evo_evaluation_collect(&run->evaluation, run->evaluator);
+}
+
+static evo_status play_rounds(evo_training *run) {
+    evo_evaluation *evaluation = &run->evaluation;
+    EVO_TRY(evo_evaluation_begin(evaluation, run->config, run->counts.generations));
+    EVO_TRY(play_first_round(run));
+    for (;;) {
+        EVO_TRY(evo_training_note_failures(run, &evaluation->submission));
+        if (!evo_evaluation_has_round(evaluation)) return evo_training_log_failures(run);
+        EVO_TRY(evo_evaluation_submit(evaluation, run->evaluator));
+        EVO_TRY(evo_evaluation_collect(evaluation, run->evaluator));
+    }
+}
+
 /* Nothing that is saved changes until the tell is through, so a stop can discard it all. */
 static evo_status play_generation(evo_training *run) {
-    const evo_config *config = run->config;
-    uint64_t generation = run->counts.generations;
-    evo_evaluation *trial = &run->trial;
-    evo_evaluator_hooks hooks = evo_training_hooks(run), trial_hooks = hooks;
-    if (config->method->meanwhile) trial_hooks.meanwhile = breed_meanwhile;
-    if (config->model.game->foreign) trial_hooks.played = evo_training_note_failures;
+    const evo_method *method = run->config->method;
+    uint64_t generation = run->counts.generations, other_steps = 0;
+    evo_evaluation *evaluation = &run->evaluation;
     evo_span solver;
 
-    evo_evaluation_clear(trial);
-    if (run->opponents) EVO_TRY(evo_opponents_field(run->opponents, generation, trial));
-    TIMED(breed, config->method->ask(run->method, generation, &trial->round.agents));
-    run->in_trial = true;
-    TIMED(evaluate, evo_evaluation_play(trial, config, &run->champion, generation, run->evaluator,
-                                        trial_hooks));
-    run->in_trial = false;
-    EVO_TRY(evo_training_log_failures(run));
-    TIMED(evaluate, evo_evaluation_examine(trial, config, run->evaluator, hooks, &solver));
+    evo_evaluation_clear(evaluation);
+    if (run->opponents) EVO_TRY(evo_opponents_add_to(run->opponents, generation, evaluation));
+    run->can_save = true;
+    TIMED(breed, method->ask(run->method, generation, &evaluation->submission.agents));
+    TIMED(evaluate, play_rounds(run));
+    TIMED(evaluate, evo_evaluation_find_solver(evaluation, run->evaluator, &solver, &other_steps));
+    run->can_save = false;
     if (run->opponents)
-        TIMED(evaluate,
-              evo_opponents_advance(run->opponents, generation, trial, run->evaluator, hooks));
-    TIMED(breed, config->method->tell(run->method, generation, &trial->results));
+        TIMED(evaluate, evo_opponents_advance(run->opponents, generation, evaluation,
+                                              run->evaluator, &other_steps));
+    TIMED(breed, method->tell(run->method, generation, &evaluation->results));
     EVO_TRY(evo_champion_judge(&run->champion, generation));
     TIMED(breed, nominate(run, solver));
 
     run->counts.generations++;
-    run->counts.population = trial->results.count;
-    run->counts.evaluations += trial->results.count;
-    run->counts.steps += trial->steps;
-    run->counts.total_steps += trial->steps + trial->other_steps;
+    run->counts.population = evaluation->results.count;
+    run->counts.evaluations += evaluation->results.count;
+    run->counts.steps += evaluation->steps;
+    run->counts.total_steps +=
+        evaluation->steps + evo_submission_steps(&run->champion.submission) + other_steps;
     return evo_training_heed_mismatch(run);
+}
+
+/* The journal goes only once the checkpoint that replaces it is on the disk. */
+static evo_status trim_journal(evo_training *run, bool has_checkpoint) {
+    enum { LARGEST_KEPT = 256 << 20 };
+    evo_journal_forget(&run->journal);
+    if (!run->journal.size || (!has_checkpoint && run->journal.size < LARGEST_KEPT)) return EVO_OK;
+    EVO_TRY(evo_folder_flush(run->folder));
+    return evo_journal_remove(&run->journal);
 }
 
 static evo_status record_generation(evo_training *run) {
@@ -91,18 +114,19 @@ static evo_status record_generation(evo_training *run) {
     if (run->champion.crowned == generation) parts |= EVO_RECORD_CROWNING | EVO_RECORD_CHAMPION;
     if (every && generation % every == 0) parts |= EVO_RECORD_CHECKPOINT;
     TIMED(checkpoint, evo_training_record(run, parts));
+    TIMED(checkpoint, trim_journal(run, parts & EVO_RECORD_STATE));
     return EVO_OK;
 }
 
 static void report_progress(const evo_training *run) {
     if (!run->options->on_progress) return;
-    const evo_evaluation *trial = &run->trial;
+    const evo_evaluation *evaluation = &run->evaluation;
     evo_measure measures[EVO_MAX_RUN_MEASURES];
     evo_progress progress = {
         .config = run->config,
         .folder = run->path.text,
         .counts = run->counts,
-        .best = trial->ranking.count ? trial->fitness[trial->ranking.order[0]] : NAN,
+        .best = evaluation->ranking.count ? evaluation->fitness[evaluation->ranking.order[0]] : NAN,
         .validation = run->champion.validation,
         .done = evo_training_share_done(run),
         .measures = measures,
@@ -128,7 +152,7 @@ static evo_status save_last_generation(evo_training *run) {
     if (run->saved != run->counts.generations)
         TIMED(checkpoint, evo_training_record(run, EVO_RECORD_CHECKPOINT));
     TIMED(checkpoint, evo_folder_flush(run->folder));
-    return EVO_OK;
+    return evo_journal_write(&run->journal, INFINITY);
 }
 
 /* A game that breaks down costs no whole generation, however seldom checkpoints are due. */
@@ -142,7 +166,7 @@ static evo_status save_and_fail(evo_training *run, evo_status status) {
 evo_status evo_training_loop(evo_training *run) {
     double start = evo_seconds();
     evo_status status = play_generations(run);
-    if (!evo_has_summary(status)) return run->in_trial ? save_and_fail(run, status) : status;
+    if (!evo_has_summary(status)) return run->can_save ? save_and_fail(run, status) : status;
     EVO_TRY(save_last_generation(run));
     run->seconds.total = evo_seconds() - start;
     return status;

@@ -13,20 +13,20 @@ struct evo_opponents {
     evo_bit_layout layout;
     evo_search *search;
 
-    evo_submission round;
+    evo_submission submission;
     evo_ranking ranking;
     double *separation, *best_score, *fitness; /* [population], of the latest play */
 
     /* The winners of evenly spaced generations, from the first to the latest. */
     float *hall;
     uint64_t *hall_generations;
-    size_t famous;
+    size_t hall_count;
 };
 
 void evo_opponents_destroy(evo_opponents *o) {
     if (!o) return;
     evo_search_destroy(o->search);
-    evo_submission_free(&o->round);
+    evo_submission_free(&o->submission);
     evo_ranking_free(&o->ranking);
     void *const blocks[] = {
         o->fields, o->separation, o->best_score, o->fitness, o->hall, o->hall_generations, o};
@@ -48,12 +48,13 @@ static evo_status create_search(evo_opponents *o) {
 static evo_status load(evo_opponents *o, const evo_state *saved) {
     const uint64_t *generations;
     EVO_TRY(evo_search_load(o->search, "opponent/", saved));
-    EVO_TRY(
-        evo_state_view(saved, "opponent/hall/generation", EVO_U64, &o->famous, 1, &generations));
-    if (o->famous > (size_t)o->settings->hall)
+    EVO_TRY(evo_state_view(saved, "opponent/hall/generation", EVO_U64, &o->hall_count, 1,
+                           &generations));
+    if (o->hall_count > (size_t)o->settings->hall)
         return evo_fail(EVO_BAD_INPUT, "the saved hall of fame is too large");
-    memcpy(o->hall_generations, generations, o->famous * sizeof *generations);
-    return evo_state_get(saved, "opponent/hall/parameters", EVO_F32, o->famous, o->size, o->hall);
+    memcpy(o->hall_generations, generations, o->hall_count * sizeof *generations);
+    return evo_state_get(saved, "opponent/hall/parameters", EVO_F32, o->hall_count, o->size,
+                         o->hall);
 }
 
 evo_status evo_opponents_create(const evo_config *config, const evo_state *saved,
@@ -75,14 +76,16 @@ evo_status evo_opponents_create(const evo_config *config, const evo_state *saved
     return EVO_OK;
 }
 
-evo_status evo_opponents_field(const evo_opponents *o, uint64_t generation, evo_evaluation *trial) {
+evo_status evo_opponents_add_to(const evo_opponents *o, uint64_t generation,
+                                evo_evaluation *evaluation) {
     evo_random random = evo_stream(o->config->seed, EVO_OPPOSING, generation, 1);
-    trial->opposed_share = o->settings->share;
-    for (int n = 0; o->famous && n < o->settings->courses; n++) {
-        /* The last course gets any odd episodes, so that is the latest winner's. */
+    evaluation->opposed_share = o->settings->share;
+    for (int n = 0; o->hall_count && n < o->settings->courses; n++) {
+        /* The latest winner comes last, because the last opponent gets the most episodes when they
+         * do not divide evenly. */
         size_t chosen =
-            n + 1 == o->settings->courses ? o->famous - 1 : evo_below(&random, o->famous);
-        EVO_TRY(evo_blobs_add(&trial->round.opponents,
+            n + 1 == o->settings->courses ? o->hall_count - 1 : evo_below(&random, o->hall_count);
+        EVO_TRY(evo_blobs_add(&evaluation->submission.parameters,
                               (evo_span){o->hall + chosen * o->size, o->size * sizeof(float)}));
     }
     return EVO_OK;
@@ -90,19 +93,20 @@ evo_status evo_opponents_field(const evo_opponents *o, uint64_t generation, evo_
 
 static evo_status add_opponent(evo_opponents *o, const double *point) {
     float *parameters;
-    EVO_TRY(evo_bytes_extend(&o->round.opponents.bytes, o->size * sizeof(float), &parameters));
+    EVO_TRY(
+        evo_bytes_extend(&o->submission.parameters.bytes, o->size * sizeof(float), &parameters));
     for (size_t i = 0; i < o->size; i++) parameters[i] = (float)point[i];
-    return evo_blobs_close(&o->round.opponents);
+    return evo_blobs_close(&o->submission.parameters);
 }
 
-static evo_status play(evo_opponents *o, uint64_t generation, const evo_evaluation *trial,
-                       evo_evaluator *evaluator, evo_evaluator_hooks hooks) {
+static evo_status play(evo_opponents *o, uint64_t generation, const evo_evaluation *evaluation,
+                       evo_evaluator *evaluator) {
     const double *points;
-    size_t count = evo_search_ask(o->search, &points), candidates = trial->ranking.count;
+    size_t count = evo_search_ask(o->search, &points), candidates = evaluation->ranking.count;
     size_t panel = EVO_MIN((size_t)o->settings->panel, (candidates + 1) / 2);
-    evo_submission_clear_jobs(&o->round);
-    evo_blobs_clear(&o->round.agents);
-    evo_blobs_clear(&o->round.opponents);
+    evo_submission_clear_jobs(&o->submission);
+    evo_blobs_clear(&o->submission.agents);
+    evo_blobs_clear(&o->submission.parameters);
     for (size_t i = 0; i < count; i++) EVO_TRY(add_opponent(o, points + i * o->size));
     /* Agents 0, 2, 4 and so on are the best candidates, and the others the worst. Each pair has its
      * own episodes. */
@@ -110,19 +114,20 @@ static evo_status play(evo_opponents *o, uint64_t generation, const evo_evaluati
                                                o->settings->episodes)};
     for (; job.agent < 2 * panel; job.agent++) {
         size_t place = job.agent % 2 ? candidates - 1 - job.agent / 2 : job.agent / 2;
-        EVO_TRY(evo_blobs_add(&o->round.agents,
-                              evo_blobs_at(&trial->round.agents, trial->ranking.order[place])));
+        EVO_TRY(
+            evo_blobs_add(&o->submission.agents, evo_blobs_at(&evaluation->submission.agents,
+                                                              evaluation->ranking.order[place])));
         job.episodes.first = job.agent / 2 * job.episodes.count;
-        for (job.opponent = 0; job.opponent < count; job.opponent++)
-            EVO_TRY(evo_submission_add(&o->round, job));
+        for (job.parameters = 0; job.parameters < count; job.parameters++)
+            EVO_TRY(evo_submission_add(&o->submission, job));
     }
-    EVO_TRY(evo_evaluator_play(evaluator, &o->round, hooks));
+    EVO_TRY(evo_evaluator_play(evaluator, &o->submission));
 
     for (size_t i = 0; i < count; i++) {
         double sums[2] = {0};
         for (size_t agent = 0; agent < 2 * panel; agent++)
-            sums[agent % 2] += o->round.jobs[agent * count + i].totals.score;
-        /* Zero for a course that all survive, and for one that none can. */
+            sums[agent % 2] += o->submission.jobs[agent * count + i].sums[EVO_COLUMN_SCORE];
+        /* Zero for an opponent that all survive, and for one that none can. */
         o->separation[i] =
             sums[0] == sums[1] ? 0 : (sums[0] - sums[1]) / (fabs(sums[0]) + fabs(sums[1]));
         o->best_score[i] = sums[0] / (double)(panel * job.episodes.count);
@@ -130,7 +135,8 @@ static evo_status play(evo_opponents *o, uint64_t generation, const evo_evaluati
     return EVO_OK;
 }
 
-/* Of courses that separate alike, the one that the best candidates find harder teaches more. */
+/* Of two opponents that separate equally well, the one that the best candidates find harder is
+ * fitter, since more can be learnt from it. */
 static void weigh_by_hardness(evo_opponents *o, size_t count) {
     double typical = 0, lowest = 0;
     for (size_t i = 0; i < count; i++) lowest = fmin(lowest, o->best_score[i]);
@@ -146,38 +152,40 @@ static void weigh_by_hardness(evo_opponents *o, size_t count) {
 static void make_room_in_hall(evo_opponents *o, uint64_t newcomer) {
     uint64_t *born = o->hall_generations, least = UINT64_MAX;
     size_t dropped = 0;
-    for (size_t i = 1; i < o->famous; i++) {
-        uint64_t gap = (i + 1 < o->famous ? born[i + 1] : newcomer) - born[i - 1];
+    for (size_t i = 1; i < o->hall_count; i++) {
+        uint64_t gap = (i + 1 < o->hall_count ? born[i + 1] : newcomer) - born[i - 1];
         if (gap < least) {
             least = gap;
             dropped = i;
         }
     }
-    size_t later = --o->famous - dropped;
+    size_t later = --o->hall_count - dropped;
     memmove(born + dropped, born + dropped + 1, later * sizeof *born);
     memmove(o->hall + dropped * o->size, o->hall + (dropped + 1) * o->size,
             later * o->size * sizeof(float));
 }
 
-evo_status evo_opponents_advance(evo_opponents *o, uint64_t generation, evo_evaluation *trial,
-                                 evo_evaluator *evaluator, evo_evaluator_hooks hooks) {
-    EVO_TRY(play(o, generation, trial, evaluator, hooks));
-    trial->other_steps += evo_submission_steps(&o->round);
-    weigh_by_hardness(o, o->round.opponents.count);
-    evo_rank(&o->ranking, o->fitness, o->round.opponents.count);
-    if (o->famous == (size_t)o->settings->hall) make_room_in_hall(o, generation + 1);
-    evo_span winner = evo_blobs_at(&o->round.opponents, o->ranking.order[0]);
-    memcpy(o->hall + o->famous * o->size, winner.data, winner.size);
-    o->hall_generations[o->famous++] = generation + 1;
+evo_status evo_opponents_advance(evo_opponents *o, uint64_t generation,
+                                 const evo_evaluation *evaluation, evo_evaluator *evaluator,
+                                 uint64_t *steps) {
+    EVO_TRY(play(o, generation, evaluation, evaluator));
+    *steps += evo_submission_steps(&o->submission);
+    weigh_by_hardness(o, o->submission.parameters.count);
+    evo_rank(&o->ranking, o->fitness, o->submission.parameters.count);
+    if (o->hall_count == (size_t)o->settings->hall) make_room_in_hall(o, generation + 1);
+    evo_span winner = evo_blobs_at(&o->submission.parameters, o->ranking.order[0]);
+    memcpy(o->hall + o->hall_count * o->size, winner.data, winner.size);
+    o->hall_generations[o->hall_count++] = generation + 1;
     evo_search_tell(o->search, o->fitness);
     return EVO_OK;
 }
 
 evo_status evo_opponents_save(const evo_opponents *o, evo_state *state) {
     EVO_TRY(evo_search_save(o->search, "opponent/", state));
-    EVO_TRY(evo_state_put(state, "opponent/hall/generation", EVO_U64, o->famous, 1,
+    EVO_TRY(evo_state_put(state, "opponent/hall/generation", EVO_U64, o->hall_count, 1,
                           o->hall_generations));
-    return evo_state_put(state, "opponent/hall/parameters", EVO_F32, o->famous, o->size, o->hall);
+    return evo_state_put(state, "opponent/hall/parameters", EVO_F32, o->hall_count, o->size,
+                         o->hall);
 }
 
 int evo_opponents_measure(const evo_opponents *o, evo_measure *measures) {
@@ -193,11 +201,12 @@ evo_status evo_opponent_from_hall(const evo_state *saved, const evo_game_shape *
                                   uint64_t generation, evo_bytes *parameters) {
     const uint64_t *born;
     const float *hall;
-    size_t famous, rows, size = shape->opponent_parameters, chosen = 0;
-    if (evo_state_view(saved, "opponent/hall/generation", EVO_U64, &famous, 1, &born) != EVO_OK)
+    size_t hall_count, rows, size = shape->opponent_parameters, chosen = 0;
+    if (evo_state_view(saved, "opponent/hall/generation", EVO_U64, &hall_count, 1, &born) != EVO_OK)
         return evo_fail(EVO_BAD_INPUT, "it has no co-evolved opponents");
     EVO_TRY(evo_state_view(saved, "opponent/hall/parameters", EVO_F32, &rows, size, &hall));
-    if (!famous || rows != famous) return evo_fail(EVO_BAD_INPUT, "its hall of fame is empty");
-    while (chosen + 1 < famous && born[chosen + 1] <= generation) chosen++;
+    if (!hall_count || rows != hall_count)
+        return evo_fail(EVO_BAD_INPUT, "its hall of fame is empty");
+    while (chosen + 1 < hall_count && born[chosen + 1] <= generation) chosen++;
     return evo_bytes_append(parameters, hall + chosen * size, size * sizeof(float));
 }

@@ -1,6 +1,6 @@
 /* Co-evolution: a population of bit strings sets the game's opponent, as an automatic curriculum.
- * Each is fit as far as its course tells the generation's best candidates from its worst, and the
- * more so the harder it is. */
+ * An opponent is fit if the generation's best candidates score much more against it than its worst
+ * do, and the more so the harder it is. */
 #pragma once
 
 #include "master/run/evaluation.h"
@@ -13,14 +13,15 @@ evo_status evo_opponents_create(const evo_config *config, const evo_state *saved
 /* Takes NULL too. */
 void evo_opponents_destroy(evo_opponents *opponents);
 
-/* Puts this generation's courses, from the latest winners and the hall of fame, into the trial. */
-evo_status evo_opponents_field(const evo_opponents *opponents, uint64_t generation,
-                               evo_evaluation *trial);
-/* After the trial: scores each opponent against its candidates, and breeds. If the play is stopped,
- * nothing that is saved has changed. */
+/* Gives the candidates this generation's opponents: the latest winner, and some from the hall of
+ * fame. */
+evo_status evo_opponents_add_to(const evo_opponents *opponents, uint64_t generation,
+                                evo_evaluation *evaluation);
+/* After the evaluation: scores each opponent against its candidates, breeds, and adds to `steps`.
+ * If the play is stopped, nothing that is saved has changed. */
 evo_status evo_opponents_advance(evo_opponents *opponents, uint64_t generation,
-                                 evo_evaluation *trial, evo_evaluator *evaluator,
-                                 evo_evaluator_hooks hooks);
+                                 const evo_evaluation *evaluation, evo_evaluator *evaluator,
+                                 uint64_t *steps);
 
 evo_status evo_opponents_save(const evo_opponents *opponents, evo_state *state);
 /* Adds two measures, and returns that number. */

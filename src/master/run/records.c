@@ -30,13 +30,13 @@ static evo_status add_cell(evo_bytes *row, double value) {
 
 static evo_status write_history(const evo_training *run, evo_bytes *row) {
     const evo_counts *counts = &run->counts;
-    const evo_evaluation *trial = &run->trial;
+    const evo_evaluation *evaluation = &run->evaluation;
     EVO_TRY(evo_bytes_print(row, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%.6f", counts->generations,
                             counts->evaluations, counts->steps, counts->seconds));
-    EVO_TRY(add_cell(row, trial->fitness[trial->ranking.order[0]]));
-    EVO_TRY(add_cell(row, trial->mean));
+    EVO_TRY(add_cell(row, evaluation->fitness[evaluation->ranking.order[0]]));
+    EVO_TRY(add_cell(row, evaluation->mean));
     EVO_TRY(add_cell(row, run->champion.validation.score));
-    EVO_TRY(evo_bytes_print(row, ",%zu", trial->ranking.count - trial->ranking.finite));
+    EVO_TRY(evo_bytes_print(row, ",%zu", evaluation->ranking.count - evaluation->ranking.finite));
     evo_measure measures[EVO_MAX_RUN_MEASURES];
     for (int i = 0, count = evo_training_measure(run, measures); i < count; i++)
         EVO_TRY(measures[i].text ? evo_bytes_print(row, ",%s", measures[i].text)

@@ -66,21 +66,27 @@ static evo_status train(evo_training *run, bool unsaved, cJSON **summary) {
     EVO_TRY(evo_folder_rewind(run->folder, run->counts.generations, header.data,
                               (evo_retention){checkpoint->keep, checkpoint->keep_every,
                                               run->milestones, run->milestone_count}));
+    EVO_TRY(
+        evo_journal_open(&run->journal, evo_folder_path_of(run->folder, EVO_JOURNAL_FILE).text));
     /* champion.json and front.csv may be ahead of the checkpoint. */
     EVO_TRY(evo_training_record(run, EVO_RECORD_CHAMPION | EVO_RECORD_FRONT |
                                          (unsaved ? EVO_RECORD_STATE : 0)));
     return evo_training_finish(run, evo_training_loop(run), summary);
 }
 
-static evo_status identify_afresh(evo_config *config) {
+/* `recorded` may be NULL. Nothing was trained on that game, so a change in it is no matter. */
+static evo_status identify_afresh(evo_config *config, const cJSON *recorded) {
     EVO_AUTO(evo_json) changes = NULL;
     EVO_TRY(evo_json_new_array(&changes));
-    return evo_identify(config, NULL, changes);
+    evo_status status = evo_identify(config, recorded, changes);
+    return status == EVO_STOPPED ? EVO_OK : status; /* the loop will meet the stop too */
 }
 
 static evo_status prepare_afresh(evo_training *run) {
-    EVO_TRY(identify_afresh(run->config));
-    return evo_training_prepare(run, NULL);
+    EVO_AUTO(evo_json) recorded = NULL;
+    EVO_TRY(evo_training_prepare(run, NULL));
+    if (*run->path.text) EVO_TRY(evo_identity_in_folder(run->path.text, false, &recorded));
+    return identify_afresh(run->config, recorded);
 }
 
 /* Sets `summary` if the run has finished under these very settings. */
@@ -174,7 +180,7 @@ evo_status evo_run(evo_config *config, const evo_run_options *options, cJSON **s
 evo_status evo_run_check(evo_config *config, const char *folder, bool accept_changed_game) {
     const evo_run_options options = {.accept_changed_game = accept_changed_game};
     EVO_AUTO(evo_training) run = begin(config, &options);
-    if (config->method && config->method->ready_agent) return identify_afresh(config);
+    if (config->method && config->method->ready_agent) return identify_afresh(config, NULL);
     if (!folder || !evo_folder_has_run(folder)) return prepare_afresh(&run);
     EVO_TRY(evo_path_print(&run.path, "%s", folder));
     /* They would tell of changes that are not made yet. */

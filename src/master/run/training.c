@@ -56,8 +56,10 @@ evo_status evo_training_open_game(evo_training *run) {
             evo_identity_check_replay(config, &(evo_replay_check){.budget = replay_budget(config)});
         if (status != EVO_STOPPED) EVO_TRY(status); /* the loop will meet the stop too */
     }
-    evo_evaluator_options options = {.sum_rewards =
-                                         config->evaluation.fitness == EVO_FITNESS_REWARD};
+    evo_evaluator_options options = {
+        .wanted = config->evaluation.fitness == EVO_FITNESS_REWARD ? EVO_WANT_REWARD : 0,
+        .journal = &run->journal};
+    EVO_TRY(evo_identity_hash(config, &options.game_hash));
     return evo_evaluator_create(&config->model, options, &run->evaluator);
 }
 
@@ -71,9 +73,10 @@ void evo_training_free(evo_training *run) {
     evo_folder_close(run->folder);
     evo_evaluator_destroy(run->evaluator);
     if (run->method) run->config->method->destroy(run->method);
+    evo_journal_free(&run->journal);
     evo_opponents_destroy(run->opponents);
     evo_champion_free(&run->champion);
-    evo_evaluation_free(&run->trial);
+    evo_evaluation_free(&run->evaluation);
     evo_bytes_free(&run->settings);
     evo_bytes_free(&run->fixed);
     evo_bytes_free(&run->start_agent);

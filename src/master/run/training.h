@@ -1,6 +1,7 @@
 /* A run in progress. The files of this folder share it. */
 #pragma once
 
+#include "master/agents/champion.h"
 #include "master/run/evaluation.h"
 #include "master/run/opponent.h"
 #include "master/run/run.h"
@@ -13,12 +14,13 @@ typedef struct evo_training {
     void *method;
     evo_opponents *opponents; /* NULL without co-evolution */
     evo_evaluator *evaluator;
+    evo_journal journal;
     evo_folder *folder;
     evo_path path;
 
     evo_counts counts;
     evo_champion champion;
-    evo_evaluation trial;
+    evo_evaluation evaluation;
     evo_bytes settings, fixed; /* as text, printed once for all checkpoints */
     evo_bytes
         start_agent; /* the file that method.start_from names, until the folder has its copy */
@@ -27,7 +29,7 @@ typedef struct evo_training {
     cJSON *changes; /* of settings, made on resumes */
     uint64_t saved; /* the generation of the newest checkpoint */
     const char *stop_reason;
-    bool in_trial; /* so all that a checkpoint holds is still as the last generation left it */
+    bool can_save; /* all that a checkpoint holds is still as the last generation left it */
 
     struct {
         evo_bytes lines; /* of the generation in play */
@@ -57,8 +59,6 @@ evo_status evo_training_found(evo_training *run, const char *folder);
 /* loop.c */
 /* Plays generations until a stop, and leaves a checkpoint of the last whole one. */
 evo_status evo_training_loop(evo_training *run);
-/* Hooks that end a round on a signal or at the time limit. */
-evo_evaluator_hooks evo_training_hooks(evo_training *run);
 
 /* stop.c */
 /* The first stop setting that is met, or NULL. */
@@ -88,9 +88,9 @@ evo_status evo_training_write_identity(evo_training *run);
 evo_status evo_training_save(const evo_training *run, evo_state *state);
 
 /* failures.c */
-/* A hook: notes the agents whose episodes broke in one of a trial's rounds. */
-evo_status evo_training_note_failures(void *training, const evo_submission *round);
-/* After the trial, writes what was noted, if anything was. */
+/* Notes the agents whose episodes failed. */
+evo_status evo_training_note_failures(evo_training *run, const evo_submission *submission);
+/* After the last round, writes what was noted, if anything was. */
 evo_status evo_training_log_failures(evo_training *run);
 
 /* finish.c */

@@ -259,6 +259,10 @@ evo_status evo_folder_make_inside(evo_folder *folder, const char *name) {
     return evo_make_folders(inside(folder, name).text);
 }
 
+evo_path evo_folder_path_of(const evo_folder *folder, const char *name) {
+    return inside(folder, name);
+}
+
 double evo_folder_seconds(evo_folder *folder) { return evo_writer_seconds(folder->writer); }
 
 void evo_folder_close(evo_folder *folder) {

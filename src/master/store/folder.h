@@ -84,6 +84,8 @@ evo_status evo_folder_copy(evo_folder *folder, const char *from, const char *nam
 /* The first of STEM.ENDING, STEM-2.ENDING and so on that the folder does not have. */
 evo_status evo_folder_unused_name(const evo_folder *folder, const char *name, evo_path *unused);
 evo_status evo_folder_make_inside(evo_folder *folder, const char *name);
+/* The full path of a file inside, which holds even if runs/latest moves. */
+evo_path evo_folder_path_of(const evo_folder *folder, const char *name);
 /* Time that the background thread has spent writing. */
 double evo_folder_seconds(evo_folder *folder);
 /* Unlocks the folder. Takes NULL. Flush first, to hear of failures. */

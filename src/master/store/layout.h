@@ -10,6 +10,7 @@
 #define EVO_CHAMPIONS_FILE "champions.jsonl"
 #define EVO_FRONT_FILE "front.csv"
 #define EVO_RESULT_FILE "result.json"
+#define EVO_JOURNAL_FILE "episodes.journal"
 #define EVO_CHECKPOINTS_FOLDER "checkpoints"
 #define EVO_FAILURES_FOLDER "failures"
 #define EVO_SET_ASIDE_FOLDER "set-aside"

@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 _Atomic(const char *) evo_running_plugin;
-atomic_bool evo_plugin_stirred, evo_plugin_starting;
+atomic_uint evo_plugin_calls;
+atomic_bool evo_plugin_starting;
 _Atomic(evo_status) evo_plugin_interruption;
 
 static struct {

@@ -10,7 +10,7 @@
 /* Shared with the crash handler and the watchdog. */
 extern _Atomic(const char *)
     evo_running_plugin;                 /* such as "the plugin PATH"; NULL outside its code */
-extern atomic_bool evo_plugin_stirred;  /* a call has begun since this was cleared */
+extern atomic_uint evo_plugin_calls;    /* changes whenever one begins */
 extern atomic_bool evo_plugin_starting; /* the call makes a new copy of the game */
 /* What the run ends with, once the watchdog has made a call fail; else EVO_OK. */
 extern _Atomic(evo_status) evo_plugin_interruption;
@@ -18,7 +18,8 @@ extern _Atomic(evo_status) evo_plugin_interruption;
 /* Goes before each call of a user's code in this process. A command has a NULL label. */
 static inline void evo_enter_plugin(const char *label) {
     atomic_store_explicit(&evo_running_plugin, label, memory_order_relaxed);
-    atomic_store_explicit(&evo_plugin_stirred, true, memory_order_relaxed);
+    unsigned calls = atomic_load_explicit(&evo_plugin_calls, memory_order_relaxed);
+    atomic_store_explicit(&evo_plugin_calls, calls + 1, memory_order_relaxed);
 }
 
 static inline void evo_leave_plugin(void) {

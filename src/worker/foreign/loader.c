@@ -40,10 +40,14 @@ static evo_status find_table(evo_model *model, loaded *self) {
         return evo_fail(EVO_BAD_INPUT, "the program supplies a game, so game.plugin must be empty");
     if (*settings->plugin) return load_library(model, self, settings->plugin);
     self->guest = (evo_guest){.table = evo_host.table,
-                              .label = "the game",
+
                               .description = evo_host.description,
                               .interrupt_signal = evo_host.interrupt_signal};
-    if (evo_host.table) return EVO_OK;
+    if (evo_host.table) {
+        EVO_TRY(evo_bytes_print(&self->label, "the game"));
+        self->guest.label = self->label.data; /* a watchdog knows its game by this address */
+        return EVO_OK;
+    }
     if (!*settings->title) return evo_json_refuse(NULL, "game.plugin", "a shared object's path");
     return evo_fail(EVO_BAD_INPUT,
                     "the game %s came from a program, such as a Python script, and only that can "

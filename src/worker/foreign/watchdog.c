@@ -25,7 +25,9 @@ static bool interrupt(evo_watchdog *self, evo_status status) {
 static void look(void *context) {
     evo_watchdog *self = context;
     const char *game = evo_running_plugin;
-    if (atomic_exchange(&evo_plugin_stirred, false) || !game) {
+    unsigned calls_before = self->calls;
+    self->calls = evo_plugin_calls;
+    if (self->calls != calls_before || game != self->label) {
         self->silence = self->interrupted_for = 0;
         return;
     }
@@ -54,6 +56,7 @@ evo_status evo_watchdog_start(evo_watchdog *watchdog, const evo_model *model) {
     evo_plugin_interruption = EVO_OK;
     *watchdog = (evo_watchdog){
         .ticker = {.tick = look, .context = watchdog, .pause_ms = PAUSE_MS},
+        .label = guest->label,
         .player = pthread_self(),
         .interrupt_signal = guest->interrupt_signal,
         .timeout = isnan(timeout) ? INFINITY : timeout,

@@ -8,6 +8,8 @@
 typedef struct evo_watchdog {
     evo_ticker ticker;
     pthread_t player;
+    const char *label;
+    unsigned calls; /* at its latest look */
     int interrupt_signal;
     double timeout, silence, interrupted_for; /* in seconds */
     bool leads, may_warn;

@@ -87,10 +87,11 @@ static void poles_reset(evo_batch *batch, int lane, const evo_episode *episode) 
         !on_grid && (exam || rules->velocities) ? rules->solved_steps : BLIND_STEPS;
 }
 
-static bool poles_passed(const evo_model *model, const evo_outcome *outcomes) {
+static bool poles_passed(const evo_model *model, const bool *won) {
     const poles_settings *rules = model->settings;
-    return outcomes[0].flags & EVO_WON &&
-           (rules->velocities || evo_totals_of(outcomes + 1, STARTS).wins >= STARTS_TO_PASS);
+    int wins = 0;
+    for (int n = 1; !rules->velocities && n <= STARTS; n++) wins += won[n];
+    return won[0] && (rules->velocities || wins >= STARTS_TO_PASS);
 }
 
 static void poles_observe(evo_batch *batch) {

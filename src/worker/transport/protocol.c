@@ -2,12 +2,12 @@
 
 enum { ALIGNMENT = 8 };
 
-/* The agent and the opponent follow it. */
-typedef struct piece_head {
+/* The agent and the game's parameters follow it. */
+typedef struct job_head {
     evo_episodes episodes;
-    uint64_t agent_size; /* 0 repeats the previous piece's agent */
-    uint32_t opponent_size, detail;
-} piece_head;
+    uint64_t agent_size; /* 0 repeats the previous job's agent */
+    uint32_t parameters_size, detail;
+} job_head;
 
 static size_t padding_after(size_t size) { return -size % ALIGNMENT; }
 
@@ -22,29 +22,28 @@ evo_status evo_write_header(evo_bytes *message, evo_header header) {
     return evo_bytes_append(message, &header, sizeof header);
 }
 
-evo_status evo_write_chunk(evo_bytes *message, const evo_chunk_jobs *pieces) {
-    for (size_t i = 0; i < pieces->count; i++) {
-        const evo_chunk_job *piece = &pieces->items[i];
-        bool repeats = i > 0 && piece->agent.data == piece[-1].agent.data;
-        piece_head head = {piece->episodes, repeats ? 0 : piece->agent.size,
-                           (uint32_t)piece->opponent.size, piece->detail};
+evo_status evo_write_chunk(evo_bytes *message, const evo_chunk_jobs *jobs) {
+    for (size_t i = 0; i < jobs->count; i++) {
+        const evo_chunk_job *job = &jobs->items[i];
+        bool repeats = i > 0 && job->agent.data == job[-1].agent.data;
+        job_head head = {job->episodes, repeats ? 0 : job->agent.size,
+                         (uint32_t)job->parameters.size, job->detail};
         EVO_TRY(evo_bytes_append(message, &head, sizeof head));
-        if (!repeats) EVO_TRY(write_padded(message, piece->agent));
-        if (head.opponent_size) EVO_TRY(write_padded(message, piece->opponent));
+        if (!repeats) EVO_TRY(write_padded(message, job->agent));
+        if (head.parameters_size) EVO_TRY(write_padded(message, job->parameters));
     }
     return EVO_OK;
 }
 
-evo_status evo_write_result(evo_bytes *message, evo_detail detail, uint32_t episodes,
-                            const evo_outcome *outcomes, const evo_bytes *traces) {
-    if (detail == EVO_TOTALS) {
-        evo_totals *totals;
-        EVO_TRY(evo_bytes_extend(message, sizeof *totals, &totals));
-        *totals = evo_totals_of(outcomes, episodes);
-        return EVO_OK;
-    }
-    EVO_TRY(evo_bytes_append(message, outcomes, episodes * sizeof *outcomes));
-    for (uint32_t i = 0; detail == EVO_TRACES && i < episodes; i++) {
+evo_status evo_write_rows(evo_bytes *message, size_t count, int width, double **rows) {
+    size_t size = count * width * sizeof **rows;
+    EVO_TRY(evo_bytes_extend(message, size, rows));
+    memset(*rows, 0, size);
+    return EVO_OK;
+}
+
+evo_status evo_write_traces(evo_bytes *message, uint32_t episodes, const evo_bytes *traces) {
+    for (uint32_t i = 0; i < episodes; i++) {
         uint64_t size = traces[i].size;
         EVO_TRY(evo_bytes_append(message, &size, sizeof size));
         EVO_TRY(write_padded(message, evo_bytes_span(&traces[i])));
@@ -70,35 +69,35 @@ evo_status evo_read_part(evo_span *message, void *part, size_t size) {
     return EVO_OK;
 }
 
-evo_status evo_read_chunk(evo_span message, int opponent_parameters, evo_chunk_jobs *pieces) {
-    evo_chunk_job piece = {0};
+evo_status evo_read_chunk(evo_span message, int parameter_count, evo_chunk_jobs *jobs) {
+    evo_chunk_job job = {0};
     uint64_t episodes = 0;
-    pieces->count = 0;
+    jobs->count = 0;
     do {
-        piece_head head;
+        job_head head;
         EVO_TRY(evo_read_part(&message, &head, sizeof head));
         episodes += head.episodes.count;
         if (head.episodes.count == 0 || episodes > EVO_MAX_CHUNK_EPISODES)
             return garbled("it has no episodes, or too many");
         if (head.detail > EVO_TRACES) return garbled("it asks for an unknown result");
-        if (head.agent_size) EVO_TRY(read_padded(&message, head.agent_size, &piece.agent));
-        if (piece.agent.size == 0 || piece.agent.size % sizeof(uint32_t) != 0)
+        if (head.agent_size) EVO_TRY(read_padded(&message, head.agent_size, &job.agent));
+        if (job.agent.size == 0 || job.agent.size % sizeof(uint32_t) != 0)
             return garbled("an agent has an impossible size");
-        if (head.opponent_size && head.opponent_size != opponent_parameters * sizeof(float))
-            return garbled("an opponent does not fit the game");
-        EVO_TRY(read_padded(&message, head.opponent_size, &piece.opponent));
-        piece.episodes = head.episodes;
-        piece.detail = head.detail;
-        EVO_TRY(EVO_RESERVE(pieces->items, pieces->capacity, pieces->count + 1));
-        pieces->items[pieces->count++] = piece;
+        if (head.parameters_size && head.parameters_size != parameter_count * sizeof(float))
+            return garbled("the parameters do not fit the game");
+        EVO_TRY(read_padded(&message, head.parameters_size, &job.parameters));
+        job.episodes = head.episodes;
+        job.detail = head.detail;
+        EVO_TRY(EVO_RESERVE(jobs->items, jobs->capacity, jobs->count + 1));
+        jobs->items[jobs->count++] = job;
     } while (message.size);
     return EVO_OK;
 }
 
-evo_status evo_read_result(evo_span *message, evo_detail detail, uint32_t episodes,
-                           evo_totals *totals, evo_outcome *outcomes, evo_bytes *traces) {
-    if (detail == EVO_TOTALS) return evo_read_part(message, totals, sizeof *totals);
-    EVO_TRY(evo_read_part(message, outcomes, episodes * sizeof *outcomes));
+evo_status evo_read_result(evo_span *message, evo_detail detail, uint32_t episodes, int width,
+                           double *rows, evo_bytes *traces) {
+    EVO_TRY(
+        evo_read_part(message, rows, (detail == EVO_SUMS ? 1 : episodes) * sizeof *rows * width));
     for (uint32_t i = 0; detail == EVO_TRACES && i < episodes; i++) {
         uint64_t size;
         evo_span trace;

@@ -6,15 +6,15 @@
 
 typedef enum evo_tag {
     /* From rank 0.       The header's value; the body. */
-    EVO_TAG_OPEN = 1, /* whether to sum rewards; the game's fingerprint, and JSON of it */
-    EVO_TAG_CHUNK,    /* a id; pieces to play */
-    EVO_TAG_DROP,     /* forget all orders */
+    EVO_TAG_OPEN = 1, /* the wanted columns; the game's fingerprint, and JSON of it */
+    EVO_TAG_CHUNK,    /* its id; jobs to play */
+    EVO_TAG_DROP,     /* forget all chunks */
     EVO_TAG_CLOSE,    /* and the game too */
-    EVO_TAG_LEAVE,    /* the exit status */
-    EVO_TAG_END,      /* all have answered LEAVE, so MPI can end */
+    EVO_TAG_LEAVE,    /* the call's status */
+    EVO_TAG_END,      /* nothing; the call's answer. It follows once all have answered LEAVE */
     /* From a worker. */
-    EVO_TAG_MORE,    /* it has room for one more order */
-    EVO_TAG_RESULTS, /* the order's id; an evo_timing, and each piece's result */
+    EVO_TAG_MORE,    /* it has room for one more chunk */
+    EVO_TAG_RESULTS, /* the chunk's id; an evo_timing, and each job's result */
     EVO_TAG_FAILURE, /* the status; the error's text */
     EVO_TAG_NOTICE,  /* nothing; the text */
     EVO_TAG_LEAVING, /* the answer to LEAVE */
@@ -27,12 +27,12 @@ typedef struct evo_header {
 
 enum { EVO_MAX_CHUNK_EPISODES = 1 << 14 };
 
-/* Each level brings back the ones before it too. */
-typedef enum evo_detail { EVO_TOTALS, EVO_OUTCOMES, EVO_TRACES } evo_detail;
+/* What comes back of a job: the sum of its rows, each episode's row, or also each one's trace. */
+typedef enum evo_detail { EVO_SUMS, EVO_ROWS, EVO_TRACES } evo_detail;
 
-/* A job, or some of its episodes. */
+/* A job as a chunk has it, which may be with only some of its episodes. */
 typedef struct evo_chunk_job {
-    evo_span agent, opponent; /* the opponent may be empty */
+    evo_span agent, parameters; /* those of the game may be empty */
     evo_episodes episodes;
     evo_detail detail;
 } evo_chunk_job;
@@ -42,7 +42,7 @@ typedef struct evo_chunk_jobs {
     size_t count, capacity;
 } evo_chunk_jobs;
 
-/* What a rank spent since its previous report, in seconds. */
+/* What a rank has spent since its previous results, in seconds. */
 typedef struct evo_timing {
     double playing;
     double longest_stretch; /* for which it could not look at its messages */
@@ -50,16 +50,17 @@ typedef struct evo_timing {
 
 /* Starts `message` afresh. */
 evo_status evo_write_header(evo_bytes *message, evo_header header);
-evo_status evo_write_chunk(evo_bytes *message, const evo_chunk_jobs *pieces);
-/* One piece's result. `traces` is read only at EVO_TRACES. */
-evo_status evo_write_result(evo_bytes *message, evo_detail detail, uint32_t episodes,
-                            const evo_outcome *outcomes, const evo_bytes *traces);
+evo_status evo_write_chunk(evo_bytes *message, const evo_chunk_jobs *jobs);
+/* Adds zeroed rows for the caller to fill: one for EVO_SUMS, else one for each episode. */
+evo_status evo_write_rows(evo_bytes *message, size_t count, int width, double **rows);
+/* For EVO_TRACES, they follow the rows. */
+evo_status evo_write_traces(evo_bytes *message, uint32_t episodes, const evo_bytes *traces);
 
 /* Readers take from the front of a message that is aligned to eight bytes, and trust none of it. */
 
 evo_status evo_read_part(evo_span *message, void *part, size_t size);
-/* Replaces the pieces with ones that point into the message. */
-evo_status evo_read_chunk(evo_span message, int opponent_parameters, evo_chunk_jobs *pieces);
-/* Sets `totals` at EVO_TOTALS; else `outcomes`, and at EVO_TRACES `traces` too. */
-evo_status evo_read_result(evo_span *message, evo_detail detail, uint32_t episodes,
-                           evo_totals *totals, evo_outcome *outcomes, evo_bytes *traces);
+/* Replaces the jobs with ones that point into the message. */
+evo_status evo_read_chunk(evo_span message, int parameter_count, evo_chunk_jobs *jobs);
+/* `traces` is filled only for EVO_TRACES. */
+evo_status evo_read_result(evo_span *message, evo_detail detail, uint32_t episodes, int width,
+                           double *rows, evo_bytes *traces);

@@ -1,5 +1,5 @@
-/* Messages between ranks. No call here waits for another rank, which may have hung.
- * Only the thread that joined the cluster may call them. */
+/* Messages between ranks, on a copy of the host's communicator, so that neither takes the other's.
+ * Only the thread that joined the cluster may make these calls. */
 #pragma once
 
 #include "worker/transport/protocol.h"
@@ -13,6 +13,17 @@ typedef struct evo_message {
 } evo_message;
 
 static inline void evo_message_free(evo_message *message) { evo_bytes_free(&message->bytes); }
+
+/* `handle` is a communicator as MPI_Comm_c2f gives it, or NULL for MPI_COMM_WORLD. */
+evo_status evo_transport_place(const int *handle, int *rank, int *size);
+/* Every rank calls these three. Close only once every message has been received. */
+evo_status evo_transport_open(const int *handle);
+/* `unlike` is a rank whose value differs from rank 0's, or 0. */
+evo_status evo_transport_find_unlike(uint64_t value, int rank, int *unlike);
+evo_status evo_transport_close(void);
+void evo_transport_abort(int status);
+
+/* No call below waits for another rank, which may have hung. */
 
 /* Takes over the message, which starts with a header, and leaves an empty one in its place. */
 evo_status evo_transport_send(int to, evo_tag tag, evo_bytes *message);

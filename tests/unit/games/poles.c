@@ -132,7 +132,7 @@ Test(double_pole, a_regulator_solves_it_and_never_meets_a_denormal) {
     } while (!play(&c, balancing_force(s)));
     evo_outcome outcome = outcome_of(&c, 0);
     cr_assert(outcome.score == 100000 && outcome.flags == (EVO_WON | EVO_TRUNCATED));
-    cr_assert(c.model.shape.exam_episodes == 1 && c.model.game->passed(&c.model, &outcome));
+    cr_assert(c.model.shape.exam_episodes == 1 && c.model.game->passed(&c.model, &(bool){true}));
 }
 
 /* The game with velocities, played alongside, tells the regulator what the blind one hides. */
@@ -190,12 +190,12 @@ Test(double_pole, without_velocities_the_exam_is_a_long_balance_and_200_of_625_s
         cr_assert_eq(steps, index ? 1000 : 2000);
     }
 
-    static evo_outcome outcomes[626];
-    for (int i = 0; i < 200; i++) outcomes[i].flags = EVO_WON;
-    cr_assert_not(blind.model.game->passed(&blind.model, outcomes));
-    outcomes[625].flags = EVO_WON;
-    cr_assert(blind.model.game->passed(&blind.model, outcomes));
-    outcomes[0].flags = 0;
-    outcomes[624].flags = EVO_WON;
-    cr_assert_not(blind.model.game->passed(&blind.model, outcomes));
+    bool won[626] = {0};
+    for (int i = 0; i < 200; i++) won[i] = true;
+    cr_assert_not(blind.model.game->passed(&blind.model, won));
+    won[625] = true;
+    cr_assert(blind.model.game->passed(&blind.model, won));
+    won[0] = false;
+    won[624] = true;
+    cr_assert_not(blind.model.game->passed(&blind.model, won));
 }

@@ -1,0 +1,18 @@
+/* A call of the library that all ranks make: rank 0 does the work, and the others play for it. */
+#pragma once
+
+#include "worker/game.h"
+
+typedef struct evo_call {
+    /* On rank 0. Unless it fails, it appends what all ranks are to get. */
+    evo_status (*lead)(void *context, evo_bytes *answer);
+    void *context;
+    evo_model *model;   /* that the other ranks play; NULL if rank 0 names it */
+    bool catch_signals; /* which then stop it */
+    int signal;         /* set to the one that came, or 0 */
+} evo_call;
+
+/* Gives every rank the status of rank 0, and its answer or its error. */
+evo_status evo_call_on_all_ranks(evo_call *call, evo_bytes *answer);
+/* Whether this process is within such a call, as in a run's on_progress. */
+bool evo_is_within_call(void);
