@@ -62,7 +62,7 @@ def test_a_separate_project_finds_the_library_and_builds_the_examples(prefix, tm
     shell("cmake", "--build", tmp_path)
     evocade = Evocade(tmp_path, prefix / "bin/evocade")
     for name in ("lander", "cartpole"):
-        assert evocade.json("check", examples / name / f"{name}.json")["trial"]["deterministic"]
+        assert evocade.json("check", examples / name / f"{name}.json")["trial"]["repeatable"]
     champion, planner, valley = Evocade(tmp_path, tmp_path / "tour")(ranks=2).stdout.splitlines()
     assert champion == "the champion of 2 rank(s): 500"
     assert float(planner.split()[-1]) > 0  # the idle player gets -917

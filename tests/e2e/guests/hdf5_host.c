@@ -38,6 +38,8 @@ static bool write_row(void *file, const evo_standing *standing) {
 int main(void) {
     char *summary;
     host = pthread_self();
+    struct sigaction before, after; /* loading an MPI may have set a handler already */
+    MUST(sigaction(SIGSEGV, NULL, &before) == 0);
     /* The first use of HDF5 is Evocade's. */
     const char *config = "{\"game\": {\"plugin\": \"echo.so\"}, \"method\": {\"name\": \"ga\"}, "
                          "\"stop\": {\"generations\": 2}}";
@@ -55,6 +57,6 @@ int main(void) {
     evo_agent *agent;
     MUST(evo_agent_load("damaged.h5", &agent) == EVO_BAD_INPUT && errors == 0);
     MUST(H5Gopen2(own, "missing", H5P_DEFAULT) < 0 && errors == 1);
-    MUST(signal(SIGSEGV, SIG_DFL) == SIG_DFL);
+    MUST(sigaction(SIGSEGV, NULL, &after) == 0 && after.sa_handler == before.sa_handler);
     return 0;
 }
