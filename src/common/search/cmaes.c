@@ -275,18 +275,18 @@ static void favourite(const evo_search *search, double *point) {
     reflect(&search->problem, point);
 }
 
-static evo_status arrays(evo_search *search, evo_archive *archive) {
+static evo_status serialise(evo_search *search, evo_serialiser *serialiser) {
     cmaes *self = (cmaes *)search;
     size_t least = (size_t)((const evo_cmaes_settings *)search->settings)->population;
-    EVO_TRY(evo_archive_count(archive, "population", least, search->capacity, &search->count));
-    if (archive->loading) set_population(self, search->count);
-    EVO_TRY(evo_archive_count(archive, "age", 0, SIZE_MAX / 2, &self->age));
-    EVO_TRY(evo_archive_reals(archive, "sigma", 1, 1, &self->sigma));
-    EVO_TRY(evo_archive_reals(archive, "origin", self->n, 1, self->origin));
-    EVO_TRY(evo_archive_reals(archive, "mean", self->n, 1, self->mean));
-    EVO_TRY(evo_archive_reals(archive, "sigma_path", self->n, 1, self->sigma_path));
-    EVO_TRY(evo_archive_reals(archive, "covariance_path", self->n, 1, self->steps));
-    return evo_covariance_arrays(&self->covariance, archive);
+    EVO_TRY(evo_serialise_count(serialiser, "population", least, search->capacity, &search->count));
+    if (serialiser->loading) set_population(self, search->count);
+    EVO_TRY(evo_serialise_count(serialiser, "age", 0, SIZE_MAX / 2, &self->age));
+    EVO_TRY(evo_serialise_reals(serialiser, "sigma", 1, 1, &self->sigma));
+    EVO_TRY(evo_serialise_reals(serialiser, "origin", self->n, 1, self->origin));
+    EVO_TRY(evo_serialise_reals(serialiser, "mean", self->n, 1, self->mean));
+    EVO_TRY(evo_serialise_reals(serialiser, "sigma_path", self->n, 1, self->sigma_path));
+    EVO_TRY(evo_serialise_reals(serialiser, "covariance_path", self->n, 1, self->steps));
+    return evo_covariance_serialise(&self->covariance, serialiser);
 }
 
 const evo_optimiser evo_optimiser_cmaes = {

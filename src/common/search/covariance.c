@@ -164,9 +164,9 @@ bool evo_covariance_factor(evo_covariance *covariance) {
     return covariance->diagonal || cholesky(covariance);
 }
 
-evo_status evo_covariance_arrays(evo_covariance *covariance, evo_archive *archive) {
+evo_status evo_covariance_serialise(evo_covariance *covariance, evo_serialiser *serialiser) {
     size_t rows = rows_of(covariance), stride = covariance->stride;
-    EVO_TRY(evo_archive_reals(archive, "covariance", rows, stride, covariance->matrix));
-    EVO_TRY(evo_archive_reals(archive, "factor", rows, stride, covariance->factor));
-    return evo_archive_reals(archive, "widest", 1, 1, &covariance->widest);
+    EVO_TRY(evo_serialise_reals(serialiser, "covariance", rows, stride, covariance->matrix));
+    EVO_TRY(evo_serialise_reals(serialiser, "factor", rows, stride, covariance->factor));
+    return evo_serialise_reals(serialiser, "widest", 1, 1, &covariance->widest);
 }

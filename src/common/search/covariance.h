@@ -28,4 +28,4 @@ void evo_covariance_learn(evo_covariance *covariance, double keep, const double 
 /* False if C has degenerated; reset it then. */
 bool evo_covariance_factor(evo_covariance *covariance);
 
-evo_status evo_covariance_arrays(evo_covariance *covariance, evo_archive *archive);
+evo_status evo_covariance_serialise(evo_covariance *covariance, evo_serialiser *serialiser);

@@ -137,12 +137,12 @@ static void favourite(const evo_search *search, double *point) {
     memcpy(point, ((const es *)search)->mean, search->problem.dimensions * sizeof *point);
 }
 
-static evo_status arrays(evo_search *search, evo_archive *archive) {
+static evo_status serialise(evo_search *search, evo_serialiser *serialiser) {
     es *self = (es *)search;
     size_t n = search->problem.dimensions;
-    EVO_TRY(evo_archive_reals(archive, "mean", n, 1, self->mean));
-    EVO_TRY(evo_archive_reals(archive, "momentum", n, 1, self->momentum));
-    return evo_archive_reals(archive, "variance", n, 1, self->variance);
+    EVO_TRY(evo_serialise_reals(serialiser, "mean", n, 1, self->mean));
+    EVO_TRY(evo_serialise_reals(serialiser, "momentum", n, 1, self->momentum));
+    return evo_serialise_reals(serialiser, "variance", n, 1, self->variance);
 }
 
 const evo_optimiser evo_optimiser_es = {

@@ -181,14 +181,15 @@ static void favourite(const evo_search *search, double *point) {
         memcpy(point, best, self->genome_size);
 }
 
-static evo_status arrays(evo_search *search, evo_archive *archive) {
+static evo_status serialise(evo_search *search, evo_serialiser *serialiser) {
     ga *self = (ga *)search;
     size_t count = search->count, words = evo_bitstring_words(self->bits);
-    EVO_TRY(self->bits ? evo_archive_array(archive, "genomes", EVO_U64, count, words, self->parents)
-                       : evo_archive_reals(archive, "genomes", count, search->problem.dimensions,
-                                           parent(self, 0)));
-    EVO_TRY(evo_archive_array(archive, "fitness", EVO_F64, count, 1, self->fitness));
-    if (archive->loading) rank_parents(self);
+    EVO_TRY(self->bits
+                ? evo_serialise_array(serialiser, "genomes", EVO_U64, count, words, self->parents)
+                : evo_serialise_reals(serialiser, "genomes", count, search->problem.dimensions,
+                                      parent(self, 0)));
+    EVO_TRY(evo_serialise_array(serialiser, "fitness", EVO_F64, count, 1, self->fitness));
+    if (serialiser->loading) rank_parents(self);
     return EVO_OK;
 }
 

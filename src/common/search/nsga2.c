@@ -103,11 +103,12 @@ static void favourite(const evo_search *search, double *point) {
            search->problem.dimensions * sizeof *point);
 }
 
-static evo_status arrays(evo_search *search, evo_archive *archive) {
+static evo_status serialise(evo_search *search, evo_serialiser *serialiser) {
     nsga2 *self = (nsga2 *)search;
-    EVO_TRY(evo_survival_arrays(&self->survival, archive));
+    EVO_TRY(evo_survival_serialise(&self->survival, serialiser));
     size_t count = self->survival.count ? self->survival.count : search->count;
-    return evo_archive_reals(archive, "genomes", count, search->problem.dimensions, self->genomes);
+    return evo_serialise_reals(serialiser, "genomes", count, search->problem.dimensions,
+                               self->genomes);
 }
 
 const evo_optimiser evo_optimiser_nsga2 = {

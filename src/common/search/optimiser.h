@@ -24,23 +24,23 @@ void evo_search_centre(const evo_problem *problem, const double *start, double *
 void evo_search_founder(const evo_search *search, const double *starts, size_t count, size_t index,
                         double *genes);
 
-/* Lets one list of arrays both save and load. */
-typedef struct evo_archive {
+/* Saves or loads an optimiser's arrays, so that one function lists them for both. */
+typedef struct evo_serialiser {
     const char *prefix;
     evo_state *saving; /* NULL when loading */
     const evo_state *loading;
-} evo_archive;
+} evo_serialiser;
 
-evo_status evo_archive_array(evo_archive *archive, const char *name, evo_type type, size_t rows,
-                             size_t columns, void *data);
+evo_status evo_serialise_array(evo_serialiser *serialiser, const char *name, evo_type type,
+                               size_t rows, size_t columns, void *data);
 /* Refuses to load what is not finite. */
-evo_status evo_archive_reals(evo_archive *archive, const char *name, size_t rows, size_t columns,
-                             double *data);
-/* Refuses to load one outside least..most. */
-evo_status evo_archive_count(evo_archive *archive, const char *name, size_t least, size_t most,
-                             size_t *count);
+evo_status evo_serialise_reals(evo_serialiser *serialiser, const char *name, size_t rows,
+                               size_t columns, double *data);
+/* Refuses to load a count outside least..most. */
+evo_status evo_serialise_count(evo_serialiser *serialiser, const char *name, size_t least,
+                               size_t most, size_t *count);
 
-/* Every optimiser's file names its functions as the table does. */
+/* Fills in an evo_optimiser from static functions that have its members' names. */
 #define EVO_OPTIMISER_FUNCTIONS                                                                    \
     .prepare = prepare, .create = create, .destroy = destroy, .restart = restart, .ask = ask,      \
-    .tell = tell, .favourite = favourite, .arrays = arrays
+    .tell = tell, .favourite = favourite, .serialise = serialise

@@ -109,19 +109,19 @@ void evo_search_favourite(const evo_search *search, double *point) {
     search->optimiser->favourite(search, point);
 }
 
-static evo_status arrays(evo_search *search, evo_archive *archive) {
-    EVO_TRY(evo_archive_array(archive, "key", EVO_U64, 1, 1, &search->key));
-    EVO_TRY(evo_archive_array(archive, "generation", EVO_U64, 1, 1, &search->generation));
-    return search->optimiser->arrays(search, archive);
+static evo_status serialise(evo_search *search, evo_serialiser *serialiser) {
+    EVO_TRY(evo_serialise_array(serialiser, "key", EVO_U64, 1, 1, &search->key));
+    EVO_TRY(evo_serialise_array(serialiser, "generation", EVO_U64, 1, 1, &search->generation));
+    return search->optimiser->serialise(search, serialiser);
 }
 
 evo_status evo_search_save(const evo_search *search, const char *prefix, evo_state *state) {
-    return arrays((evo_search *)search, &(evo_archive){.prefix = prefix, .saving = state});
+    return serialise((evo_search *)search, &(evo_serialiser){.prefix = prefix, .saving = state});
 }
 
 evo_status evo_search_load(evo_search *search, const char *prefix, const evo_state *state) {
     search->asked = false;
-    return arrays(search, &(evo_archive){.prefix = prefix, .loading = state});
+    return serialise(search, &(evo_serialiser){.prefix = prefix, .loading = state});
 }
 
 static double centre_of(const evo_problem *problem, const double *start, size_t gene) {

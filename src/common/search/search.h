@@ -40,7 +40,7 @@ typedef struct evo_problem {
     const struct evo_bit_layout *layout;
 } evo_problem;
 
-struct evo_archive;
+struct evo_serialiser;
 
 /* The first member of each optimiser's own struct. Callers may read it. */
 typedef struct evo_search {
@@ -70,7 +70,7 @@ typedef struct evo_optimiser {
     void (*ask)(evo_search *search);
     void (*tell)(evo_search *search, const double *fitness);
     void (*favourite)(const evo_search *search, double *point);
-    evo_status (*arrays)(evo_search *search, struct evo_archive *archive);
+    evo_status (*serialise)(evo_search *search, struct evo_serialiser *serialiser);
 } evo_optimiser;
 
 /* Their settings are in ga.h, cmaes.h, es.h and nsga2.h. */

@@ -97,12 +97,12 @@ size_t evo_survival_front(evo_survival *survival, const uint32_t **members) {
     return size;
 }
 
-evo_status evo_survival_arrays(evo_survival *survival, evo_archive *archive) {
+evo_status evo_survival_serialise(evo_survival *survival, evo_serialiser *serialiser) {
     size_t objectives = survival->objectives;
-    EVO_TRY(
-        evo_archive_count(archive, "survivors", 0, evo_survival_room(survival), &survival->count));
-    EVO_TRY(evo_archive_array(archive, "objectives", EVO_F64, survival->count, objectives,
-                              survival->means));
-    EVO_TRY(evo_archive_reals(archive, "samples", survival->count, 1, survival->samples));
-    return evo_archive_reals(archive, "noise", objectives, 1, survival->noise);
+    EVO_TRY(evo_serialise_count(serialiser, "survivors", 0, evo_survival_room(survival),
+                                &survival->count));
+    EVO_TRY(evo_serialise_array(serialiser, "objectives", EVO_F64, survival->count, objectives,
+                                survival->means));
+    EVO_TRY(evo_serialise_reals(serialiser, "samples", survival->count, 1, survival->samples));
+    return evo_serialise_reals(serialiser, "noise", objectives, 1, survival->noise);
 }

@@ -50,4 +50,4 @@ void evo_survival_update(evo_survival *survival, const double *results);
  * noise, of those that have played often enough to tell. Valid until the next call or update. */
 size_t evo_survival_front(evo_survival *survival, const uint32_t **members);
 
-evo_status evo_survival_arrays(evo_survival *survival, evo_archive *archive);
+evo_status evo_survival_serialise(evo_survival *survival, evo_serialiser *serialiser);

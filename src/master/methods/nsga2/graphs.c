@@ -9,8 +9,8 @@ static size_t pool_size(const evo_graphs *graphs) {
 }
 
 static evo_status load(evo_graphs *graphs, const evo_state *saved) {
-    evo_archive archive = {.prefix = "method/", .loading = saved};
-    EVO_TRY(evo_survival_arrays(&graphs->survival, &archive));
+    evo_serialiser serialiser = {.prefix = "method/", .loading = saved};
+    EVO_TRY(evo_survival_serialise(&graphs->survival, &serialiser));
     EVO_TRY(evo_breeder_load(&graphs->breeder, saved));
     EVO_TRY(evo_genomes_load(&graphs->breeder, saved, "method/genomes", &graphs->pool));
     if (graphs->pool.count != pool_size(graphs))
@@ -20,8 +20,8 @@ static evo_status load(evo_graphs *graphs, const evo_state *saved) {
 }
 
 evo_status evo_graphs_save(const evo_graphs *graphs, evo_state *state) {
-    evo_archive archive = {.prefix = "method/", .saving = state};
-    EVO_TRY(evo_survival_arrays((evo_survival *)&graphs->survival, &archive));
+    evo_serialiser serialiser = {.prefix = "method/", .saving = state};
+    EVO_TRY(evo_survival_serialise((evo_survival *)&graphs->survival, &serialiser));
     EVO_TRY(evo_breeder_save(&graphs->breeder, state));
     return evo_genomes_save(&graphs->pool, "method/genomes", state);
 }
