@@ -1,3 +1,4 @@
+/* Symbols and equation numbers are those of Hansen's tutorial (2016, arXiv 1604.00772). */
 #include "common/search/cmaes.h"
 
 #include "common/search/cmaes_rates.h"
@@ -5,13 +6,14 @@
 #include "common/search/kernels.h"
 #include "common/search/selection.h"
 
-/* A full matrix takes about n^2 evaluations to learn, which few runs can spare beyond the first. */
-enum { USUAL_FULL_DIMENSIONS = 256, MAX_FULL_DIMENSIONS = 8192 };
+/* "auto" is full only up to the first limit, since a full matrix takes about n^2 evaluations to
+ * learn. */
+enum { AUTO_FULL_DIMENSIONS = 256, MAX_FULL_DIMENSIONS = 8192 };
 
 /* The width of the distribution, as a multiple of the first sigma. */
 static const double CONVERGED = 1e-12, CONVERGED_IF_FLAT = 1e-2, WIDEST_IF_FLAT = 4, WIDEST = 1e12;
 
-/* Fitnesses that differ by this share are told apart by rounding errors alone. */
+/* A relative difference in fitness below this is rounding error. */
 static const double ROUNDING = 1e-13;
 
 static const char *const COVARIANCES[] = {"auto", "full", "separable", NULL};
@@ -37,16 +39,16 @@ typedef struct cmaes {
     size_t n, stride;
     size_t age; /* generations since the distribution was last reset */
     double sigma;
-    double *origin, *mean, *sigma_path;
+    double *origin, *mean, *p_sigma;
     evo_covariance covariance;
 
     evo_cmaes_rates rates;
-    double *weights; /* [count], by place */
+    double *weights; /* [count]: w_i, the best first */
 
-    double *normals; /* [count][stride] */
-    double *steps;   /* [1 + count][stride]: the covariance's path, then the shaped normals */
-    double *pulls;   /* [1 + count]: what each of those weighs in the covariance */
-    double *centre;  /* [stride]: what `recombine` gave last */
+    double *normals;        /* [count][stride]: z_k, standard normal */
+    double *steps;          /* [1 + count][stride]: p_c, then y_k, drawn from N(0, C) */
+    double *update_weights; /* [1 + count]: each step's weight in the update of C */
+    double *recombined;     /* [stride]: what `recombine` gave last */
     evo_ranking ranking;
 } cmaes;
 
@@ -61,7 +63,7 @@ static evo_status prepare(void *values, const evo_problem *problem, size_t *capa
                         settings->population);
     if (settings->covariance == EVO_COVARIANCE_AUTO)
         settings->covariance =
-            n <= USUAL_FULL_DIMENSIONS ? EVO_COVARIANCE_FULL : EVO_COVARIANCE_SEPARABLE;
+            n <= AUTO_FULL_DIMENSIONS ? EVO_COVARIANCE_FULL : EVO_COVARIANCE_SEPARABLE;
     bool full = settings->covariance == EVO_COVARIANCE_FULL;
     if (full && n > MAX_FULL_DIMENSIONS)
         return evo_fail(EVO_BAD_INPUT,
@@ -69,7 +71,7 @@ static evo_status prepare(void *values, const evo_problem *problem, size_t *capa
                         "covariance to \"separable\", or use es",
                         MAX_FULL_DIMENSIONS, n);
     *capacity = (size_t)settings->population;
-    /* Room for doublings is taken at the start, so they stop before it would be felt. */
+    /* The population stops doubling at 2^22 numbers, since its memory is allocated at the start. */
     for (int i = 0; i < settings->doublings && settings->restarts && !problem->noisy; i++)
         if (2 * *capacity <= EVO_MIN(EVO_MAX_SEARCH_POPULATION, (1U << 22) / n)) *capacity *= 2;
     *bytes = (2 * (double)*capacity + (full ? 3 * (double)n : 2) + 5) * (double)evo_padded(n) *
@@ -84,12 +86,12 @@ static evo_status create(evo_search *search) {
     self->stride = evo_padded(self->n);
     EVO_TRY(EVO_NEW(self->origin, self->stride));
     EVO_TRY(EVO_NEW(self->mean, self->stride));
-    EVO_TRY(EVO_NEW(self->sigma_path, self->stride));
+    EVO_TRY(EVO_NEW(self->p_sigma, self->stride));
     EVO_TRY(EVO_NEW(self->weights, search->capacity));
     EVO_TRY(EVO_NEW(self->normals, search->capacity * self->stride));
     EVO_TRY(EVO_NEW(self->steps, (1 + search->capacity) * self->stride));
-    EVO_TRY(EVO_NEW(self->pulls, 1 + search->capacity));
-    EVO_TRY(EVO_NEW(self->centre, self->stride));
+    EVO_TRY(EVO_NEW(self->update_weights, 1 + search->capacity));
+    EVO_TRY(EVO_NEW(self->recombined, self->stride));
     EVO_TRY(evo_ranking_reserve(&self->ranking, search->capacity));
     return evo_covariance_create(&self->covariance, self->n, 1 + search->capacity,
                                  settings->covariance == EVO_COVARIANCE_SEPARABLE);
@@ -99,12 +101,12 @@ static void destroy(evo_search *search) {
     cmaes *self = (cmaes *)search;
     free(self->origin);
     free(self->mean);
-    free(self->sigma_path);
+    free(self->p_sigma);
     free(self->weights);
     free(self->normals);
     free(self->steps);
-    free(self->pulls);
-    free(self->centre);
+    free(self->update_weights);
+    free(self->recombined);
     evo_ranking_free(&self->ranking);
     evo_covariance_free(&self->covariance);
 }
@@ -112,7 +114,7 @@ static void destroy(evo_search *search) {
 static void set_population(cmaes *self, size_t population) {
     const evo_cmaes_settings *settings = self->search.settings;
     self->search.count = population;
-    if (population != self->rates.population)
+    if (population != self->rates.lambda)
         self->rates = evo_cmaes_rates_for(self->n, population, self->covariance.diagonal,
                                           settings->active, self->weights);
 }
@@ -120,7 +122,7 @@ static void set_population(cmaes *self, size_t population) {
 static void reset_distribution(cmaes *self, double sigma) {
     self->age = 0;
     self->sigma = sigma;
-    for (size_t i = 0; i < self->n; i++) self->sigma_path[i] = self->steps[i] = 0;
+    for (size_t i = 0; i < self->n; i++) self->p_sigma[i] = self->steps[i] = 0;
     evo_covariance_reset(&self->covariance);
 }
 
@@ -134,7 +136,7 @@ static void restart(evo_search *search, const double *starts, size_t count) {
     reset_distribution(self, settings->sigma);
 }
 
-/* The distribution knows no bounds: they are mirrors that it sees the problem in. */
+/* Reflects a point into the bounds. The distribution itself is unbounded. */
 static void reflect(const evo_problem *problem, double *point) {
     for (size_t i = 0; problem->low && i < problem->dimensions; i++) {
         double low = problem->low[i], high = problem->high[i], range = high - low;
@@ -149,7 +151,7 @@ static void ask(evo_search *search) {
     size_t n = self->n, stride = self->stride;
     evo_random random = evo_search_random(search);
     for (size_t k = 0; k < search->count; k++) evo_normals(&random, self->normals + k * stride, n);
-    evo_covariance_shape(&self->covariance, self->normals, search->count, self->steps + stride);
+    evo_covariance_transform(&self->covariance, self->normals, search->count, self->steps + stride);
     for (size_t k = 0; k < search->count; k++) {
         const double *step = self->steps + (1 + k) * stride;
         double *point = search->points + k * n;
@@ -165,11 +167,11 @@ static double squared_length(const double *vector, size_t stride) {
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-/* The weighted mean of the parents' rows. */
+/* The weighted mean of the best mu rows (eq. 41). */
 static const double *recombine(cmaes *self, const double *rows) {
-    double *mean = self->centre;
+    double *mean = self->recombined;
     memset(mean, 0, self->stride * sizeof *mean);
-    for (size_t place = 0; place < self->rates.parents; place++) {
+    for (size_t place = 0; place < self->rates.mu; place++) {
         const double *row = rows + self->ranking.order[place] * self->stride;
         double weight = self->weights[place];
         for (size_t i = 0; i < self->stride; i++) mean[i] += weight * row[i];
@@ -177,27 +179,30 @@ static const double *recombine(cmaes *self, const double *rows) {
     return mean;
 }
 
-/* Under random selection, a path keeps the distribution of one step. */
-static void extend_path(const cmaes *self, double *path, double rate, const double *step,
+/* Updates p_sigma (eq. 43) or p_c (eq. 45). The gain is such that, under random selection, a path
+ * is distributed as one step is. */
+static void update_path(const cmaes *self, double *path, double rate, const double *step,
                         bool moving) {
-    double gain = moving ? sqrt(rate * (2 - rate) * self->rates.mass) : 0;
+    double gain = moving ? sqrt(rate * (2 - rate) * self->rates.mu_eff) : 0;
     for (size_t i = 0; i < self->n; i++) path[i] = (1 - rate) * path[i] + gain * step[i];
 }
 
-static void adapt_covariance(cmaes *self, bool path_moved) {
+/* The rank-one and rank-mu updates (eq. 47). */
+static void adapt_covariance(cmaes *self, bool h_sigma) {
     const evo_cmaes_rates *rates = &self->rates;
-    self->pulls[0] = rates->rank_one;
-    for (size_t place = 0; place < rates->population; place++) {
+    self->update_weights[0] = rates->c_1;
+    for (size_t place = 0; place < rates->lambda; place++) {
         size_t k = self->ranking.order[place];
-        double pull = rates->rank_mu * self->weights[place];
-        if (pull < 0) /* at a fixed length, a step cannot take more variance than there is */
-            pull *= (double)self->n /
-                    (squared_length(self->normals + k * self->stride, self->stride) + 1e-9);
-        self->pulls[1 + k] = pull;
+        double weight = rates->c_mu * self->weights[place];
+        if (weight < 0) /* eq. 46, which keeps C positive definite */
+            weight *= (double)self->n /
+                      (squared_length(self->normals + k * self->stride, self->stride) + 1e-9);
+        self->update_weights[1 + k] = weight;
     }
-    double missed = path_moved ? 0 : rates->path * (2 - rates->path);
-    double keep = 1 - rates->rank_one * (1 - missed) - rates->rank_mu * rates->weight_sum;
-    evo_covariance_learn(&self->covariance, keep, self->steps, self->pulls, 1 + rates->population);
+    double delta_h_sigma = h_sigma ? 0 : rates->c_c * (2 - rates->c_c);
+    double keep = 1 - rates->c_1 * (1 - delta_h_sigma) - rates->c_mu * rates->weight_sum;
+    evo_covariance_update(&self->covariance, keep, self->steps, self->update_weights,
+                          1 + rates->lambda);
 }
 
 /* False if the covariance has degenerated. */
@@ -205,25 +210,27 @@ static bool adapt(cmaes *self) {
     const evo_cmaes_rates *rates = &self->rates;
     double n = (double)self->n;
     self->age++;
-    extend_path(self, self->sigma_path, rates->sigma_path, recombine(self, self->normals), true);
-    double travel = squared_length(self->sigma_path, self->stride);
-    /* While sigma is far too small, the covariance must not grow in its place. */
-    double warmth = 1 - evo_pow(1 - rates->sigma_path, 2 * (double)self->age);
-    bool steady = travel / warmth / n < 2 + 4 / (n + 1);
+    update_path(self, self->p_sigma, rates->c_sigma, recombine(self, self->normals), true);
+    double p_sigma_squared = squared_length(self->p_sigma, self->stride);
+    /* h_sigma stalls p_c while p_sigma is long, or C would grow when sigma is far too small. */
+    double bias_correction = 1 - evo_pow(1 - rates->c_sigma, 2 * (double)self->age);
+    bool h_sigma = p_sigma_squared / bias_correction / n < 2 + 4 / (n + 1);
 
     const double *step = recombine(self, self->steps + self->stride);
     for (size_t i = 0; i < self->n; i++) self->mean[i] += self->sigma * step[i];
-    extend_path(self, self->steps, rates->path, step, steady);
-    adapt_covariance(self, steady);
+    update_path(self, self->steps, rates->c_c, step, h_sigma);
+    adapt_covariance(self, h_sigma);
 
-    double usual_travel = sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n));
-    double growth = rates->sigma_path / rates->damping * (sqrt(travel) / usual_travel - 1);
-    self->sigma *= evo_exp(EVO_MIN(growth, 1));
+    /* The step size (eq. 44), with chi_n for E||N(0, I)||. */
+    double chi_n = sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n));
+    double log_change = rates->c_sigma / rates->d_sigma * (sqrt(p_sigma_squared) / chi_n - 1);
+    self->sigma *= evo_exp(EVO_MIN(log_change, 1));
     return self->age % rates->factoring_interval || evo_covariance_factor(&self->covariance);
 }
 
-/* IPOP (Auger and Hansen 2005). Under noise no optimum is known to be spent, so it stays there. */
-static void start_afresh(cmaes *self) {
+/* IPOP (Auger and Hansen 2005). Under noise the mean is kept, since convergence does not show that
+ * it is at an optimum. */
+static void restart_converged(cmaes *self) {
     evo_search *search = &self->search;
     const evo_problem *problem = &search->problem;
     evo_random random = evo_stream(search->key, EVO_FOUNDING, search->generation, 0);
@@ -235,7 +242,8 @@ static void start_afresh(cmaes *self) {
     reset_distribution(self, ((const evo_cmaes_settings *)search->settings)->sigma);
 }
 
-/* Wider than its bounds, a distribution sees only noise in their mirrors. */
+/* The limit on the width. With bounds it is half the widest range, since reflection makes the
+ * points of a wider distribution nearly uniform. */
 static double widest_useful(const evo_problem *problem, double first_sigma) {
     double widest = problem->low ? CONVERGED * first_sigma : WIDEST * first_sigma;
     for (size_t i = 0; problem->low && i < problem->dimensions; i++)
@@ -260,8 +268,8 @@ static void tell(evo_search *search, const double *fitness) {
                           : width < CONVERGED || best - worst < ROUNDING * fabs(best);
 
     if (converged && settings->restarts)
-        start_afresh(self);
-    else if (flat) /* there is nothing to learn, so look farther */
+        restart_converged(self);
+    else if (flat) /* the ranking says nothing, so widen the search */
         self->sigma *= width < WIDEST_IF_FLAT ? 1.25 : 1;
     else if (!adapt(self))
         reset_distribution(self, width * settings->sigma);
@@ -284,7 +292,7 @@ static evo_status serialise(evo_search *search, evo_serialiser *serialiser) {
     EVO_TRY(evo_serialise_reals(serialiser, "sigma", 1, 1, &self->sigma));
     EVO_TRY(evo_serialise_reals(serialiser, "origin", self->n, 1, self->origin));
     EVO_TRY(evo_serialise_reals(serialiser, "mean", self->n, 1, self->mean));
-    EVO_TRY(evo_serialise_reals(serialiser, "sigma_path", self->n, 1, self->sigma_path));
+    EVO_TRY(evo_serialise_reals(serialiser, "sigma_path", self->n, 1, self->p_sigma));
     EVO_TRY(evo_serialise_reals(serialiser, "covariance_path", self->n, 1, self->steps));
     return evo_covariance_serialise(&self->covariance, serialiser);
 }

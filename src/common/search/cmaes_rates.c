@@ -14,35 +14,37 @@ static double normalise(double *weights, size_t count) {
     return 1 / squares;
 }
 
-evo_cmaes_rates evo_cmaes_rates_for(size_t dimensions, size_t population, bool diagonal,
-                                    bool active, double *weights) {
-    size_t parents = population / 2;
-    for (size_t i = 0; i < population; i++)
-        weights[i] = evo_log(((double)population + 1) / 2 / ((double)i + 1));
-    double n = (double)dimensions, mass = normalise(weights, parents);
-    double negative_mass = normalise(weights + parents, population - parents);
+evo_cmaes_rates evo_cmaes_rates_for(size_t dimensions, size_t lambda, bool diagonal, bool active,
+                                    double *weights) {
+    size_t mu = lambda / 2;
+    for (size_t i = 0; i < lambda; i++) /* eq. 49 */
+        weights[i] = evo_log(((double)lambda + 1) / 2 / ((double)i + 1));
+    double n = (double)dimensions, mu_eff = normalise(weights, mu);
+    double mu_eff_minus = normalise(weights + mu, lambda - mu);
 
-    evo_cmaes_rates rates = {.population = population, .parents = parents, .mass = mass};
-    double evidence = 0.25 + mass + 1 / mass - 2;
+    evo_cmaes_rates rates = {.lambda = lambda, .mu = mu, .mu_eff = mu_eff};
+    double c_mu_numerator = 0.25 + mu_eff + 1 / mu_eff - 2;
     if (diagonal) {
-        rates.rank_one = 1 / (n + 2 * sqrt(n) + mass / n);
-        rates.rank_mu = evidence / (n + 4 * sqrt(n) + mass / 2);
-        rates.path = (1 + (1 + mass) / n) / (sqrt(n) + (1 + 2 * mass) / n);
+        rates.c_1 = 1 / (n + 2 * sqrt(n) + mu_eff / n);
+        rates.c_mu = c_mu_numerator / (n + 4 * sqrt(n) + mu_eff / 2);
+        rates.c_c = (1 + (1 + mu_eff) / n) / (sqrt(n) + (1 + 2 * mu_eff) / n);
     } else {
-        rates.rank_one = 2 / ((n + 1.3) * (n + 1.3) + mass);
-        rates.rank_mu = 2 * evidence / ((n + 2) * (n + 2) + mass);
-        rates.path = (4 + mass / n) / (n + 4 + 2 * mass / n);
+        rates.c_1 = 2 / ((n + 1.3) * (n + 1.3) + mu_eff);
+        rates.c_mu = 2 * c_mu_numerator / ((n + 2) * (n + 2) + mu_eff);
+        rates.c_c = (4 + mu_eff / n) / (n + 4 + 2 * mu_eff / n); /* eq. 56 */
     }
-    /* Short of 1, so that some of the old matrix always keeps the new one definite. */
-    rates.rank_mu = EVO_MIN(rates.rank_mu, 0.99 - rates.rank_one);
-    rates.sigma_path = (mass + 2) / (n + mass + 3);
-    rates.damping = 1 + rates.sigma_path + 2 * EVO_MAX(0, sqrt((mass - 1) / (n + 1)) - 1);
-    double learning = rates.rank_one + rates.rank_mu;
-    rates.factoring_interval = diagonal ? 1 : 1 + (size_t)(0.5 / (n * learning));
+    /* c_1 + c_mu stays below 1, so that part of the old C remains and keeps C positive definite. */
+    rates.c_mu = EVO_MIN(rates.c_mu, 0.99 - rates.c_1);
+    /* Eq. 55, but with 3 in place of its 5. */
+    rates.c_sigma = (mu_eff + 2) / (n + mu_eff + 3);
+    rates.d_sigma = 1 + rates.c_sigma + 2 * EVO_MAX(0, sqrt((mu_eff - 1) / (n + 1)) - 1);
+    double c_cov = rates.c_1 + rates.c_mu;
+    rates.factoring_interval = diagonal ? 1 : 1 + (size_t)(0.5 / (n * c_cov));
 
-    double negative = EVO_MIN(learning / rates.rank_mu, 1 + 2 * negative_mass / (mass + 2));
-    negative = active ? EVO_MIN(negative, (1 - learning) / (n * rates.rank_mu)) : 0;
-    for (size_t i = parents; i < population; i++) weights[i] *= negative;
-    rates.weight_sum = 1 - negative;
+    /* The negative weights sum to minus the least of eqs. 50 to 52. */
+    double alpha_minus = EVO_MIN(c_cov / rates.c_mu, 1 + 2 * mu_eff_minus / (mu_eff + 2));
+    alpha_minus = active ? EVO_MIN(alpha_minus, (1 - c_cov) / (n * rates.c_mu)) : 0;
+    for (size_t i = mu; i < lambda; i++) weights[i] *= alpha_minus;
+    rates.weight_sum = 1 - alpha_minus;
     return rates;
 }

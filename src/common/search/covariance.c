@@ -40,8 +40,8 @@ void evo_covariance_reset(evo_covariance *covariance) {
     covariance->widest = 1;
 }
 
-void evo_covariance_shape(const evo_covariance *covariance, const double *normals, size_t count,
-                          double *steps) {
+void evo_covariance_transform(const evo_covariance *covariance, const double *normals, size_t count,
+                              double *steps) {
     size_t n = covariance->n, stride = covariance->stride;
     if (covariance->diagonal) {
         for (size_t row = 0; row < count * stride; row += stride)
@@ -98,8 +98,8 @@ static void add_steps(const evo_covariance *covariance, evo_product product, con
     add_products(covariance, product, 0, n);
 }
 
-void evo_covariance_learn(evo_covariance *covariance, double keep, const double *steps,
-                          const double *weights, size_t count) {
+void evo_covariance_update(evo_covariance *covariance, double keep, const double *steps,
+                           const double *weights, size_t count) {
     size_t n = covariance->n, stride = covariance->stride;
     double *matrix = covariance->matrix;
     if (covariance->diagonal) {

@@ -8,11 +8,11 @@ typedef struct evo_covariance {
     size_t n, stride;
     bool diagonal;           /* then each matrix is one row */
     double *matrix, *factor; /* upper triangles; the factor may lag behind */
-    double *scratch;         /* for learning, unless it is diagonal */
+    double *scratch;         /* for updates, unless it is diagonal */
     double widest;           /* the largest deviation along an axis, as last factored */
 } evo_covariance;
 
-/* It will learn from at most `most_steps` at a time. */
+/* An update takes at most `most_steps` steps. */
 evo_status evo_covariance_create(evo_covariance *covariance, size_t n, size_t most_steps,
                                  bool diagonal);
 void evo_covariance_free(evo_covariance *covariance);
@@ -20,11 +20,11 @@ void evo_covariance_free(evo_covariance *covariance);
 void evo_covariance_reset(evo_covariance *covariance);
 
 /* Turns standard normal rows into rows with this covariance. */
-void evo_covariance_shape(const evo_covariance *covariance, const double *normals, size_t count,
-                          double *steps);
+void evo_covariance_transform(const evo_covariance *covariance, const double *normals, size_t count,
+                              double *steps);
 /* C = keep * C + the sum of weights[k] * steps[k]' * steps[k]. */
-void evo_covariance_learn(evo_covariance *covariance, double keep, const double *steps,
-                          const double *weights, size_t count);
+void evo_covariance_update(evo_covariance *covariance, double keep, const double *steps,
+                           const double *weights, size_t count);
 /* False if C has degenerated; reset it then. */
 bool evo_covariance_factor(evo_covariance *covariance);
 

@@ -98,7 +98,7 @@ Test(cmaes, the_factor_squares_to_the_matrix_that_plain_sums_give) {
     EVO_AUTO(evo_covariance) covariance = {0};
     assert_ok(evo_covariance_create(&covariance, N, STEPS, false));
     evo_covariance_reset(&covariance);
-    evo_covariance_learn(&covariance, 0.5, steps[0], weights, STEPS);
+    evo_covariance_update(&covariance, 0.5, steps[0], weights, STEPS);
     cr_assert(evo_covariance_factor(&covariance));
     for (int i = 0; i < N; i++) {
         for (int j = 0; j < N; j++) {
