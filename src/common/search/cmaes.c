@@ -278,7 +278,7 @@ static void tell(evo_search *search, const double *fitness) {
     self->sigma = evo_clamp(self->sigma, 1 / EVO_FAR, most);
 }
 
-static void favourite(const evo_search *search, double *point) {
+static void recommend(const evo_search *search, double *point) {
     memcpy(point, ((const cmaes *)search)->mean, search->problem.dimensions * sizeof *point);
     reflect(&search->problem, point);
 }

@@ -73,13 +73,13 @@ static void add_products(const evo_covariance *covariance, evo_product product, 
     product.left += first;
     product.out += first * stride + column;
     product.right += column;
-    if (product.begun) product.begun += first * stride + column;
+    if (product.partial_sums) product.partial_sums += first * stride + column;
     for (; column < covariance->n; column += EVO_BLOCK) {
         product.rows = EVO_MIN(end, column + EVO_BLOCK) - first;
         kernels->multiply(&product);
         product.out += EVO_BLOCK;
         product.right += EVO_BLOCK;
-        if (product.begun) product.begun += EVO_BLOCK;
+        if (product.partial_sums) product.partial_sums += EVO_BLOCK;
     }
 }
 
@@ -113,12 +113,12 @@ void evo_covariance_update(evo_covariance *covariance, double keep, const double
         double *sums = covariance->scratch + ROWS_IN_CACHE * stride;
         memset(sums, 0, n * stride * sizeof *sums);
         for (; count > ROWS_IN_CACHE; count -= ROWS_IN_CACHE) {
-            add_steps(covariance, (evo_product){.out = sums, .begun = sums}, steps, weights,
+            add_steps(covariance, (evo_product){.out = sums, .partial_sums = sums}, steps, weights,
                       ROWS_IN_CACHE);
             steps += ROWS_IN_CACHE * stride;
             weights += ROWS_IN_CACHE;
         }
-        update.begun = sums;
+        update.partial_sums = sums;
     }
     add_steps(covariance, update, steps, weights, count);
 }

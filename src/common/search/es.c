@@ -4,7 +4,7 @@
 #include "common/search/optimiser.h"
 #include "common/search/selection.h"
 
-static const double MOMENTUM_DECAY = 0.9, VARIANCE_DECAY = 0.999, ADAM_FLOOR = 1e-8;
+static const double MOMENTUM_DECAY = 0.9, VARIANCE_DECAY = 0.999, ADAM_EPSILON = 1e-8;
 
 const evo_setting EVO_ES_SETTINGS[] = {
     EVO_INT(evo_es_settings, population, 128, 2, EVO_MAX_SEARCH_POPULATION,
@@ -91,7 +91,7 @@ static void ask(evo_search *search) {
     }
 }
 
-/* Equals share the mean of their places, so that a tie pulls neither way. */
+/* Points of equal fitness share the mean of their places, so that a tie adds no gradient. */
 static void assign_utilities(es *self, const double *fitness) {
     size_t count = self->search.count;
     evo_rank(&self->ranking, fitness, count);
@@ -108,9 +108,9 @@ static void estimate_gradient(es *self) {
     size_t pairs = self->search.count / 2, n = self->search.problem.dimensions;
     memset(self->gradient, 0, n * sizeof *self->gradient);
     for (size_t pair = 0; pair < pairs; pair++) {
-        double pull = (self->utility[2 * pair] - self->utility[2 * pair + 1]) / (double)pairs;
+        double weight = (self->utility[2 * pair] - self->utility[2 * pair + 1]) / (double)pairs;
         const double *noise = self->noise + pair * evo_padded(n);
-        for (size_t i = 0; i < n; i++) self->gradient[i] += pull * noise[i];
+        for (size_t i = 0; i < n; i++) self->gradient[i] += weight * noise[i];
     }
 }
 
@@ -127,13 +127,13 @@ static void tell(evo_search *search, const double *fitness) {
         double slope = self->gradient[i];
         self->momentum[i] += (1 - MOMENTUM_DECAY) * (slope - self->momentum[i]);
         self->variance[i] += (1 - VARIANCE_DECAY) * (slope * slope - self->variance[i]);
-        self->mean[i] += rate * self->momentum[i] / (sqrt(self->variance[i]) + ADAM_FLOOR) -
+        self->mean[i] += rate * self->momentum[i] / (sqrt(self->variance[i]) + ADAM_EPSILON) -
                          step * settings->weight_decay * self->mean[i];
     }
     evo_search_centre(&search->problem, self->mean, self->mean);
 }
 
-static void favourite(const evo_search *search, double *point) {
+static void recommend(const evo_search *search, double *point) {
     memcpy(point, ((const es *)search)->mean, search->problem.dimensions * sizeof *point);
 }
 

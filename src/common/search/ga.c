@@ -26,7 +26,7 @@ typedef struct ga {
     size_t bits, genome_size;
     char *parents; /* the last generation; before the first, its founders */
     char *strings; /* the coming generation, if it is not the points themselves */
-    char *spare;   /* the twin of an odd last child */
+    char *spare;   /* the unused sibling of an odd last child */
     double *fitness, *wheel;
     evo_ranking ranking;
 } ga;
@@ -134,9 +134,9 @@ static void breed(ga *self) {
     for (size_t i = 0; i < elites; i++)
         memcpy(child(self, i), parent(self, self->ranking.order[i]), self->genome_size);
     for (size_t i = elites; i < self->search.count; i += 2) {
-        for (size_t twin = i; twin < i + 2; twin++) {
+        for (size_t sibling = i; sibling < i + 2; sibling++) {
             size_t chosen = evo_select(&settings->selection, &self->ranking, self->wheel, &random);
-            memcpy(child(self, twin), parent(self, chosen), self->genome_size);
+            memcpy(child(self, sibling), parent(self, chosen), self->genome_size);
         }
         vary(self, &settings->variation, child(self, i), child(self, i + 1), &random);
     }
@@ -172,7 +172,7 @@ static void tell(evo_search *search, const double *fitness) {
     rank_parents(self);
 }
 
-static void favourite(const evo_search *search, double *point) {
+static void recommend(const evo_search *search, double *point) {
     const ga *self = (const ga *)search;
     const void *best = parent(self, self->ranking.order[0]);
     if (self->bits)

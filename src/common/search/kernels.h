@@ -18,7 +18,7 @@ static inline size_t evo_padded(size_t count) {
 typedef struct evo_product {
     double *out;
     const double *left, *right;
-    const double *begun; /* NULL, or sums over earlier k to go on from, laid out as `out` */
+    const double *partial_sums; /* NULL, or sums over earlier k to go on from, laid out as `out` */
     size_t rows, inner, stride, left_row, left_step;
     double keep, scale;
 } evo_product;
@@ -30,9 +30,9 @@ typedef struct evo_search_kernels {
     void (*multiply)(const evo_product *product);
     /* Swaps those of the first `count` items, at most 64, that the mask has a bit for. */
     void (*swap)(double *first, double *second, size_t count, uint64_t mask);
-    /* Of an aligned table[rows][stride]: the largest value in row 0 among the columns that in no
+    /* Of an aligned matrix[rows][stride]: the largest value in row 0 among the columns that in no
      * other row exceed column `last`. Row 0 is zero from `last` on. */
-    int32_t (*deepest)(const int32_t *table, size_t stride, size_t rows, size_t last);
+    int32_t (*deepest)(const int32_t *matrix, size_t stride, size_t rows, size_t last);
 } evo_search_kernels;
 
 EVO_ISA_DECLARE(evo_search_kernels, evo_search_kernels);

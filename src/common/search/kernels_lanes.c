@@ -24,9 +24,10 @@ enum { VECTORS = EVO_BLOCK / WIDTH, ROWS_AT_ONCE = VECTORS > 2 ? 2 : 4 };
 LANE_INLINE void multiply_rows(const evo_product *product, size_t first, int rows) {
     const double *left = product->left + first * product->left_row, *right = product->right;
     vd sums[ROWS_AT_ONCE][VECTORS] = {0};
-    for (int row = 0; product->begun && row < rows; row++)
+    for (int row = 0; product->partial_sums && row < rows; row++)
         for (int v = 0; v < VECTORS; v++)
-            sums[row][v] = ((const vd *)(product->begun + (first + row) * product->stride))[v];
+            sums[row][v] =
+                ((const vd *)(product->partial_sums + (first + row) * product->stride))[v];
     for (size_t k = 0; k < product->inner; k++)
         for (int row = 0; row < rows; row++)
             for (int v = 0; v < VECTORS; v++)
@@ -40,7 +41,7 @@ LANE_INLINE void multiply_rows(const evo_product *product, size_t first, int row
 }
 
 static void multiply(const evo_product *product) {
-    const evo_product copy = *product; /* which no store can reach */
+    const evo_product copy = *product; /* a copy cannot alias the output */
     size_t row = 0;
     for (; row + ROWS_AT_ONCE <= copy.rows; row += ROWS_AT_ONCE)
         multiply_rows(&copy, row, ROWS_AT_ONCE);
@@ -64,13 +65,13 @@ static void swap(double *first, double *second, size_t count, uint64_t mask) {
     }
 }
 
-static int32_t deepest(const int32_t *table, size_t stride, size_t rows, size_t last) {
+static int32_t deepest(const int32_t *matrix, size_t stride, size_t rows, size_t last) {
     vi most = {0};
     for (size_t column = 0; column < last; column += LANES) {
         vi lead = {0}; /* negative where the column exceeds the last in some row */
         for (size_t row = 1; row < rows; row++)
-            lead |= table[row * stride + last] - *(const vi *)(table + row * stride + column);
-        most = vi_max(most, *(const vi *)(table + column) | (lead & INT32_MIN));
+            lead |= matrix[row * stride + last] - *(const vi *)(matrix + row * stride + column);
+        most = vi_max(most, *(const vi *)(matrix + column) | (lead & INT32_MIN));
     }
     return vi_largest(most);
 }

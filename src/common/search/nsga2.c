@@ -59,31 +59,33 @@ static void ask(evo_search *search) {
     nsga2 *self = (nsga2 *)search;
     const evo_nsga2_settings *settings = search->settings;
     size_t n = search->problem.dimensions;
-    size_t copies = self->survival.count ? evo_survival_replays(&self->survival) : search->count;
+    size_t copies =
+        self->survival.count ? evo_survival_reevaluations(&self->survival) : search->count;
     memcpy(search->points, self->genomes, copies * n * sizeof(double));
     evo_random random = evo_search_random(search);
     for (size_t i = copies; i < search->count; i += 2) {
         double *first = search->points + i * n;
-        double *twins[] = {first, i + 1 < search->count ? first + n : self->spare};
-        for (int twin = 0; twin < 2; twin++) {
+        double *siblings[] = {first, i + 1 < search->count ? first + n : self->spare};
+        for (int sibling = 0; sibling < 2; sibling++) {
             size_t parent = evo_survival_parent(&self->survival, &random);
-            memcpy(twins[twin], self->genomes + parent * n, n * sizeof(double));
+            memcpy(siblings[sibling], self->genomes + parent * n, n * sizeof(double));
         }
-        evo_vary(&settings->variation, &search->problem, twins[0], twins[1], &random);
+        evo_vary(&settings->variation, &search->problem, siblings[0], siblings[1], &random);
     }
 }
 
 static void tell(evo_search *search, const double *results) {
     nsga2 *self = (nsga2 *)search;
     evo_survival *survival = &self->survival;
-    size_t n = search->problem.dimensions, elders = survival->count;
-    const double *children = search->points + evo_survival_replays(survival) * n;
+    size_t n = search->problem.dimensions, old_survivors = survival->count;
+    const double *children = search->points + evo_survival_reevaluations(survival) * n;
     evo_survival_update(survival, results);
     double *kept = self->spare;
     for (size_t i = 0; i < survival->count; i++) {
         size_t origin = survival->origins[i];
         memcpy(kept + i * n,
-               origin < elders ? self->genomes + origin * n : children + (origin - elders) * n,
+               origin < old_survivors ? self->genomes + origin * n
+                                      : children + (origin - old_survivors) * n,
                n * sizeof(double));
     }
     self->spare = self->genomes;
@@ -96,7 +98,7 @@ const double *evo_nsga2_point(const evo_search *search, size_t survivor) {
     return ((const nsga2 *)search)->genomes + survivor * search->problem.dimensions;
 }
 
-static void favourite(const evo_search *search, double *point) {
+static void recommend(const evo_search *search, double *point) {
     const uint32_t *members;
     size_t size = evo_survival_front(evo_nsga2_survival((evo_search *)search), &members);
     memcpy(point, evo_nsga2_point(search, size ? members[0] : 0),

@@ -4,7 +4,7 @@
 #include "common/search/survival.h"
 #include "common/search/variation.h"
 
-/* Sorting three objectives or more takes time that is quadratic in it. */
+/* Limited because sorting by many objectives takes time quadratic in the population. */
 enum { EVO_MAX_NSGA2_POPULATION = 100000 };
 
 typedef struct evo_nsga2_settings {

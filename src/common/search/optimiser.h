@@ -12,7 +12,7 @@ static inline double evo_confine(const evo_problem *problem, size_t gene, double
                         : evo_clamp(x, -EVO_FAR, EVO_FAR);
 }
 
-/* The chance of the coming generation. */
+/* The random stream of the coming generation. */
 static inline evo_random evo_search_random(const evo_search *search) {
     return evo_stream(search->key, EVO_BREEDING, search->generation, 0);
 }
@@ -43,4 +43,4 @@ evo_status evo_serialise_count(evo_serialiser *serialiser, const char *name, siz
 /* Fills in an evo_optimiser from static functions that have its members' names. */
 #define EVO_OPTIMISER_FUNCTIONS                                                                    \
     .prepare = prepare, .create = create, .destroy = destroy, .restart = restart, .ask = ask,      \
-    .tell = tell, .favourite = favourite, .serialise = serialise
+    .tell = tell, .recommend = recommend, .serialise = serialise

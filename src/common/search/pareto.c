@@ -3,7 +3,7 @@
 #include "common/search/kernels.h"
 
 /* The crowding of a front's ends: more than any sum of shares, but finite, so that it ranks. */
-static const double ALONE = 1e9;
+static const double END_CROWDING = 1e9;
 
 /* How far a walk along one objective has come in one front. */
 typedef struct evo_front_walk {
@@ -19,11 +19,11 @@ evo_status evo_pareto_create(evo_pareto *pareto, size_t capacity, size_t objecti
     EVO_TRY(EVO_NEW(pareto->crowding, capacity));
     EVO_TRY(EVO_NEW(pareto->columns, objectives * capacity));
     EVO_TRY(EVO_NEW(pareto->orders, objectives * capacity));
-    EVO_TRY(EVO_NEW(pareto->grades, objectives * capacity));
+    EVO_TRY(EVO_NEW(pareto->dense_ranks, objectives * capacity));
     EVO_TRY(EVO_NEW(pareto->swept, objectives * evo_round_up_for_lanes(capacity)));
     if (objectives == 3) EVO_TRY(evo_staircases_create(&pareto->staircases, capacity));
     EVO_TRY(EVO_NEW(pareto->spare, capacity));
-    EVO_TRY(EVO_NEW(pareto->tally, capacity + 1));
+    EVO_TRY(EVO_NEW(pareto->counts, capacity + 1));
     EVO_TRY(EVO_NEW(pareto->walks, capacity));
     return evo_ranking_reserve(&pareto->ranking, capacity);
 }
@@ -34,22 +34,22 @@ void evo_pareto_free(evo_pareto *pareto) {
     free(pareto->crowding);
     free(pareto->columns);
     free(pareto->orders);
-    free(pareto->grades);
+    free(pareto->dense_ranks);
     free(pareto->swept);
     evo_staircases_free(&pareto->staircases);
     free(pareto->spare);
-    free(pareto->tally);
+    free(pareto->counts);
     free(pareto->walks);
     evo_ranking_free(&pareto->ranking);
 }
 
-/* From here on, dominance is a comparison of small integers. */
-static void grade(evo_pareto *pareto, const double *values, size_t count) {
+/* Replaces each value by its dense rank, so that dominance compares small integers. */
+static void rank_objectives(evo_pareto *pareto, const double *values, size_t count) {
     size_t objectives = pareto->objectives;
     for (size_t i = 0; i < count; i++, values += objectives) {
-        bool sound = evo_all_finite(values, objectives);
+        bool finite = evo_all_finite(values, objectives);
         for (size_t k = 0; k < objectives; k++)
-            pareto->columns[k * count + i] = sound ? values[k] : -INFINITY;
+            pareto->columns[k * count + i] = finite ? values[k] : -INFINITY;
     }
     for (size_t k = 0; k < objectives; k++) {
         const double *column = pareto->columns + k * count;
@@ -58,7 +58,7 @@ static void grade(evo_pareto *pareto, const double *values, size_t count) {
         memcpy(pareto->orders + k * count, order, count * sizeof *order);
         for (uint32_t place = 0, better = 0; place < count; place++) {
             better += place > 0 && column[order[place]] != column[order[place - 1]];
-            pareto->grades[k * count + order[place]] = better;
+            pareto->dense_ranks[k * count + order[place]] = better;
         }
     }
 }
@@ -66,42 +66,43 @@ static void grade(evo_pareto *pareto, const double *values, size_t count) {
 /* A stable counting sort of `indices` into pareto->order. Every key is below `count`. */
 static void sort_by(evo_pareto *pareto, const uint32_t *indices, const uint32_t *keys,
                     size_t count) {
-    uint32_t *tally = pareto->tally;
-    memset(tally, 0, (count + 1) * sizeof *tally);
-    for (size_t i = 0; i < count; i++) tally[keys[i] + 1]++;
-    for (size_t key = 0; key < count; key++) tally[key + 1] += tally[key];
-    for (size_t i = 0; i < count; i++) pareto->spare[tally[keys[indices[i]]]++] = indices[i];
+    uint32_t *counts = pareto->counts;
+    memset(counts, 0, (count + 1) * sizeof *counts);
+    for (size_t i = 0; i < count; i++) counts[keys[i] + 1]++;
+    for (size_t key = 0; key < count; key++) counts[key + 1] += counts[key];
+    for (size_t i = 0; i < count; i++) pareto->spare[counts[keys[indices[i]]]++] = indices[i];
     memcpy(pareto->order, pareto->spare, count * sizeof *pareto->order);
 }
 
 static bool equal(const evo_pareto *pareto, size_t count, uint32_t a, uint32_t b) {
     for (size_t k = 0; k < pareto->objectives; k++)
-        if (pareto->grades[k * count + a] != pareto->grades[k * count + b]) return false;
+        if (pareto->dense_ranks[k * count + a] != pareto->dense_ranks[k * count + b]) return false;
     return true;
 }
 
-/* With two objectives, a front is summed up by its best second grade, and those are in order. */
-static uint32_t join_of_two(uint32_t *bests, size_t *fronts, uint32_t second_grade) {
+/* With two objectives, only each front's best second rank matters. Those rise from front to front,
+ * so a binary search finds the point's. */
+static uint32_t join_of_two(uint32_t *bests, size_t *fronts, uint32_t second_rank) {
     size_t low = 0, high = *fronts;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (bests[middle] <= second_grade)
+        if (bests[middle] <= second_rank)
             low = middle + 1;
         else
             high = middle;
     }
-    bests[low] = second_grade;
+    bests[low] = second_rank;
     *fronts += low == *fronts;
     return (uint32_t)low;
 }
 
-/* In dictionary order, only earlier points can dominate a point, and the first objective is
- * settled. Its front is the one after the deepest of theirs. */
+/* A point's front is one after the deepest front of those that dominate it. In lexicographic order
+ * only earlier points can, and the first objective needs no comparing. */
 static void find_fronts(evo_pareto *pareto, size_t count) {
     size_t objectives = pareto->objectives, stride = evo_round_up_for_lanes(count), seen = 0;
     const uint32_t *order = pareto->orders + (objectives - 1) * count;
     for (size_t k = objectives - 1; k-- > 0; order = pareto->order)
-        sort_by(pareto, order, pareto->grades + k * count, count);
+        sort_by(pareto, order, pareto->dense_ranks + k * count, count);
 
     const evo_search_kernels *kernels = evo_kernels();
     int32_t *swept = pareto->swept;
@@ -114,13 +115,13 @@ static void find_fronts(evo_pareto *pareto, size_t count) {
         if (repeat) {
             pareto->front[i] = pareto->front[order[place - 1]];
         } else if (objectives == 2) {
-            pareto->front[i] = join_of_two(pareto->spare, &seen, pareto->grades[count + i]);
+            pareto->front[i] = join_of_two(pareto->spare, &seen, pareto->dense_ranks[count + i]);
         } else if (objectives == 3) {
-            evo_stair point = {pareto->grades[count + i], pareto->grades[2 * count + i]};
+            evo_stair point = {pareto->dense_ranks[count + i], pareto->dense_ranks[2 * count + i]};
             pareto->front[i] = evo_staircases_join(&pareto->staircases, point);
         } else {
             for (size_t k = 1; k < objectives; k++)
-                swept[k * stride + seen] = (int32_t)pareto->grades[k * count + i];
+                swept[k * stride + seen] = (int32_t)pareto->dense_ranks[k * count + i];
             pareto->front[i] = (uint32_t)kernels->deepest(swept, stride, objectives, seen);
             swept[seen++] = (int32_t)pareto->front[i] + 1;
         }
@@ -142,19 +143,19 @@ static void add_crowding(evo_pareto *pareto, const double *column, const uint32_
             *walk = (evo_front_walk){value, walk->bottom, INFINITY, i, true};
         } else if (walk->top > walk->bottom) {
             double gap = (walk->before_last - value) / (walk->top - walk->bottom);
-            pareto->crowding[walk->last] += EVO_MIN(gap, ALONE);
+            pareto->crowding[walk->last] += EVO_MIN(gap, END_CROWDING);
             walk->before_last = column[walk->last] / 2;
             walk->last = i;
         }
     }
     for (uint32_t i = 0; i < count; i++) {
         const evo_front_walk *walk = &pareto->walks[pareto->front[i]];
-        if (walk->last == i && walk->top > walk->bottom) pareto->crowding[i] += ALONE;
+        if (walk->last == i && walk->top > walk->bottom) pareto->crowding[i] += END_CROWDING;
     }
 }
 
 void evo_pareto_sort(evo_pareto *pareto, const double *values, size_t count) {
-    grade(pareto, values, count);
+    rank_objectives(pareto, values, count);
     find_fronts(pareto, count);
     for (size_t k = 0; k < pareto->objectives; k++)
         add_crowding(pareto, pareto->columns + k * count, pareto->orders + k * count, count);

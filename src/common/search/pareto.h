@@ -7,18 +7,18 @@
 
 typedef struct evo_pareto {
     size_t objectives;
-    uint32_t *order;  /* the index at each place: by front, and within one the loneliest first */
+    uint32_t *order;  /* the index at each place: by front, and within one by falling crowding */
     uint32_t *front;  /* of each index, from 0 */
-    double *crowding; /* of each index: the room around it; negative if it repeats another */
+    double *crowding; /* of each index: the crowding distance; negative for a duplicate */
 
     /* Working space. */
     evo_ranking ranking;
-    double *columns;  /* [objectives][count] */
-    uint32_t *orders; /* [objectives][count]: the indices by each objective, the best first */
-    uint32_t *grades; /* [objectives][count]: how many distinct values are better */
-    int32_t *swept;   /* [objectives][count]: fronts and grades, in the order of the sweep */
+    double *columns;       /* [objectives][count] */
+    uint32_t *orders;      /* [objectives][count]: the indices by each objective, the best first */
+    uint32_t *dense_ranks; /* [objectives][count]: how many distinct values are better */
+    int32_t *swept; /* [objectives][count]: fronts and dense ranks, in the order of the sweep */
     evo_staircases staircases;
-    uint32_t *spare, *tally;
+    uint32_t *spare, *counts;
     struct evo_front_walk *walks;
 } evo_pareto;
 

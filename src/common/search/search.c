@@ -51,7 +51,7 @@ evo_status evo_search_prepare(const evo_optimiser *optimiser, void *settings,
     return prepare(optimiser, settings, problem, &capacity);
 }
 
-static evo_status furnish(evo_search *search, const void *settings) {
+static evo_status set_up(evo_search *search, const void *settings) {
     const evo_optimiser *optimiser = search->optimiser;
     EVO_TRY(evo_allocate(&search->settings, 1, optimiser->settings_size));
     if (settings)
@@ -68,7 +68,7 @@ evo_status evo_search_create(const evo_optimiser *optimiser, const void *setting
                              const evo_problem *problem, evo_search **search) {
     EVO_TRY(evo_allocate(search, 1, optimiser->size));
     **search = (evo_search){.optimiser = optimiser, .problem = *problem};
-    evo_status status = furnish(*search, settings);
+    evo_status status = set_up(*search, settings);
     if (status != EVO_OK) {
         evo_search_destroy(*search);
         *search = NULL;
@@ -105,8 +105,8 @@ void evo_search_tell(evo_search *search, const double *fitness) {
     search->asked = false;
 }
 
-void evo_search_favourite(const evo_search *search, double *point) {
-    search->optimiser->favourite(search, point);
+void evo_search_recommend(const evo_search *search, double *point) {
+    search->optimiser->recommend(search, point);
 }
 
 static evo_status serialise(evo_search *search, evo_serialiser *serialiser) {

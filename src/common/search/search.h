@@ -69,7 +69,7 @@ typedef struct evo_optimiser {
     void (*restart)(evo_search *search, const double *starts, size_t count);
     void (*ask)(evo_search *search);
     void (*tell)(evo_search *search, const double *fitness);
-    void (*favourite)(const evo_search *search, double *point);
+    void (*recommend)(const evo_search *search, double *point);
     evo_status (*serialise)(evo_search *search, struct evo_serialiser *serialiser);
 } evo_optimiser;
 
@@ -87,9 +87,9 @@ evo_status evo_search_create(const evo_optimiser *optimiser, const void *setting
 /* Takes NULL too. */
 void evo_search_destroy(evo_search *search);
 
-/* Forgets everything. All chance comes from `key`. Of starts[count][dimensions], which may be none,
- * cmaes and es centre on the first; ga and nsga2 take all as their first individuals. Without a
- * start, the centre is the middle of the bounds, or zero. */
+/* Forgets everything. Every random draw comes from `key`. Of starts[count][dimensions], which may
+ * be none, cmaes and es centre on the first; ga and nsga2 take all as their first individuals.
+ * Without a start, the centre is the middle of the bounds, or zero. */
 void evo_search_restart(evo_search *search, uint64_t key, const double *starts, size_t count);
 /* The coming generation, [count][dimensions], valid until the tell. Asking again gives the same
  * points, and changes nothing that is saved. */
@@ -98,7 +98,7 @@ size_t evo_search_ask(evo_search *search, const double **points);
 void evo_search_tell(evo_search *search, const double *fitness);
 /* The optimiser's best guess: the mean of cmaes and es; the last generation's best of ga; the
  * member of nsga2's front that leads in the first objective. */
-void evo_search_favourite(const evo_search *search, double *point);
+void evo_search_recommend(const evo_search *search, double *point);
 
 /* Arrays are named `prefix` and then their own name. Loading needs the same problem and settings,
  * and checks what it reads; if it fails, restart or destroy the search. */

@@ -84,23 +84,23 @@ void evo_rank(evo_ranking *ranking, const double *fitness, size_t count) {
 }
 
 void evo_roulette_wheel(const evo_ranking *ranking, const double *fitness, double *wheel) {
-    size_t players = ranking->finite ? ranking->finite : ranking->count;
-    if (players == 0) return;
+    size_t eligible = ranking->finite ? ranking->finite : ranking->count;
+    if (eligible == 0) return;
     /* Halves, so that no difference overflows. */
-    double worst = fitness[ranking->order[players - 1]] / 2;
+    double worst = fitness[ranking->order[eligible - 1]] / 2;
     double range = ranking->finite ? fitness[ranking->order[0]] / 2 - worst : 0, sum = 0;
     for (size_t place = 0; place < ranking->count; place++) {
         double lead = range > 0 ? (fitness[ranking->order[place]] / 2 - worst) / range : 1;
-        if (place < players) sum += lead + 0.1 / (double)players;
+        if (place < eligible) sum += lead + 0.1 / (double)eligible;
         wheel[place] = sum;
     }
 }
 
 uint32_t evo_roulette(const double *wheel, size_t count, evo_random *random) {
-    double ball = evo_uniform(random) * wheel[count - 1];
+    double draw = evo_uniform(random) * wheel[count - 1];
     size_t place = 0;
     for (; count > 1; count -= count / 2)
-        place += wheel[place + count / 2 - 1] <= ball ? count / 2 : 0;
+        place += wheel[place + count / 2 - 1] <= draw ? count / 2 : 0;
     return (uint32_t)place;
 }
 

@@ -49,8 +49,8 @@ static inline uint32_t evo_truncation(size_t count, double share, evo_random *ra
     return evo_below(random, EVO_MAX(kept, 1));
 }
 
-/* Fills wheel[count] with running sums of each place's lead over the worst. The worst keeps a
- * sliver, equal fitness gives equal chances, and what is not finite gets none unless all is so. */
+/* Fills wheel[count] with running sums of each place's lead over the worst. The worst keeps a small
+ * chance, equal fitness gives equal chances, and what is not finite gets none unless all is so. */
 void evo_roulette_wheel(const evo_ranking *ranking, const double *fitness, double *wheel);
 uint32_t evo_roulette(const double *wheel, size_t count, evo_random *random);
 

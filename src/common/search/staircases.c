@@ -3,7 +3,7 @@
 evo_status evo_staircases_create(evo_staircases *all, size_t points) {
     *all = (evo_staircases){0};
     EVO_TRY(EVO_NEW(all->fronts, points));
-    return EVO_NEW(all->pool, 4 * points); /* the rooms that n stairs have had sum to under 4 n */
+    return EVO_NEW(all->pool, 4 * points); /* doubling capacities sum to under 4 n */
 }
 
 void evo_staircases_free(evo_staircases *all) {

@@ -1,5 +1,6 @@
-/* Puts points into fronts by their last two grades, lower being better, when no point can be
- * dominated by a later one. That sorts three objectives in about count log count. */
+/* Puts points into fronts by their dense ranks in the last two objectives, lower being better, when
+ * no point can be dominated by a later one. That sorts three objectives in about count log count.
+ */
 #pragma once
 
 #include "common/memory.h"
@@ -8,7 +9,7 @@ typedef struct evo_stair {
     uint32_t x, y;
 } evo_stair;
 
-/* A front is summed up by its points that no other beats in both grades: x rises as y falls. */
+/* Those points of a front that no other beats in both ranks: x rises as y falls. */
 typedef struct evo_staircase {
     evo_stair *stairs;
     size_t count, capacity;
@@ -26,5 +27,5 @@ void evo_staircases_free(evo_staircases *all);
 
 static inline void evo_staircases_clear(evo_staircases *all) { all->count = all->used = 0; }
 
-/* Adds a point to the first front in which none is as good in both grades, and returns that. */
+/* Adds a point to the first front in which none is as good in both ranks, and returns that. */
 uint32_t evo_staircases_join(evo_staircases *all, evo_stair point);

@@ -1,7 +1,8 @@
 #include "common/search/survival.h"
 
-/* A mean forgets slowly past the first number of results, and is reported from the second on. */
-enum { LONGEST_MEMORY = 64, TRUSTED = 8 };
+/* Past MAX_SAMPLES results, a mean becomes a moving average. A survivor is listed on the front once
+ * it has MIN_FRONT_SAMPLES, or as many as any other. */
+enum { MAX_SAMPLES = 64, MIN_FRONT_SAMPLES = 8 };
 
 static const double NOISE_LEARNING_RATE = 0.25;
 
@@ -31,18 +32,19 @@ void evo_survival_reset(evo_survival *survival) {
     memset(survival->noise, 0, sizeof survival->noise);
 }
 
-/* How far the survivors' new results lie from their means tells the noise. */
-static void take_replays(evo_survival *survival, const double *results) {
+/* Updates the survivors' means, and estimates the noise from the new results' deviations. */
+static void take_reevaluations(evo_survival *survival, const double *results) {
     size_t objectives = survival->objectives, count = survival->count;
     for (size_t i = 0; i < count; i++)
-        survival->samples[i] = EVO_MIN(survival->samples[i] + 1, LONGEST_MEMORY);
+        survival->samples[i] = EVO_MIN(survival->samples[i] + 1, MAX_SAMPLES);
     for (size_t k = 0; k < objectives; k++) {
         double variance = 0, *noise = &survival->noise[k];
         for (size_t i = 0; i < count; i++) {
             double *mean = &survival->means[i * objectives + k];
-            double surprise = results[i * objectives + k] - *mean, share = 1 / survival->samples[i];
-            *mean = evo_comparable(*mean + share * surprise);
-            if (fabs(surprise) < EVO_FAR) variance += (1 - share) * surprise * surprise;
+            double deviation = results[i * objectives + k] - *mean,
+                   share = 1 / survival->samples[i];
+            *mean = evo_comparable(*mean + share * deviation);
+            if (fabs(deviation) < EVO_FAR) variance += (1 - share) * deviation * deviation;
         }
         *noise += (*noise > 0 ? NOISE_LEARNING_RATE : 1) * (variance / (double)count - *noise);
     }
@@ -57,19 +59,19 @@ static void keep_rows(const evo_survival *survival, double *rows, size_t columns
 }
 
 void evo_survival_update(evo_survival *survival, const double *results) {
-    size_t objectives = survival->objectives, replays = evo_survival_replays(survival);
+    size_t objectives = survival->objectives, reevaluations = evo_survival_reevaluations(survival);
     size_t pool = survival->count;
-    if (replays) take_replays(survival, results);
-    for (size_t i = replays; i < survival->population; i++, pool++) {
+    if (reevaluations) take_reevaluations(survival, results);
+    for (size_t i = reevaluations; i < survival->population; i++, pool++) {
         survival->samples[pool] = 1;
         for (size_t k = 0; k < objectives; k++)
             survival->means[pool * objectives + k] = evo_comparable(results[i * objectives + k]);
     }
 
-    for (size_t i = 0; replays && i < pool * objectives; i++)
+    for (size_t i = 0; reevaluations && i < pool * objectives; i++)
         survival->values[i] = survival->means[i] - sqrt(survival->noise[i % objectives] /
                                                         survival->samples[i / objectives]);
-    evo_pareto_sort(&survival->pareto, replays ? survival->values : survival->means, pool);
+    evo_pareto_sort(&survival->pareto, reevaluations ? survival->values : survival->means, pool);
 
     survival->count = evo_survival_room(survival);
     memcpy(survival->origins, survival->pareto.order, survival->count * sizeof(uint32_t));
@@ -79,17 +81,17 @@ void evo_survival_update(evo_survival *survival, const double *results) {
 
 size_t evo_survival_front(evo_survival *survival, const uint32_t **members) {
     size_t objectives = survival->objectives, count = survival->count, size = 0;
-    double trusted = 0;
+    double min_samples = 0;
     for (size_t i = 0; i < count; i++)
         if (evo_all_finite(survival->means + i * objectives, objectives))
-            trusted = EVO_MAX(trusted, EVO_MIN(survival->samples[i], TRUSTED));
+            min_samples = EVO_MAX(min_samples, EVO_MIN(survival->samples[i], MIN_FRONT_SAMPLES));
     for (size_t i = 0; i < count * objectives; i++)
         survival->values[i] =
-            survival->samples[i / objectives] >= trusted ? survival->means[i] : NAN;
+            survival->samples[i / objectives] >= min_samples ? survival->means[i] : NAN;
 
     evo_pareto *pareto = &survival->pareto;
     evo_pareto_sort(pareto, survival->values, count);
-    for (size_t place = 0; place < count && trusted > 0; place++) {
+    for (size_t place = 0; place < count && min_samples > 0; place++) {
         uint32_t i = pareto->orders[place];
         if (pareto->front[i] == 0 && pareto->crowding[i] >= 0) survival->members[size++] = i;
     }

@@ -1,5 +1,5 @@
-/* Who lives on in NSGA-II, whatever the genomes are. A generation's pool is the survivors and then
- * their children.
+/* NSGA-II's survivor selection, for any kind of genome. A generation's pool is the survivors and
+ * then their children.
  *
  * Under noise, one lucky result would hold its place on the front for ever. So survivors then play
  * again in every generation, and compete with their mean result less its standard error. */
@@ -34,7 +34,7 @@ static inline size_t evo_survival_room(const evo_survival *survival) {
 }
 
 /* How many of the coming generation's candidates, from the first on, are the survivors. */
-static inline size_t evo_survival_replays(const evo_survival *survival) {
+static inline size_t evo_survival_reevaluations(const evo_survival *survival) {
     return survival->noisy ? survival->count : 0;
 }
 

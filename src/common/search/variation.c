@@ -6,7 +6,8 @@
 const char *const EVO_CROSSOVERS[] = {"uniform", "one-point", "two-point", "sbx", NULL};
 const char *const EVO_MUTATIONS[] = {"gaussian", "polynomial", NULL};
 
-/* Over this many mutation_sizes, the usual polynomial mutation deviates by about one. */
+/* Without bounds, a polynomial mutation's range is this many mutation_sizes. With the default
+ * index, its deviation is then about one mutation_size. */
 enum { UNBOUNDED_RANGE = 16 };
 
 /* Compares 64 random fractions with the probability, a binary digit of each at a time. Every draw
@@ -58,9 +59,9 @@ static void blend(const evo_variation *how, const evo_problem *problem, double *
                   double *second, size_t gene, evo_random *random) {
     double a = first[gene], b = second[gene];
     if (a == b) return;
-    double reach = sbx_factor(how->crossover_index, random) * (a - b) / 2;
-    first[gene] = evo_confine(problem, gene, (a + b) / 2 + reach);
-    second[gene] = evo_confine(problem, gene, (a + b) / 2 - reach);
+    double offset = sbx_factor(how->crossover_index, random) * (a - b) / 2;
+    first[gene] = evo_confine(problem, gene, (a + b) / 2 + offset);
+    second[gene] = evo_confine(problem, gene, (a + b) / 2 - offset);
 }
 
 static void cross(const evo_variation *how, const evo_problem *problem, double *first,

@@ -74,7 +74,7 @@ Test(optimisers, find_an_optimum_on_the_bounds_though_some_points_fail) {
         EVO_AUTO(owned_search) search = start(example, NULL);
         double best[N];
         run(search, 300);
-        evo_search_favourite(search, best);
+        evo_search_recommend(search, best);
         cr_expect_float_eq(distance(best), 0.25, 0.03, "%s: %g", example->settings, distance(best));
     }
 }
@@ -84,7 +84,7 @@ Test(optimisers, begin_at_the_start_that_is_given) {
         const double from[N] = {9, 1, 0.25, -1};
         EVO_AUTO(owned_search) search = start(example, from);
         double first[N];
-        evo_search_favourite(search, first);
+        evo_search_recommend(search, first);
         cr_assert(first[0] == HIGH[0] && first[2] == 0.25 && first[3] == -1);
     }
 }
@@ -173,7 +173,7 @@ Test(optimisers, es_halves_its_steps_and_decay_and_keeps_sigma_by_step_half_life
         cr_assert_float_eq(sqrt(squares / (double)count), 0.1, 0.01);
         evo_search_tell(search, points);
         expected += pow(0.5, generation / 2.0) * (0.5 - 0.1 * expected);
-        evo_search_favourite(search, &mean);
+        evo_search_recommend(search, &mean);
         cr_assert_float_eq(mean, expected, 0.01);
     }
 }

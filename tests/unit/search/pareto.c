@@ -57,7 +57,7 @@ Test(pareto, fronts_are_those_of_the_definition_with_ties_and_failures) {
     }
 }
 
-Test(pareto, crowding_puts_the_ends_first_then_the_loneliest_and_repeats_last) {
+Test(pareto, crowding_puts_the_ends_first_then_the_least_crowded_and_repeats_last) {
     const double values[] = {1, 90, 10, 0, 2, 50, 0, 100, 6, 40, 2, 50, 1, 1};
     EVO_AUTO(evo_pareto) pareto = {0};
     assert_ok(evo_pareto_create(&pareto, 7, 2));

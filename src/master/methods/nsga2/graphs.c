@@ -1,7 +1,7 @@
 #include "master/methods/nsga2/graphs.h"
 
 static size_t first_candidate(const evo_graphs *graphs) {
-    return graphs->survival.count - evo_survival_replays(&graphs->survival);
+    return graphs->survival.count - evo_survival_reevaluations(&graphs->survival);
 }
 
 static size_t pool_size(const evo_graphs *graphs) {

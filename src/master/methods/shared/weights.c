@@ -110,6 +110,6 @@ evo_status evo_weights_save(const void *made, evo_state *state) {
 
 evo_status evo_weights_nominate(void *made, evo_blobs *nominees) {
     evo_weights *self = made;
-    evo_search_favourite(self->search, self->point);
+    evo_search_recommend(self->search, self->point);
     return evo_weights_add(self, self->point, nominees);
 }
