@@ -62,18 +62,18 @@ double evo_normal(evo_random *random);
 /* The same as that many calls, in two thirds of the time. */
 void evo_normals(evo_random *random, double *normals, size_t count);
 
-/* A game's stream. It is made of 32-bit words so that lanes can draw from it too (lane_dice.h). */
-typedef struct evo_dice {
+/* A game's stream. It has 32-bit words, so that lanes can draw from it too (lane_random.h). */
+typedef struct evo_random32 {
     uint32_t key, counter;
-} evo_dice;
+} evo_random32;
 
-static inline evo_dice evo_dice_of(uint64_t key) {
-    return (evo_dice){(uint32_t)(key >> 32), (uint32_t)key};
+static inline evo_random32 evo_random32_of(uint64_t key) {
+    return (evo_random32){(uint32_t)(key >> 32), (uint32_t)key};
 }
 
 /* Advances a counter and scrambles it into `x`: a word, or a vector of them. */
-#define EVO_DICE_STEP 0x9e3779b9U
-#define EVO_DICE_SCRAMBLE(x, key)                                                                  \
+#define EVO_RANDOM32_STEP 0x9e3779b9U
+#define EVO_RANDOM32_SCRAMBLE(x, key)                                                              \
     do {                                                                                           \
         (x) = ((x) ^ (x) >> 16) * 0x21f0aaadU + (key);                                             \
         (x) = ((x) ^ (x) >> 15) * 0x735a2d97U;                                                     \
@@ -81,18 +81,18 @@ static inline evo_dice evo_dice_of(uint64_t key) {
         (x) ^= (x) >> 16;                                                                          \
     } while (0)
 
-static inline uint32_t evo_dice_bits(evo_dice *dice) {
-    uint32_t x = dice->counter += EVO_DICE_STEP;
-    EVO_DICE_SCRAMBLE(x, dice->key);
+static inline uint32_t evo_random32_bits(evo_random32 *random) {
+    uint32_t x = random->counter += EVO_RANDOM32_STEP;
+    EVO_RANDOM32_SCRAMBLE(x, random->key);
     return x;
 }
 
 /* In [0, 1). */
-static inline float evo_dice_uniform(evo_dice *dice) {
-    return (float)(evo_dice_bits(dice) >> 8) * 0x1p-24F;
+static inline float evo_random32_uniform(evo_random32 *random) {
+    return (float)(evo_random32_bits(random) >> 8) * 0x1p-24F;
 }
 
 /* In [0, bound). */
-static inline uint32_t evo_dice_below(evo_dice *dice, uint32_t bound) {
-    return (uint32_t)((uint64_t)evo_dice_bits(dice) * bound >> 32);
+static inline uint32_t evo_random32_below(evo_random32 *random, uint32_t bound) {
+    return (uint32_t)((uint64_t)evo_random32_bits(random) * bound >> 32);
 }

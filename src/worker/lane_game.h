@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/lane_copy.h"
-#include "common/lane_dice.h"
 #include "common/lane_maths.h"
+#include "common/lane_random.h"
 #include "worker/game.h"
 
 /* The `copy` of a game whose state is nothing but vectors. */

@@ -13,8 +13,8 @@ typedef struct evo_learner_layer evo_learner_layer;
 
 typedef struct evo_learner_kernels {
     void (*show)(evo_learner *learner, const float *const inputs[]);
-    /* Nodes drop out if there are dice. */
-    void (*forward)(evo_learner *learner, const float *weights, evo_dice *dice);
+    /* Applies dropout unless `random` is NULL. */
+    void (*forward)(evo_learner *learner, const float *weights, evo_random32 *random);
     void (*choose)(const evo_learner *learner, int32_t *choices);
     /* From the outputs and the lesson to the gradient. */
     void (*backward)(evo_learner *learner);

@@ -123,8 +123,8 @@ void evo_learner_choose(const evo_learner *learner, int32_t *choices) {
 
 void evo_learner_find_gradient(evo_learner *learner, evo_random *random) {
     bool dropping = learner->design.dropout > 0;
-    evo_dice dice = evo_dice_of(dropping ? evo_bits(random) : 0);
-    learner->kernels->forward(learner, learner->weights, dropping ? &dice : NULL);
+    evo_random32 dropout_random = evo_random32_of(dropping ? evo_bits(random) : 0);
+    learner->kernels->forward(learner, learner->weights, dropping ? &dropout_random : NULL);
     learner->kernels->backward(learner);
 }
 

@@ -78,21 +78,21 @@ static void activate(evo_activation activation, vf *values, size_t count) {
 
 /* The nodes that stay grow to make up for the others, so the weights play as they are. Item n of
  * the layer takes the nth draw, whichever lane it is in. */
-static void drop_out(vf *values, vf *kept, size_t count, double share, evo_dice *dice) {
+static void drop_out(vf *values, vf *kept, size_t count, double share, evo_random32 *random) {
     vi threshold = vi_of((int32_t)(share * 0x1p24));
     vf growth = vf_of((float)(1 / (1 - share)));
-    vu counters = dice->counter + (vu)(vi_lane_numbers() + 1) * EVO_DICE_STEP;
-    uint32_t key = dice->key;
-    for (size_t i = 0; i < count; i++, counters += LANES * EVO_DICE_STEP) {
+    vu counters = random->counter + (vu)(vi_lane_numbers() + 1) * EVO_RANDOM32_STEP;
+    uint32_t key = random->key;
+    for (size_t i = 0; i < count; i++, counters += LANES * EVO_RANDOM32_STEP) {
         vu bits = counters;
-        EVO_DICE_SCRAMBLE(bits, key);
+        EVO_RANDOM32_SCRAMBLE(bits, key);
         kept[i] = vf_select(vi_less((vi)(bits >> 8), threshold), vf_of(0), growth);
         values[i] *= kept[i];
     }
-    dice->counter += (uint32_t)count * LANES * EVO_DICE_STEP;
+    random->counter += (uint32_t)count * LANES * EVO_RANDOM32_STEP;
 }
 
-static void forward(evo_learner *learner, const float *weights, evo_dice *dice) {
+static void forward(evo_learner *learner, const float *weights, evo_random32 *random) {
     const evo_learner_design *design = &learner->design;
     size_t stride = learner->stride;
     for (int n = 1; n <= learner->depth; n++) {
@@ -102,7 +102,8 @@ static void forward(evo_learner *learner, const float *weights, evo_dice *dice) 
         size_t count = layer->width * stride / LANES;
         bool hidden = n < learner->depth;
         activate(hidden ? design->activation : EVO_LINEAR, (vf *)values, count);
-        if (hidden && dice) drop_out((vf *)values, (vf *)layer->kept, count, design->dropout, dice);
+        if (hidden && random)
+            drop_out((vf *)values, (vf *)layer->kept, count, design->dropout, random);
     }
     for (int first = 0; design->dueling && first < design->batch; first += LANES) {
         head h = head_at(learner, first);

@@ -53,9 +53,9 @@ static evo_status cartpole_open(evo_model *model) {
 
 static void cartpole_reset(evo_batch *batch, int lane, const evo_episode *episode) {
     cartpole_state *state = batch->state;
-    evo_dice dice = evo_dice_of(episode->key);
+    evo_random32 random = evo_random32_of(episode->key);
     for (int i = 0; i < VARIABLES; i++)
-        state->now[i][lane] = (2 * evo_dice_uniform(&dice) - 1) * START_SPREAD;
+        state->now[i][lane] = (2 * evo_random32_uniform(&random) - 1) * START_SPREAD;
     state->steps[lane] = 0;
 }
 

@@ -49,7 +49,7 @@ typedef struct dino_state {
     vf speed, next_speed_up;
     vf frames, score;
     vf last_obstacle, next_obstacle; /* the frames in which they appear */
-    vdice dice;
+    vrandom random;
     obstacle obstacles[SLOTS];
 } dino_state;
 
@@ -90,7 +90,7 @@ static evo_status dino_open(evo_model *model) {
 }
 
 /* Draws the frame of the next obstacle, among those still to come. */
-static void schedule(const dino_settings *rules, dino_state *state, int lane, evo_dice dice) {
+static void schedule(const dino_settings *rules, dino_state *state, int lane, evo_random32 random) {
     int last = (int)state->last_obstacle[lane], least = rules->min_gap, most = rules->max_gap;
     if (rules->rules == HARD) {
         double progress = (double)EVO_MIN(last, rules->max_steps) / rules->max_steps;
@@ -98,27 +98,28 @@ static void schedule(const dino_settings *rules, dino_state *state, int lane, ev
         most = (int)(most + (rules->last_max_gap - most) * progress + 0.5);
     }
     least = EVO_MAX(least, (int)state->frames[lane] - last + 1);
-    state->next_obstacle[lane] = (float)(last + least + evo_dice_below(&dice, most - least + 1));
-    vdice_set(&state->dice, lane, dice);
+    state->next_obstacle[lane] =
+        (float)(last + least + evo_random32_below(&random, most - least + 1));
+    vrandom_set(&state->random, lane, random);
 }
 
 static void add_obstacle(const dino_settings *rules, dino_state *state, int lane) {
-    evo_dice dice = vdice_get(&state->dice, lane);
+    evo_random32 random = vrandom_get(&state->random, lane);
     obstacle *added = &state->obstacles[NEAREST];
     while (added->x[lane] != NOWHERE) added++;
     added->x[lane] = FIELD_WIDTH;
-    if (evo_dice_uniform(&dice) < rules->bird_share) {
-        uint32_t bird = evo_dice_below(&dice, EVO_COUNT(BIRDS) - (rules->rules != HARD));
+    if (evo_random32_uniform(&random) < rules->bird_share) {
+        uint32_t bird = evo_random32_below(&random, EVO_COUNT(BIRDS) - (rules->rules != HARD));
         added->width[lane] = BIRD_WIDTH;
         added->bottom[lane] = BIRDS[bird].bottom;
         added->top[lane] = BIRDS[bird].top;
     } else {
         added->width[lane] =
-            CACTUS_MIN_WIDTH + evo_dice_below(&dice, CACTUS_MAX_WIDTH - CACTUS_MIN_WIDTH + 1);
+            CACTUS_MIN_WIDTH + evo_random32_below(&random, CACTUS_MAX_WIDTH - CACTUS_MIN_WIDTH + 1);
         added->top[lane] = CACTUS_HEIGHT;
     }
     state->last_obstacle[lane] = state->frames[lane];
-    schedule(rules, state, lane, dice);
+    schedule(rules, state, lane, random);
 }
 
 /* Moves the queue up by one in some lanes. */
@@ -142,11 +143,11 @@ static void dino_reset(evo_batch *batch, int lane, const evo_episode *episode) {
     state->stature[lane] = DINO_HEIGHT;
     state->speed[lane] = (float)rules->speed;
     state->next_speed_up[lane] = SPEED_UP_FRAMES;
-    schedule(rules, state, lane, evo_dice_of(episode->key));
+    schedule(rules, state, lane, evo_random32_of(episode->key));
 }
 
 static void dino_reseed(evo_batch *batch, int lane, uint64_t key) {
-    schedule(batch->model->settings, batch->state, lane, evo_dice_of(key));
+    schedule(batch->model->settings, batch->state, lane, evo_random32_of(key));
 }
 
 static void dino_observe(evo_batch *batch) {

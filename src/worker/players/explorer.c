@@ -1,14 +1,14 @@
 /* Plays a layered network epsilon-greedily, and records a frame for each step. */
 #include "worker/explorer.h"
 
-#include "common/lane_dice.h"
+#include "common/lane_random.h"
 #include "worker/player.h"
 
 extern const evo_player EVO_PER_ISA(evo_player_layers);
 static const evo_player *const GREEDY = &EVO_PER_ISA(evo_player_layers);
 
 typedef struct explorer {
-    vdice dice;
+    vrandom random;
     vf epsilon;
     evo_batch *batch;
     void *greedy;
@@ -42,7 +42,7 @@ static evo_status seat(void *self, int lane, const evo_seating *seating) {
         evo_agent_kind_of(inner.agent) != EVO_AGENT_LAYERS)
         return evo_fail(EVO_BAD_INPUT, "an explorer is a chance from 0 to 1 and a layered network");
     e->epsilon[lane] = header->epsilon;
-    vdice_set(&e->dice, lane, evo_dice_of(evo_subkey(seating->episode->key, EVO_ACTING)));
+    vrandom_set(&e->random, lane, evo_random32_of(evo_subkey(seating->episode->key, EVO_ACTING)));
     return GREEDY->seat(e->greedy, lane, &inner);
 }
 
@@ -59,8 +59,8 @@ static void act(void *self) {
     memcpy(e->seen, batch->observation, shape->inputs * sizeof(vf));
     GREEDY->act(e->greedy);
     vmask live = vmask_of_bits(batch->live);
-    vmask roaming = vf_less(vdice_uniform(&e->dice, live), e->epsilon);
-    vi any = vi_from_vf(vdice_uniform(&e->dice, live) * (float)shape->actions);
+    vmask roaming = vf_less(vrandom_uniform(&e->random, live), e->epsilon);
+    vi any = vi_from_vf(vrandom_uniform(&e->random, live) * (float)shape->actions);
     vf_store(batch->action, vf_select(roaming, vf_from_vi(any), vf_load(batch->action)));
 }
 

@@ -1,9 +1,9 @@
 /* The baseline that draws each action uniformly. */
-#include "common/lane_dice.h"
+#include "common/lane_random.h"
 #include "worker/player.h"
 
 typedef struct random_player {
-    vdice dice;
+    vrandom random;
     evo_batch *batch;
 } random_player;
 
@@ -17,7 +17,8 @@ static evo_status random_create(evo_batch *batch, void **self) {
 
 static evo_status random_seat(void *self, int lane, const evo_seating *seating) {
     random_player *player = self;
-    vdice_set(&player->dice, lane, evo_dice_of(evo_subkey(seating->episode->key, EVO_ACTING)));
+    vrandom_set(&player->random, lane,
+                evo_random32_of(evo_subkey(seating->episode->key, EVO_ACTING)));
     return EVO_OK;
 }
 
@@ -26,7 +27,7 @@ static void random_act(void *self) {
     const evo_game_shape *shape = &player->batch->model->shape;
     for (int i = 0; i < evo_shape_action_size(shape); i++) {
         const evo_control *control = &shape->control[i];
-        vf draw = vdice_uniform(&player->dice, vmask_of_bits(ALL_LANES));
+        vf draw = vrandom_uniform(&player->random, vmask_of_bits(ALL_LANES));
         vf action = control->low + draw * (control->high - control->low);
         if (shape->actions) action = vf_from_vi(vi_from_vf(draw * (float)shape->actions));
         vf_store(player->batch->action + i * LANES, action);

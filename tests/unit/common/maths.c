@@ -45,10 +45,10 @@ Test(maths, lanes_agree_with_libm_and_each_other) {
     }
 }
 
-Test(random, lane_dice_follow_plain_dice) {
-    evo_dice dice = evo_dice_of(0x123456789abcdef);
-    evo_dice_bits(&dice);
-    float second = evo_dice_uniform(&dice);
+Test(random, a_lanes_stream_follows_the_plain_one) {
+    evo_random32 stream = evo_random32_of(0x123456789abcdef);
+    evo_random32_bits(&stream);
+    float second = evo_random32_uniform(&stream);
     for (int n = 0; evo_isa_available(n); n++) {
         assert_ok(evo_isa_force(evo_isa_available(n)->name));
         cr_assert_eq(EVO_ISA_PICK(probe)->second_draw(0x123456789abcdef), second);
@@ -90,10 +90,10 @@ Test(random, normals_drawn_together_are_those_drawn_one_by_one) {
 
 Test(random, neighbouring_draws_and_streams_are_unrelated) {
     int in_a_row[BINS] = {0}, across_streams[BINS] = {0};
-    evo_dice dice = evo_dice_of(0);
+    evo_random32 stream = evo_random32_of(0);
     for (int i = 0; i < DRAWS; i++) {
-        uint32_t first = evo_dice_below(&dice, 8);
-        in_a_row[first * 8 + evo_dice_below(&dice, 8)]++;
+        uint32_t first = evo_random32_below(&stream, 8);
+        in_a_row[first * 8 + evo_random32_below(&stream, 8)]++;
         evo_random training = evo_stream(1, EVO_TRAINING, 0, i),
                    test = evo_stream(1, EVO_TEST, 0, i);
         across_streams[evo_below(&training, 8) * 8 + evo_below(&test, 8)]++;

@@ -1,5 +1,5 @@
-#include "common/lane_dice.h"
 #include "common/lane_maths.h"
+#include "common/lane_random.h"
 #include "maths_probe.h"
 
 static void functions(float x, float results[4]) {
@@ -12,11 +12,11 @@ static void functions(float x, float results[4]) {
 }
 
 static float second_draw(uint64_t key) {
-    vdice dice = {0};
-    vdice_set(&dice, LANES - 1, evo_dice_of(key));
-    vdice_bits(&dice, vmask_of_bits(ALL_LANES));
-    vdice_bits(&dice, vmask_of_bits(ALL_LANES >> 1));
-    return vdice_uniform(&dice, vmask_of_bits(ALL_LANES))[LANES - 1];
+    vrandom random = {0};
+    vrandom_set(&random, LANES - 1, evo_random32_of(key));
+    vrandom_bits(&random, vmask_of_bits(ALL_LANES));
+    vrandom_bits(&random, vmask_of_bits(ALL_LANES >> 1));
+    return vrandom_uniform(&random, vmask_of_bits(ALL_LANES))[LANES - 1];
 }
 
 const maths_probe EVO_PER_ISA(probe) = {functions, second_draw};

@@ -8,7 +8,7 @@ typedef struct rock {
 
 typedef struct reference {
     bool classic, closing, shooting;
-    evo_dice dice;
+    evo_random32 random;
     rock ship, rocks[512], shots[4];
     double heading, speed, penalty, reward;
     int count, ticks, cooldown, destroyed;
@@ -34,15 +34,15 @@ static void drift(rock *body) {
 }
 
 static void add_rock(reference *r) {
-    double direction = 2 * M_PI * evo_dice_uniform(&r->dice),
-           speed = 1 + 2.0 * evo_dice_uniform(&r->dice);
+    double direction = 2 * M_PI * evo_random32_uniform(&r->random),
+           speed = 1 + 2.0 * evo_random32_uniform(&r->random);
     rock *new = &r->rocks[r->count++];
     *new = (rock){.vx = speed * cos(direction),
                   .vy = speed * sin(direction),
-                  .radius = 20 + 30.0 * evo_dice_uniform(&r->dice)};
+                  .radius = 20 + 30.0 * evo_random32_uniform(&r->random)};
     do {
-        new->x = evo_dice_bits(&r->dice) * 0x1p-32 * 800;
-        new->y = evo_dice_bits(&r->dice) * 0x1p-32 * 600;
+        new->x = evo_random32_bits(&r->random) * 0x1p-32 * 800;
+        new->y = evo_random32_bits(&r->random) * 0x1p-32 * 600;
     } while (!r->classic && is_within(r, distance(r, new, &r->ship), 100));
 }
 
@@ -78,7 +78,7 @@ static void shoot(reference *r, bool trigger) {
 }
 
 static bool tick(reference *r, int action) {
-    bool spawning = evo_dice_uniform(&r->dice) < 0.01F, crashed = false;
+    bool spawning = evo_random32_uniform(&r->random) < 0.01F, crashed = false;
     int destroyed = r->destroyed;
     r->heading += 0.1 * (action % 3 == 2 ? 0 : action % 3 == 1 ? 1 : -1);
     r->speed = action / 3 % 2 ? fmin(r->speed + 0.2, 5) : r->speed * 0.98;
@@ -129,7 +129,7 @@ static void hold_against_reference(const char *settings, reference rules) {
         static reference r;
         evo_episode episode = {.key = evo_bits(&random)};
         r = rules;
-        r.dice = evo_dice_of(episode.key);
+        r.random = evo_random32_of(episode.key);
         r.ship = (rock){.x = 400, .y = 300};
         r.closest_call = 1;
         for (int i = 0; i < 5; i++) add_rock(&r);

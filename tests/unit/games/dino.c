@@ -13,7 +13,7 @@ typedef struct dino {
     int max_steps, gaps[2], last_gaps[2];
     double first_speed, speed_up, bird_share;
 
-    evo_dice dice;
+    evo_random32 random;
     int frames, until_obstacle, obstacles;
     int height, vy; /* in tenths of a pixel, which is exact */
     box obstacle[MOST_OBSTACLES];
@@ -32,13 +32,13 @@ static void draw_gap(dino *d, int frame) {
     int gaps[2];
     for (int i = 0; i < 2; i++)
         gaps[i] = (int)lround(d->gaps[i] + (d->last_gaps[i] - d->gaps[i]) * progress);
-    d->until_obstacle = gaps[0] + (int)evo_dice_below(&d->dice, gaps[1] - gaps[0] + 1);
+    d->until_obstacle = gaps[0] + (int)evo_random32_below(&d->random, gaps[1] - gaps[0] + 1);
 }
 
 static box draw_obstacle(dino *d) {
-    if (evo_dice_uniform(&d->dice) >= d->bird_share)
-        return (box){800, 165, 20 + evo_dice_below(&d->dice, 16), 35};
-    int bird = (int)evo_dice_below(&d->dice, d->hard ? 4 : 3);
+    if (evo_random32_uniform(&d->random) >= d->bird_share)
+        return (box){800, 165, 20 + evo_random32_below(&d->random, 16), 35};
+    int bird = (int)evo_random32_below(&d->random, d->hard ? 4 : 3);
     return bird == 3 ? (box){800, 75, 30, 100} : (box){800, 200 - 25 - 30 * bird, 30, 20};
 }
 
@@ -84,7 +84,7 @@ static void compare(const char *settings, const dino *rules) {
     for (int episode = 0; episode < EPISODES; episode++) {
         uint64_t key = evo_bits(&random);
         dino d = *rules;
-        d.dice = evo_dice_of(key);
+        d.random = evo_random32_of(key);
         draw_gap(&d, 0);
         start_episode(&c, 0, (evo_episode){.key = key});
         bool alive = true;

@@ -71,7 +71,7 @@ static int compare(const char *settings, reference_galaga rules, int episodes,
         evo_random random = evo_stream(1, EVO_ACTING, 0, episode);
         uint64_t key = evo_bits(&random);
         reference_galaga game = rules;
-        game.dice = evo_dice_of(key);
+        game.random = evo_random32_of(key);
         game.full_charges = rules.charges;
         reference_form_up(&game);
         start(&c, lane, key);

@@ -14,7 +14,7 @@ typedef struct reference_galaga {
     int max_steps, reload, charges, shield_frames;
     double bullet_speed, fire_chance, fire_chance_rise, max_fire_chance, aimed_share;
 
-    evo_dice dice;
+    evo_random32 random;
     double x, score;
     int frames, kills, turns, direction, wave, next_shot, safe_until, full_charges;
     int hit_points[24];
@@ -35,13 +35,13 @@ static inline reference_body reference_enemy(const reference_galaga *game, int i
 
 static inline void reference_enemy_fire(reference_galaga *game) {
     double chance = game->fire_chance + game->fire_chance_rise * game->wave;
-    if (evo_dice_uniform(&game->dice) >= fmin(chance, game->max_fire_chance)) return;
+    if (evo_random32_uniform(&game->random) >= fmin(chance, game->max_fire_chance)) return;
     int living[24], count = 0;
     for (int i = 0; i < 24; i++)
         if (game->hit_points[i]) living[count++] = i;
-    int pick = (int)((double)evo_dice_uniform(&game->dice) * count);
+    int pick = (int)((double)evo_random32_uniform(&game->random) * count);
     reference_body bullet = reference_enemy(game, living[pick]);
-    bool aimed = evo_dice_uniform(&game->dice) < game->aimed_share;
+    bool aimed = evo_random32_uniform(&game->random) < game->aimed_share;
     double angle = aimed ? atan2(game->x - bullet.x, 550 - bullet.y) : 0;
     bullet.vx = game->bullet_speed * sin(angle);
     bullet.vy = game->bullet_speed * cos(angle);

@@ -15,7 +15,7 @@ typedef struct snake {
     bool walls, space;
     double survival_bonus, loop_penalty;
 
-    evo_dice dice;
+    evo_random32 random;
     int length, direction, hunger;
     cell food, body[MAX_SIDE * MAX_SIDE + 1]; /* the head first */
     bool visited[MAX_SIDE][MAX_SIDE], blocked[MAX_SIDE][MAX_SIDE], reached[MAX_SIDE][MAX_SIDE];
@@ -44,7 +44,7 @@ static void block_body(snake *s, int length) {
 
 static void place_food(snake *s) {
     block_body(s, s->length);
-    int skip = (int)evo_dice_below(&s->dice, cells(s) - s->length);
+    int skip = (int)evo_random32_below(&s->random, cells(s) - s->length);
     for (int i = 0; skip >= 0; i++) {
         s->food = (cell){i % s->width, i / s->width};
         skip -= !deadly(s, s->food);
@@ -54,8 +54,8 @@ static void place_food(snake *s) {
 }
 
 static void begin(snake *s, uint64_t key) {
-    s->dice = evo_dice_of(key);
-    s->direction = (int)evo_dice_below(&s->dice, 4);
+    s->random = evo_random32_of(key);
+    s->direction = (int)evo_random32_below(&s->random, 4);
     s->body[0] = (cell){s->width / 2, s->height / 2};
     int back = (s->direction + 2) % 4;
     for (s->length = 1; s->length < 3; s->length++) {

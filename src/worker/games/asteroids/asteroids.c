@@ -90,7 +90,7 @@ static void asteroids_reset(evo_batch *batch, int lane, const evo_episode *episo
     world *w = batch->state;
     forget_rocks(w, 1U << lane, 0);
     clear_vectors(w, 1U << lane, world_vectors(batch));
-    vdice_set(&w->dice, lane, evo_dice_of(episode->key));
+    vrandom_set(&w->random, lane, evo_random32_of(episode->key));
     w->ship.x[lane] = w->ship.y[lane] = 1U << 31;
     w->heading_x[lane] = 1;
     w->flying[lane] = w->unseen[lane] = 1;
@@ -136,7 +136,7 @@ LANE_INLINE opening open_tick(evo_batch *batch) {
     world *w = batch->state;
     vmask flying = is_set(w->flying);
     vmask due =
-        flying & vf_less(vdice_uniform(&w->dice, flying), vf_of((float)settings->spawn_chance));
+        flying & vf_less(vrandom_uniform(&w->random, flying), vf_of((float)settings->spawn_chance));
     steer(w, *(vf *)batch->action, settings->shooting);
     *(vf *)batch->reward = vf_of(0);
     if (settings->shooting) {
@@ -243,7 +243,7 @@ static int asteroids_most_crowded(const evo_batch *batch) {
 }
 
 static void asteroids_reseed(evo_batch *batch, int lane, uint64_t key) {
-    vdice_set(&((world *)batch->state)->dice, lane, evo_dice_of(key));
+    vrandom_set(&((world *)batch->state)->random, lane, evo_random32_of(key));
 }
 
 const evo_game EVO_PER_ISA(evo_game_asteroids) = {

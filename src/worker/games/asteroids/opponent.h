@@ -33,14 +33,14 @@ LANE_INLINE vf between(double low, double high, vf share) {
 
 /* The bearing is from the ship's heading, and the aim is off the line to the ship. */
 static void direct(const asteroids_settings *settings, world *w, vmask lanes, rock *r) {
-    vi choice = vi_from_vf(vdice_uniform(&w->dice, lanes) * EMITTERS);
+    vi choice = vi_from_vf(vrandom_uniform(&w->random, lanes) * EMITTERS);
     vu emitter = w->emitters[0];
     for (int i = 1; i < EMITTERS; i++)
         emitter = vu_select(vi_equal(choice, vi_of(i)), w->emitters[i], emitter);
     vf place = between(-EVO_PI, EVO_PI, parameter_of(emitter, BEARING)) +
-               between(-SCATTER, SCATTER, vdice_uniform(&w->dice, lanes));
+               between(-SCATTER, SCATTER, vrandom_uniform(&w->random, lanes));
     vf aim = between(-EVO_PI, EVO_PI, parameter_of(emitter, AIM)) +
-             between(-SCATTER, SCATTER, vdice_uniform(&w->dice, lanes));
+             between(-SCATTER, SCATTER, vrandom_uniform(&w->random, lanes));
     vf distance = between(SAFE_DISTANCE, FARTHEST - 1, parameter_of(emitter, DISTANCE));
     vf spent = vf_max(parameter_of(emitter, SPEED) + parameter_of(emitter, SIZE), vf_of(1));
 

@@ -37,7 +37,7 @@ typedef struct shot {
 } shot;
 
 typedef struct world {
-    vdice dice;
+    vrandom random;
     body ship;
     vf heading_x, heading_y, speed;
     vi flying; /* 1 until the episode ends */

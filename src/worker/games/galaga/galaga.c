@@ -37,7 +37,7 @@ static evo_status galaga_open(evo_model *model) {
 
 static void galaga_reseed(evo_batch *batch, int lane, uint64_t key) {
     galaga_state *state = batch->state;
-    vdice_set(&state->formation.dice, lane, evo_dice_of(key));
+    vrandom_set(&state->formation.random, lane, evo_random32_of(key));
 }
 
 static void galaga_reset(evo_batch *batch, int lane, const evo_episode *episode) {
@@ -95,16 +95,16 @@ LANE_INLINE void fire_at_ship(galaga_state *state, const galaga_settings *settin
     vf rise = (float)settings->fire_chance_rise * vf_from_vi(formation->wave);
     vf chance =
         vf_min((float)settings->fire_chance + rise, vf_of((float)settings->max_fire_chance));
-    vmask firing = live & vf_less(vdice_uniform(&formation->dice, live), chance);
+    vmask firing = live & vf_less(vrandom_uniform(&formation->random, live), chance);
     if (!vmask_bits(firing)) return;
 
     vu living = (vu)(ENEMIES * (formation->wave + 1) - state->ship.kills);
-    vu pick = (vdice_bits(&formation->dice, firing) >> 8) * living >> 24;
+    vu pick = (vrandom_bits(&formation->random, firing) >> 8) * living >> 24;
     vi place = nth_living(formation->enemies, (vi)pick);
     vf x = LEFT_X + SPACING * vf_from_vi(place % COLUMNS) + formation->sweep;
     vf y = TOP_Y + SPACING * vf_from_vi(place / COLUMNS);
 
-    vf aim = vdice_uniform(&formation->dice, firing);
+    vf aim = vrandom_uniform(&formation->random, firing);
     vmask aimed = vf_less(aim, vf_of((float)settings->aimed_share));
     vf dx = vf_select(aimed, state->ship.x - x, vf_of(0)), dy = SHIP_Y - y;
     vf distance = vf_sqrt(squared_length(dx, dy)), speed = vf_of((float)settings->bullet_speed);

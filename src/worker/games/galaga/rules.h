@@ -25,7 +25,7 @@ typedef struct galaga_formation {
     vf sweep, direction;
     vu enemies; /* see formation.h */
     vi wave;
-    vdice dice;
+    vrandom random;
 } galaga_formation;
 
 typedef struct galaga_shot {

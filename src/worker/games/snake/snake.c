@@ -47,7 +47,7 @@ static void place_food(const evo_batch *batch, int lane) {
     const board *b = batch->model->data;
     snakes *all = batch->state;
     body *s = body_of(batch, lane);
-    int free_cell = (int)evo_dice_below(&s->dice, b->cells - all->length[lane]);
+    int free_cell = (int)evo_random32_below(&s->random, b->cells - all->length[lane]);
     flip_cell(s->open, s->tail);
     put(b, &all->food, lane, nth_cell(s->open, free_cell));
     flip_cell(s->open, s->tail);
@@ -59,12 +59,12 @@ static void snake_reset(evo_batch *batch, int lane, const evo_episode *episode) 
     bool space = ((const snake_settings *)batch->model->settings)->observation == SPACE;
     snakes *all = batch->state;
     body *s = body_of(batch, lane);
-    *s = (body){evo_dice_of(episode->key), cell_at(b, b->width / 2, b->height / 2)};
+    *s = (body){evo_random32_of(episode->key), cell_at(b, b->width / 2, b->height / 2)};
     memcpy(s->open, b->all, b->bands * sizeof(band));
     if (space) memset(rows(b, s), 0, (b->height + b->width) * sizeof(band));
     clear_vectors(all, 1U << lane, sizeof *all / sizeof(vi));
     put(b, &all->head, lane, s->tail);
-    all->direction[lane] = (int)evo_dice_below(&s->dice, DIRECTIONS);
+    all->direction[lane] = (int)evo_random32_below(&s->random, DIRECTIONS);
     all->length[lane] = START_LENGTH;
     all->doubt[lane] = UNKNOWN;
     /* The body trails behind the head, and bends if a very small board's wall is in the way. */
@@ -205,7 +205,7 @@ static void snake_copy(evo_batch *to, unsigned lanes, const evo_batch *from, int
 }
 
 static void snake_reseed(evo_batch *batch, int lane, uint64_t key) {
-    body_of(batch, lane)->dice = evo_dice_of(key);
+    body_of(batch, lane)->random = evo_random32_of(key);
 }
 
 /* The keys name directions on the screen. The one for reversing does nothing. */

@@ -36,7 +36,7 @@ typedef struct snakes {
 enum { UNKNOWN = 2 };
 
 typedef struct body {
-    evo_dice dice;
+    evo_random32 random;
     int tail;
     /* The cells that the head may enter: all but the body's, and the tail's too, for the tail will
      * have left. The arrays below follow it. */
