@@ -11,7 +11,7 @@ typedef enum evo_purpose {
     EVO_VALIDATION = 2,
     EVO_TEST = 3,
     EVO_EXAM = 4, /* a problem's own success test */
-    EVO_FOUNDING = 5,
+    EVO_INITIALISING = 5,
     EVO_BREEDING = 6,
     EVO_ACTING = 7, /* a player's own choices within an episode */
     EVO_LEARNING = 8,

@@ -37,8 +37,8 @@ static evo_random stream_of(const evo_population *p, evo_purpose purpose, uint64
     return evo_stream(p->plan.seed, purpose, cycle, evo_hash(0, p->name, strlen(p->name)));
 }
 
-void evo_brood_found(evo_population *p) {
-    evo_random random = stream_of(p, EVO_FOUNDING, 0);
+void evo_brood_initialise(evo_population *p) {
+    evo_random random = stream_of(p, EVO_INITIALISING, 0);
     p->brood.births = p->plan.first_count;
     for (size_t i = 0; i < p->brood.births; i++)
         evo_bitstring_flip(p->brood.children + i * p->words, p->bits, 0.5, &random);

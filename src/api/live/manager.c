@@ -97,7 +97,7 @@ evo_status evo_manager_add(evo_manager *manager, const evo_population_plan *plan
     while (*last) last = &(*last)->next;
     EVO_TRY(evo_population_create(manager, plan, last));
     if (population) *population = *last;
-    evo_brood_found(*last);
+    evo_brood_initialise(*last);
     evo_population_deliver(*last);
     return manager->threaded ? start_thread(*last) : EVO_OK;
 }

@@ -69,7 +69,7 @@ void evo_population_deliver(evo_population *population);
 evo_status evo_manager_refuse_in_callback(const evo_manager *manager);
 
 /* breeding.c */
-void evo_brood_found(evo_population *population);
+void evo_brood_initialise(evo_population *population);
 /* On another thread than the game's, hold the lock for this. */
 void evo_brood_copy_members(evo_population *population);
 /* Touches only the brood and the plan. */

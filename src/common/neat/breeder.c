@@ -62,8 +62,8 @@ static evo_status draft_minimal(evo_breeder *breeder, evo_random *random) {
     return EVO_OK;
 }
 
-static evo_status found_from_start(evo_breeder *breeder, uint64_t seed, size_t count,
-                                   evo_blobs *genomes) {
+static evo_status initialise_from_start(evo_breeder *breeder, uint64_t seed, size_t count,
+                                        evo_blobs *genomes) {
     EVO_AUTO(evo_bytes) agent = {0};
     EVO_AUTO(evo_blobs) imported = {0};
     EVO_TRY(evo_network_load(breeder->settings->start_from, &agent));
@@ -72,20 +72,20 @@ static evo_status found_from_start(evo_breeder *breeder, uint64_t seed, size_t c
     EVO_TRY(evo_genomes_check_size(count, ancestor.links));
     EVO_TRY(evo_genome_add(genomes, &ancestor));
     for (size_t i = 1; i < count; i++) {
-        evo_random random = evo_stream(seed, EVO_FOUNDING, 0, i);
+        evo_random random = evo_stream(seed, EVO_INITIALISING, 0, i);
         EVO_TRY(evo_breeder_breed(breeder, &ancestor, NULL, &random, genomes));
     }
     return EVO_OK;
 }
 
-evo_status evo_breeder_found(evo_breeder *breeder, uint64_t seed, size_t count,
-                             evo_blobs *genomes) {
+evo_status evo_breeder_initialise(evo_breeder *breeder, uint64_t seed, size_t count,
+                                  evo_blobs *genomes) {
     if (*breeder->settings->start_from) {
-        EVO_TRY_IN("method.start_from", found_from_start(breeder, seed, count, genomes));
+        EVO_TRY_IN("method.start_from", initialise_from_start(breeder, seed, count, genomes));
         return EVO_OK;
     }
     for (size_t i = 0; i < count; i++) {
-        evo_random random = evo_stream(seed, EVO_FOUNDING, 0, i);
+        evo_random random = evo_stream(seed, EVO_INITIALISING, 0, i);
         EVO_TRY(draft_minimal(breeder, &random));
         EVO_TRY(evo_genome_add(genomes, &breeder->draft));
     }

@@ -1,7 +1,7 @@
 /* Makes NEAT genomes, and knows their shared history. Who may breed is the method's choice.
  *
- * A method opens a breeder, and founds or loads a list of genomes. Each generation it compiles them
- * (genome.h), breeds the next list, and lets the breeder forget what has died out. */
+ * A method opens a breeder, and initialises or loads a list of genomes. Each generation it compiles
+ * them (genome.h), breeds the next list, and lets the breeder forget what has died out. */
 #pragma once
 
 #include "common/neat/alignment.h"
@@ -30,7 +30,8 @@ void evo_breeder_free(evo_breeder *breeder);
 evo_status evo_breeder_adopt(evo_breeder *breeder, const evo_network_header *header);
 
 /* Adds a first generation: minimal genomes, or the `start_from` network and mutants of it. */
-evo_status evo_breeder_found(evo_breeder *breeder, uint64_t seed, size_t count, evo_blobs *genomes);
+evo_status evo_breeder_initialise(evo_breeder *breeder, uint64_t seed, size_t count,
+                                  evo_blobs *genomes);
 /* Adds a genome that computes the same bits as a graph or a layered network. Only a new breeder
  * can. */
 evo_status evo_breeder_import(evo_breeder *breeder, evo_span agent, evo_blobs *genomes);

@@ -233,7 +233,7 @@ static bool adapt(cmaes *self) {
 static void restart_converged(cmaes *self) {
     evo_search *search = &self->search;
     const evo_problem *problem = &search->problem;
-    evo_random random = evo_stream(search->key, EVO_FOUNDING, search->generation, 0);
+    evo_random random = evo_stream(search->key, EVO_INITIALISING, search->generation, 0);
     for (size_t i = 0; i < self->n && !problem->noisy; i++)
         self->mean[i] = problem->low ? problem->low[i] + evo_uniform(&random) *
                                                              (problem->high[i] - problem->low[i])

@@ -24,7 +24,7 @@ const evo_setting EVO_GA_SETTINGS[] = {
 typedef struct ga {
     evo_search search;
     size_t bits, genome_size;
-    char *parents; /* the last generation; before the first, its founders */
+    char *parents; /* the last generation; before the first, the initial genomes */
     char *strings; /* the coming generation, if it is not the points themselves */
     char *spare;   /* the unused sibling of an odd last child */
     double *fitness, *wheel;
@@ -98,11 +98,11 @@ static void *child(const ga *self, size_t index) {
 static void restart(evo_search *search, const double *starts, size_t count) {
     ga *self = (ga *)search;
     const evo_problem *problem = &search->problem;
-    evo_random random = evo_stream(search->key, EVO_FOUNDING, 0, 0);
+    evo_random random = evo_stream(search->key, EVO_INITIALISING, 0, 0);
     for (size_t i = 0; i < search->count; i++) {
         self->fitness[i] = 0;
         if (!self->bits) {
-            evo_search_founder(search, starts, count, i, parent(self, i));
+            evo_search_initial_point(search, starts, count, i, parent(self, i));
         } else if (i < count) {
             evo_bitstring_encode(problem->layout, starts + i * problem->dimensions, self->bits,
                                  parent(self, i));

@@ -16,7 +16,7 @@ const evo_setting EVO_NSGA2_SETTINGS[] = {
 typedef struct nsga2 {
     evo_search search;
     evo_survival survival;
-    double *genomes; /* the survivors; before the first generation, its founders */
+    double *genomes; /* the survivors; before the first generation, the initial points */
     double *spare;   /* as large */
 } nsga2;
 
@@ -51,8 +51,8 @@ static void restart(evo_search *search, const double *starts, size_t count) {
     nsga2 *self = (nsga2 *)search;
     evo_survival_reset(&self->survival);
     for (size_t i = 0; i < search->count; i++)
-        evo_search_founder(search, starts, count, i,
-                           self->genomes + i * search->problem.dimensions);
+        evo_search_initial_point(search, starts, count, i,
+                                 self->genomes + i * search->problem.dimensions);
 }
 
 static void ask(evo_search *search) {

@@ -21,8 +21,8 @@ static inline evo_random evo_search_random(const evo_search *search) {
 void evo_search_centre(const evo_problem *problem, const double *start, double *centre);
 
 /* Individual `index` of a first generation: one of the starts, or else a random one. */
-void evo_search_founder(const evo_search *search, const double *starts, size_t count, size_t index,
-                        double *genes);
+void evo_search_initial_point(const evo_search *search, const double *starts, size_t count,
+                              size_t index, double *genes);
 
 /* Saves or loads an optimiser's arrays, so that one function lists them for both. */
 typedef struct evo_serialiser {

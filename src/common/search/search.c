@@ -133,10 +133,10 @@ void evo_search_centre(const evo_problem *problem, const double *start, double *
     for (size_t i = 0; i < problem->dimensions; i++) centre[i] = centre_of(problem, start, i);
 }
 
-void evo_search_founder(const evo_search *search, const double *starts, size_t count, size_t index,
-                        double *genes) {
+void evo_search_initial_point(const evo_search *search, const double *starts, size_t count,
+                              size_t index, double *genes) {
     const evo_problem *problem = &search->problem;
-    evo_random random = evo_stream(search->key, EVO_FOUNDING, 0, index);
+    evo_random random = evo_stream(search->key, EVO_INITIALISING, 0, index);
     if (index < count) {
         evo_search_centre(problem, starts + index * problem->dimensions, genes);
     } else if (problem->low && !problem->spread) {

@@ -26,8 +26,8 @@ typedef struct evo_problem {
     size_t dimensions;
     int objectives;           /* for a multi_objective optimiser */
     const double *low, *high; /* [dimensions], finite; both or neither. Points stay within them */
-    /* [dimensions]: ga and nsga2 draw founders around the start with these deviations. Without:
-     * evenly within the bounds, or else with deviations of 1. */
+    /* [dimensions]: ga and nsga2 draw initial points around the start with these deviations.
+     * Without: evenly within the bounds, or else with deviations of 1. */
     const double *spread;
     bool noisy;    /* a point's fitness differs from one generation to the next */
     double widest; /* cmaes deviates by no more than this, or than its first sigma */

@@ -112,7 +112,7 @@ static evo_status distill_create(const evo_method_context *context, const evo_st
     *self =
         (distill){.settings = context->settings, .shape = context->shape, .seed = context->seed};
     evo_learner_design design = design_of(self->settings, self->shape);
-    evo_random random = evo_stream(self->seed, EVO_FOUNDING, 0, 0);
+    evo_random random = evo_stream(self->seed, EVO_INITIALISING, 0, 0);
     EVO_TRY(evo_learner_init(&self->learner, &design, &random));
     EVO_TRY(EVO_NEW(self->inputs, design.batch));
     return saved ? load(self, saved) : EVO_OK;

@@ -148,7 +148,7 @@ static evo_status try_plans(evo_planner *planner, const double *plans, size_t *t
 }
 
 /* Random plans; if `seeded`, after the best so far and the constant ones. */
-static void found(evo_planner *planner, bool seeded) {
+static void initialise_plans(evo_planner *planner, bool seeded) {
     const evo_plan_form *form = &planner->form;
     size_t size = evo_plan_size(form);
     for (int i = 0; i < planner->settings.population; i++) {
@@ -162,22 +162,22 @@ static void found(evo_planner *planner, bool seeded) {
     }
 }
 
-/* The plans of each generation after the founders, given how the last one did. */
-static const double *breed(evo_planner *planner, bool after_founders, size_t top) {
+/* The plans of each generation after the first, given how the last one did. */
+static const double *breed(evo_planner *planner, bool after_first, size_t top) {
     const evo_plan_form *form = &planner->form;
     evo_search *search = planner->search;
     size_t population = planner->settings.population, size = evo_plan_size(form);
     if (!search) {
-        found(planner, false);
+        initialise_plans(planner, false);
         return planner->plans;
     }
 
     const double *points;
-    if (after_founders && planner->signals) {
+    if (after_first && planner->signals) {
         evo_plan_to_signals(form, planner->plans + top * size, planner->signals);
         evo_search_restart(search, evo_bits(&planner->random), planner->signals, 1);
     } else {
-        if (after_founders) {
+        if (after_first) {
             evo_search_restart(search, evo_bits(&planner->random), planner->plans, population);
             evo_search_ask(search, &points);
         }
@@ -206,12 +206,12 @@ static bool is_progress(const evo_planner *planner, const evo_trial *top, const 
             top->value - record->value >= pace * (planner->best.trial.value - top->value));
 }
 
-/* One attempt, from founders until it runs out of patience or of the generations that are `left`.
+/* One attempt, from new plans until it runs out of patience or of the generations that are `left`.
  */
 static evo_status evolve(evo_planner *planner, bool seeded, int patience, int *left) {
     evo_trial record = HOPELESS;
     size_t top = 0;
-    found(planner, seeded);
+    initialise_plans(planner, seeded);
     for (int generation = 0, stale = 0; *left > 0 && stale < patience; generation++, --*left) {
         const double *plans = generation ? breed(planner, generation == 1, top) : planner->plans;
         EVO_TRY(try_plans(planner, plans, &top));

@@ -79,7 +79,7 @@ Test(neat_species, the_threshold_steers_to_the_target_from_either_side) {
     }
 }
 
-/* Ten founders, each a species whose members are its exact copies. */
+/* Ten initial genomes, each a species whose members are its exact copies. */
 static void open_clones(fixture *f, const char *changes) {
     assert_ok(fixture_open(f, changes, NULL));
     f->settings.species = 0;

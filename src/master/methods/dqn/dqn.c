@@ -106,7 +106,7 @@ static evo_status create(const evo_method_context *context, const evo_state *sav
                      .replay = {.inputs = context->shape->inputs, .capacity = s->replay},
                      .top_priority = EVO_UNIT_PRIORITY};
     evo_learner_design design = design_of(s, context->shape);
-    evo_random random = evo_stream(context->seed, EVO_FOUNDING, 0, 0);
+    evo_random random = evo_stream(context->seed, EVO_INITIALISING, 0, 0);
     EVO_TRY(evo_learner_init(&dqn->learner, &design, &random));
     if (!saved && *s->layers.start_from) EVO_TRY(start_from_file(dqn, context->shape));
     EVO_TRY(EVO_NEW(dqn->target_weights, dqn->learner.weight_count));

@@ -98,7 +98,8 @@ static evo_status neat_create(const evo_method_context *context, const evo_state
     EVO_TRY(allocate(neat));
     EVO_TRY(evo_breeder_open(&neat->breeder, &settings->genome, context->shape));
     if (!saved)
-        return evo_breeder_found(&neat->breeder, neat->seed, settings->population, &neat->genomes);
+        return evo_breeder_initialise(&neat->breeder, neat->seed, settings->population,
+                                      &neat->genomes);
     EVO_TRY(evo_neat_load(neat, saved));
     describe_species(neat);
     return EVO_OK;

@@ -35,8 +35,9 @@ evo_status evo_graphs_create(evo_graphs *graphs, const evo_genome_settings *sett
     EVO_TRY(evo_survival_create(&graphs->survival, population, (size_t)shape->objectives,
                                 !shape->deterministic));
     EVO_TRY(evo_breeder_open(&graphs->breeder, settings, shape));
-    return saved ? load(graphs, saved)
-                 : evo_breeder_found(&graphs->breeder, graphs->seed, population, &graphs->pool);
+    return saved
+               ? load(graphs, saved)
+               : evo_breeder_initialise(&graphs->breeder, graphs->seed, population, &graphs->pool);
 }
 
 void evo_graphs_free(evo_graphs *graphs) {
