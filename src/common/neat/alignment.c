@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Compilers turn a choice between these into a branch, which half of the time goes wrong. */
+/* Turns a bool into a float by look-up, since a cast compiles to an unpredictable branch. */
 static const float AS_FLOAT[] = {0, 1};
 
 evo_status evo_alignment_reserve(evo_alignment *alignment, size_t innovations) {
@@ -60,7 +60,8 @@ double evo_alignment_distance(const evo_alignment *alignment, const evo_genome *
            factors->weight_factor * difference / EVO_MAX(shared, 1);
 }
 
-static inline void pull(const evo_alignment *alignment, float part, bool chosen, evo_gene *gene) {
+static inline void move_weight(const evo_alignment *alignment, float part, bool chosen,
+                               evo_gene *gene) {
     evo_aligned_gene aligned = alignment->genes[gene->innovation];
     part *= AS_FLOAT[chosen & (aligned.stamp == alignment->serial + 1)];
     /* Adding zero clears the sign of a zero, which a stale entry could otherwise decide. */
@@ -68,13 +69,14 @@ static inline void pull(const evo_alignment *alignment, float part, bool chosen,
 }
 
 void evo_alignment_pick(const evo_alignment *alignment, evo_genome *child, evo_random *random) {
-    uint64_t coins = 0;
-    for (uint32_t i = 0; i < child->links; i++, coins >>= 1) {
-        if (i % 64 == 0) coins = evo_bits(random);
-        pull(alignment, 1, coins & 1, &child->genes[i]);
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < child->links; i++, bits >>= 1) {
+        if (i % 64 == 0) bits = evo_bits(random);
+        move_weight(alignment, 1, bits & 1, &child->genes[i]);
     }
 }
 
 void evo_alignment_blend(const evo_alignment *alignment, float part, evo_genome *child) {
-    for (uint32_t i = 0; i < child->links; i++) pull(alignment, part, true, &child->genes[i]);
+    for (uint32_t i = 0; i < child->links; i++)
+        move_weight(alignment, part, true, &child->genes[i]);
 }

@@ -32,8 +32,8 @@ void evo_alignment_free(evo_alignment *alignment);
 double evo_alignment_distance(const evo_alignment *alignment, const evo_genome *other,
                               const evo_distance_factors *factors);
 
-/* These two cross a child with the genome, in the genes that both have and the genome uses: the
- * weight of a disabled link drifts unseen by selection, and is no guide. */
+/* These two cross a child with the genome, in the genes that both have and the genome has enabled.
+ * Disabled genes are skipped, since selection does not act on their weights. */
 
 /* Each weight becomes the genome's with a chance of one half. */
 void evo_alignment_pick(const evo_alignment *alignment, evo_genome *child, evo_random *random);

@@ -5,7 +5,7 @@
 #include "common/network.h"
 
 typedef struct evo_gene {
-    evo_link link; /* between places in this genome, numbered as a graph's nodes are */
+    evo_link link; /* between positions in this genome, numbered as a graph's nodes are */
     uint32_t innovation : 31, enabled : 1;
 } evo_gene;
 
@@ -19,22 +19,22 @@ typedef struct evo_genome {
 /* What all genomes of a population share: the header of their networks, less the counts. */
 typedef evo_network_header evo_genome_form;
 
-static inline uint32_t evo_first_hidden_place(const evo_genome_form *form) {
+static inline uint32_t evo_first_hidden_position(const evo_genome_form *form) {
     return 1 + form->inputs;
 }
 
-/* A node has a place in each genome that holds it, and one id in all of them. The ids are the bias
- * (0), the inputs, the outputs, and then the hidden nodes from the oldest on. */
+/* A node has a position in each genome that holds it, and one id in all of them. The ids are the
+ * bias (0), the inputs, the outputs, and then the hidden nodes from the oldest on. */
 static inline uint32_t evo_first_hidden_id(const evo_genome_form *form) {
     return 1 + form->inputs + form->outputs;
 }
 
 static inline uint32_t evo_node_id(const evo_genome_form *form, const evo_genome *genome,
-                                   uint32_t place) {
-    uint32_t first = evo_first_hidden_place(form);
-    return place < first                    ? place
-           : place < first + genome->hidden ? genome->nodes[place - first]
-                                            : place - genome->hidden;
+                                   uint32_t position) {
+    uint32_t first = evo_first_hidden_position(form);
+    return position < first                    ? position
+           : position < first + genome->hidden ? genome->nodes[position - first]
+                                               : position - genome->hidden;
 }
 
 static inline uint32_t evo_link_order(evo_link link) { return (uint32_t)link.to << 16 | link.from; }

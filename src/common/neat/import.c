@@ -9,33 +9,34 @@ static uint32_t count_hidden(const evo_network *network) {
     return count;
 }
 
-static evo_status link_graph(evo_breeder *breeder, const evo_network *network) {
+static evo_status link_graph(evo_genome_factory *factory, const evo_network *network) {
     for (uint32_t i = 0; i < network->header.weights; i++) {
         evo_link link = network->links[i];
-        EVO_TRY(evo_draft_link(breeder, link.from, link.to, link.weight));
+        EVO_TRY(evo_genome_factory_link(factory, link.from, link.to, link.weight));
     }
     return EVO_OK;
 }
 
-static evo_status link_layers(evo_breeder *breeder, const evo_network *network) {
+static evo_status link_layers(evo_genome_factory *factory, const evo_network *network) {
     const float *weights = network->weights;
-    uint32_t before = 0; /* the place before the layer's first */
+    uint32_t before = 0; /* the position before the layer's first */
     for (uint32_t layer = 0; layer <= network->header.hidden; layer++) {
         uint32_t sources = evo_layer_width(network, layer);
         uint32_t targets = evo_layer_width(network, layer + 1);
         for (uint32_t target = 0; target < targets; target++)
             for (uint32_t row = 0; row <= sources; row++)
-                EVO_TRY(evo_draft_link(breeder, row ? before + row : 0,
-                                       before + sources + 1 + target,
-                                       weights[row * targets + target]));
+                EVO_TRY(evo_genome_factory_link(factory, row ? before + row : 0,
+                                                before + sources + 1 + target,
+                                                weights[row * targets + target]));
         weights += (1 + sources) * targets;
         before += sources;
     }
     return EVO_OK;
 }
 
-evo_status evo_breeder_import(evo_breeder *breeder, evo_span agent, evo_blobs *genomes) {
-    const evo_genome_settings *settings = breeder->settings;
+evo_status evo_genome_factory_import(evo_genome_factory *factory, evo_span agent,
+                                     evo_blobs *genomes) {
+    const evo_genome_settings *settings = factory->settings;
     evo_network network;
     EVO_TRY(evo_network_read(agent, &network));
     if (network.header.kind == EVO_AGENT_LAYERS && network.header.recurrent)
@@ -43,18 +44,18 @@ evo_status evo_breeder_import(evo_breeder *breeder, evo_span agent, evo_blobs *g
                                        "at once, and a graph's one by one");
     if (network.header.change_gain)
         return evo_fail(EVO_BAD_INPUT, "a network with a change_gain cannot become a genome");
-    EVO_TRY(evo_breeder_adopt(breeder, &network.header));
+    EVO_TRY(evo_genome_factory_adopt(factory, &network.header));
     uint32_t hidden = count_hidden(&network), links = network.header.weights;
     if (hidden > (uint32_t)settings->max_hidden || links > (uint32_t)settings->max_links)
         return evo_fail(EVO_BAD_INPUT,
                         "the network has %u hidden nodes and %u links, but method.max_hidden is %d "
                         "and method.max_links is %d",
                         hidden, links, settings->max_hidden, settings->max_links);
-    evo_genome *draft = &breeder->draft;
-    draft->hidden = hidden;
-    draft->links = 0;
-    for (uint32_t i = 0; i < hidden; i++) draft->nodes[i] = breeder->innovations.nodes++;
-    EVO_TRY(network.header.kind == EVO_AGENT_GRAPH ? link_graph(breeder, &network)
-                                                   : link_layers(breeder, &network));
-    return evo_genome_add(genomes, draft);
+    evo_genome *genome = &factory->scratch;
+    genome->hidden = hidden;
+    genome->links = 0;
+    for (uint32_t i = 0; i < hidden; i++) genome->nodes[i] = factory->innovations.nodes++;
+    EVO_TRY(network.header.kind == EVO_AGENT_GRAPH ? link_graph(factory, &network)
+                                                   : link_layers(factory, &network));
+    return evo_genome_add(genomes, genome);
 }

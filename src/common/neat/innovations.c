@@ -3,36 +3,36 @@
 #include "common/random.h"
 
 /* The bucket that holds the link, or the empty one where it belongs. */
-static uint32_t *bucket_of(const evo_innovations *table, uint32_t from, uint32_t to) {
+static uint32_t *bucket_of(const evo_innovations *innovations, uint32_t from, uint32_t to) {
     for (uint64_t at = evo_mix((uint64_t)from << 32 | to);; at++) {
-        uint32_t *bucket = &table->buckets[at & (table->bucket_count - 1)];
+        uint32_t *bucket = &innovations->buckets[at & (innovations->bucket_count - 1)];
         if (!*bucket) return bucket;
-        const evo_innovation *link = &table->links[*bucket - 1];
+        const evo_innovation *link = &innovations->links[*bucket - 1];
         if (link->from == from && link->to == to) return bucket;
     }
 }
 
-static evo_status rebuild_buckets(evo_innovations *table) {
+static evo_status rebuild_buckets(evo_innovations *innovations) {
     size_t count = 64;
-    while (count < 4 * table->count) count *= 2;
+    while (count < 4 * innovations->count) count *= 2;
     uint32_t *buckets;
     EVO_TRY(EVO_NEW(buckets, count));
-    free(table->buckets);
-    table->buckets = buckets;
-    table->bucket_count = count;
-    for (uint32_t i = 0; i < table->count; i++)
-        *bucket_of(table, table->links[i].from, table->links[i].to) = i + 1;
+    free(innovations->buckets);
+    innovations->buckets = buckets;
+    innovations->bucket_count = count;
+    for (uint32_t i = 0; i < innovations->count; i++)
+        *bucket_of(innovations, innovations->links[i].from, innovations->links[i].to) = i + 1;
     return EVO_OK;
 }
 
-evo_status evo_innovation_number(evo_innovations *table, uint32_t from, uint32_t to,
+evo_status evo_innovation_number(evo_innovations *innovations, uint32_t from, uint32_t to,
                                  uint32_t *number) {
-    if (2 * table->count >= table->bucket_count) EVO_TRY(rebuild_buckets(table));
-    uint32_t *bucket = bucket_of(table, from, to);
+    if (2 * innovations->count >= innovations->bucket_count) EVO_TRY(rebuild_buckets(innovations));
+    uint32_t *bucket = bucket_of(innovations, from, to);
     if (!*bucket) {
-        EVO_TRY(EVO_RESERVE(table->links, table->capacity, table->count + 1));
-        table->links[table->count++] = (evo_innovation){from, to, 0};
-        *bucket = (uint32_t)table->count;
+        EVO_TRY(EVO_RESERVE(innovations->links, innovations->capacity, innovations->count + 1));
+        innovations->links[innovations->count++] = (evo_innovation){from, to, 0};
+        *bucket = (uint32_t)innovations->count;
     }
     *number = *bucket - 1;
     return EVO_OK;
@@ -55,32 +55,33 @@ static void renumber(evo_blobs *genomes, const uint32_t *numbers, const uint32_t
     }
 }
 
-evo_status evo_innovations_prune(evo_innovations *table, const evo_genome_form *form,
+evo_status evo_innovations_prune(evo_innovations *innovations, const evo_genome_form *form,
                                  evo_blobs *const *lists) {
-    /* First whether each is held, then what it becomes; a forgotten node becomes 0. */
+    /* First whether each is held, then what it becomes; a removed node becomes 0. */
     EVO_AUTO_FREE uint32_t *numbers = NULL, *ids = NULL;
-    EVO_TRY(EVO_NEW(numbers, table->count));
-    EVO_TRY(EVO_NEW(ids, table->nodes));
+    EVO_TRY(EVO_NEW(numbers, innovations->count));
+    EVO_TRY(EVO_NEW(ids, innovations->nodes));
     for (evo_blobs *const *list = lists; *list; list++) mark_held(*list, numbers, ids);
 
     uint32_t nodes = 0, links = 0;
-    for (uint32_t id = 0; id < table->nodes; id++)
+    for (uint32_t id = 0; id < innovations->nodes; id++)
         if (ids[id] || id < evo_first_hidden_id(form)) ids[id] = nodes++;
-    for (size_t i = 0; i < table->count; i++) {
+    for (size_t i = 0; i < innovations->count; i++) {
         if (!numbers[i]) continue;
-        evo_innovation link = table->links[i];
+        evo_innovation link = innovations->links[i];
         numbers[i] = links;
-        table->links[links++] = (evo_innovation){ids[link.from], ids[link.to], ids[link.split]};
+        innovations->links[links++] =
+            (evo_innovation){ids[link.from], ids[link.to], ids[link.split]};
     }
-    table->nodes = nodes;
-    table->count = links;
+    innovations->nodes = nodes;
+    innovations->count = links;
 
     for (evo_blobs *const *list = lists; *list; list++) renumber(*list, numbers, ids);
-    return rebuild_buckets(table);
+    return rebuild_buckets(innovations);
 }
 
-void evo_innovations_free(evo_innovations *table) {
-    free(table->links);
-    free(table->buckets);
-    *table = (evo_innovations){0};
+void evo_innovations_free(evo_innovations *innovations) {
+    free(innovations->links);
+    free(innovations->buckets);
+    *innovations = (evo_innovations){0};
 }

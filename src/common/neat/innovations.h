@@ -19,19 +19,19 @@ typedef struct evo_innovations {
 } evo_innovations;
 
 /* The number of the link between two node ids; a new one if there has been no such link. */
-evo_status evo_innovation_number(evo_innovations *table, uint32_t from, uint32_t to,
+evo_status evo_innovation_number(evo_innovations *innovations, uint32_t from, uint32_t to,
                                  uint32_t *number);
 
 /* The id of the node that splits a link. */
-static inline uint32_t evo_innovation_split(evo_innovations *table, uint32_t number) {
-    evo_innovation *link = &table->links[number];
-    if (!link->split) link->split = table->nodes++;
+static inline uint32_t evo_innovation_split(evo_innovations *innovations, uint32_t number) {
+    evo_innovation *link = &innovations->links[number];
+    if (!link->split) link->split = innovations->nodes++;
     return link->split;
 }
 
-/* Forgets the links and nodes that no genome in the lists (then NULL) holds, and closes up the
+/* Removes the links and nodes that no genome in the lists (then NULL) holds, and closes up the
  * numbers and ids, in the lists too. Their order stays. */
-evo_status evo_innovations_prune(evo_innovations *table, const evo_genome_form *form,
+evo_status evo_innovations_prune(evo_innovations *innovations, const evo_genome_form *form,
                                  evo_blobs *const *lists);
 
-void evo_innovations_free(evo_innovations *table);
+void evo_innovations_free(evo_innovations *innovations);

@@ -1,5 +1,5 @@
 /* Genomes and their history as named arrays. docs/methods/neat.md describes them. */
-#include "common/neat/breeder.h"
+#include "common/neat/factory.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -12,9 +12,9 @@ typedef struct saved_network {
 
 #define WORDS(type) (sizeof(type) / sizeof(uint32_t))
 
-evo_status evo_breeder_save(const evo_breeder *breeder, evo_state *state) {
-    const evo_genome_form *form = &breeder->form;
-    const evo_innovations *table = &breeder->innovations;
+evo_status evo_genome_factory_save(const evo_genome_factory *factory, evo_state *state) {
+    const evo_genome_form *form = &factory->form;
+    const evo_innovations *table = &factory->innovations;
     saved_network network = {form->inputs, form->outputs, form->activation, form->output_activation,
                              table->nodes};
     EVO_TRY(evo_state_put(state, "method/network", EVO_U32, WORDS(network), 1, &network));
@@ -22,29 +22,30 @@ evo_status evo_breeder_save(const evo_breeder *breeder, evo_state *state) {
                          table->links);
 }
 
-static evo_status load_innovations(evo_breeder *breeder, const evo_state *state, uint32_t nodes) {
+static evo_status load_innovations(evo_genome_factory *factory, const evo_state *state,
+                                   uint32_t nodes) {
     const evo_innovation *links;
     size_t count;
     EVO_TRY(evo_state_view(state, "method/innovations", EVO_U32, &count, WORDS(*links), &links));
-    uint32_t first_hidden = evo_first_hidden_id(&breeder->form);
+    uint32_t first_hidden = evo_first_hidden_id(&factory->form);
     /* Only an imported network brings nodes that no link names. */
     if (nodes < first_hidden || nodes - first_hidden > 3 * count + EVO_MAX_HIDDEN)
         return refuse("the saved count of node ids, %u, is impossible", nodes);
-    breeder->innovations.nodes = nodes;
+    factory->innovations.nodes = nodes;
     for (size_t i = 0; i < count; i++) {
         evo_innovation link = links[i];
-        if (link.from >= nodes || link.to >= nodes || link.to <= breeder->form.inputs ||
+        if (link.from >= nodes || link.to >= nodes || link.to <= factory->form.inputs ||
             link.split >= nodes || (link.split && link.split < first_hidden))
             return refuse("saved innovation %zu names a node that it cannot have", i);
         uint32_t number;
-        EVO_TRY(evo_innovation_number(&breeder->innovations, link.from, link.to, &number));
+        EVO_TRY(evo_innovation_number(&factory->innovations, link.from, link.to, &number));
         if (number != i) return refuse("saved innovation %zu repeats %u", i, number);
-        breeder->innovations.links[i].split = link.split;
+        factory->innovations.links[i].split = link.split;
     }
     return EVO_OK;
 }
 
-evo_status evo_breeder_load(evo_breeder *breeder, const evo_state *state) {
+evo_status evo_genome_factory_load(evo_genome_factory *factory, const evo_state *state) {
     saved_network network;
     EVO_TRY(evo_state_get(state, "method/network", EVO_U32, WORDS(network), 1, &network));
     if (network.activation > EVO_LINEAR || network.output_activation > EVO_LINEAR)
@@ -53,8 +54,8 @@ evo_status evo_breeder_load(evo_breeder *breeder, const evo_state *state) {
                                  .output_activation = (uint8_t)network.output_activation,
                                  .inputs = network.inputs,
                                  .outputs = network.outputs};
-    EVO_TRY(evo_breeder_adopt(breeder, &header));
-    return load_innovations(breeder, state, network.node_ids);
+    EVO_TRY(evo_genome_factory_adopt(factory, &header));
+    return load_innovations(factory, state, network.node_ids);
 }
 
 /* A list of genomes, with the nodes and the genes of all of them end to end. */
@@ -115,59 +116,60 @@ evo_status evo_genomes_save(const evo_blobs *genomes, const char *name, evo_stat
     return EVO_OK;
 }
 
-/* `places` is indexed by node id, and may hold what earlier genomes left there. */
-static bool holds(const evo_breeder *breeder, const uint16_t *places, uint32_t id) {
-    const evo_genome *draft = &breeder->draft;
-    return places[id] < evo_first_hidden_id(&breeder->form) + draft->hidden &&
-           evo_node_id(&breeder->form, draft, places[id]) == id;
+/* `positions` is indexed by node id, and may hold what earlier genomes left there. */
+static bool holds(const evo_genome_factory *factory, const uint16_t *positions, uint32_t id) {
+    const evo_genome *genome = &factory->scratch;
+    return positions[id] < evo_first_hidden_id(&factory->form) + genome->hidden &&
+           evo_node_id(&factory->form, genome, positions[id]) == id;
 }
 
-static evo_status take_nodes(evo_breeder *breeder, columns *rest, uint16_t *places) {
-    evo_genome *draft = &breeder->draft;
-    uint32_t first = evo_first_hidden_place(&breeder->form), count = *rest->node_count++;
-    if (count > (uint32_t)breeder->settings->max_hidden || count > rest->nodes)
+static evo_status take_nodes(evo_genome_factory *factory, columns *rest, uint16_t *positions) {
+    evo_genome *genome = &factory->scratch;
+    uint32_t first = evo_first_hidden_position(&factory->form), count = *rest->node_count++;
+    if (count > (uint32_t)factory->settings->max_hidden || count > rest->nodes)
         return refuse("it has too many nodes");
     rest->nodes -= count;
-    for (draft->hidden = 0; draft->hidden < count; draft->hidden++) {
+    for (genome->hidden = 0; genome->hidden < count; genome->hidden++) {
         uint32_t id = *rest->id++;
-        if (id < evo_first_hidden_id(&breeder->form) || id >= breeder->innovations.nodes ||
-            holds(breeder, places, id))
+        if (id < evo_first_hidden_id(&factory->form) || id >= factory->innovations.nodes ||
+            holds(factory, positions, id))
             return refuse("node %u is unknown or repeated", id);
-        draft->nodes[draft->hidden] = id;
-        places[id] = (uint16_t)(first + draft->hidden);
+        genome->nodes[genome->hidden] = id;
+        positions[id] = (uint16_t)(first + genome->hidden);
     }
-    for (uint32_t id = 0; id < evo_first_hidden_id(&breeder->form); id++)
-        places[id] = (uint16_t)(id < first ? id : id + count);
+    for (uint32_t id = 0; id < evo_first_hidden_id(&factory->form); id++)
+        positions[id] = (uint16_t)(id < first ? id : id + count);
     return EVO_OK;
 }
 
-static evo_status take_genes(evo_breeder *breeder, columns *rest, const uint16_t *places) {
-    evo_genome *draft = &breeder->draft;
-    draft->links = *rest->link_count++;
-    if (draft->links > (uint32_t)breeder->settings->max_links || draft->links > rest->links)
+static evo_status take_genes(evo_genome_factory *factory, columns *rest,
+                             const uint16_t *positions) {
+    evo_genome *genome = &factory->scratch;
+    genome->links = *rest->link_count++;
+    if (genome->links > (uint32_t)factory->settings->max_links || genome->links > rest->links)
         return refuse("it has too many links");
-    rest->links -= draft->links;
-    for (uint32_t i = 0; i < draft->links; i++) {
+    rest->links -= genome->links;
+    for (uint32_t i = 0; i < genome->links; i++) {
         uint32_t number = *rest->innovation++;
-        if (number >= breeder->innovations.count) return refuse("link %u is unknown", number);
-        evo_innovation ids = breeder->innovations.links[number];
-        if (!holds(breeder, places, ids.from) || !holds(breeder, places, ids.to))
+        if (number >= factory->innovations.count) return refuse("link %u is unknown", number);
+        evo_innovation ids = factory->innovations.links[number];
+        if (!holds(factory, positions, ids.from) || !holds(factory, positions, ids.to))
             return refuse("link %u joins a node that the genome lacks", number);
-        evo_link link = {places[ids.from], places[ids.to], *rest->weight++};
-        if (i && evo_link_order(link) <= evo_link_order(draft->genes[i - 1].link))
+        evo_link link = {positions[ids.from], positions[ids.to], *rest->weight++};
+        if (i && evo_link_order(link) <= evo_link_order(genome->genes[i - 1].link))
             return refuse("link %u is repeated or out of order", number);
-        if (link.from >= link.to && !breeder->form.recurrent)
+        if (link.from >= link.to && !factory->form.recurrent)
             return refuse("link %u leads backward, as in a cycle, but method.recurrent is false",
                           number);
         if (!(fabsf(link.weight) <= EVO_MAX_VALUE))
             return refuse("the weight of link %u is not a number within ±%g", number,
                           EVO_MAX_VALUE);
-        draft->genes[i] = (evo_gene){link, number, *rest->enabled++ != 0};
+        genome->genes[i] = (evo_gene){link, number, *rest->enabled++ != 0};
     }
     return EVO_OK;
 }
 
-evo_status evo_genomes_load(evo_breeder *breeder, const evo_state *state, const char *name,
+evo_status evo_genomes_load(evo_genome_factory *factory, const evo_state *state, const char *name,
                             evo_blobs *genomes) {
     columns rest = {.genomes = SIZE_MAX, .nodes = SIZE_MAX, .links = SIZE_MAX};
     column next;
@@ -177,13 +179,13 @@ evo_status evo_genomes_load(evo_breeder *breeder, const evo_state *state, const 
         if (expected != SIZE_MAX && *next.rows != expected)
             return refuse("the saved array %s has the wrong length", next.name);
     }
-    EVO_AUTO_FREE uint16_t *places = NULL;
-    EVO_TRY(EVO_NEW(places, breeder->innovations.nodes));
+    EVO_AUTO_FREE uint16_t *positions = NULL;
+    EVO_TRY(EVO_NEW(positions, factory->innovations.nodes));
     for (size_t i = 0; i < rest.genomes; i++) {
-        if (take_nodes(breeder, &rest, places) != EVO_OK ||
-            take_genes(breeder, &rest, places) != EVO_OK)
+        if (take_nodes(factory, &rest, positions) != EVO_OK ||
+            take_genes(factory, &rest, positions) != EVO_OK)
             return refuse("genome %zu of %s: %s", i, name, evo_last_error());
-        EVO_TRY(evo_genome_add(genomes, &breeder->draft));
+        EVO_TRY(evo_genome_add(genomes, &factory->scratch));
     }
     if (rest.nodes || rest.links) return refuse("%s has nodes or links of no genome", name);
     return EVO_OK;

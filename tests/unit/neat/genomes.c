@@ -24,17 +24,17 @@ static uint32_t index_of(const naive *net, uint32_t id) {
     return 0;
 }
 
-static void naive_of(const evo_breeder *breeder, const evo_genome *genome, naive *net) {
+static void naive_of(const evo_genome_factory *factory, const evo_genome *genome, naive *net) {
     *net = (naive){.links = genome->links};
     for (; net->nodes < 1 + INPUTS + OUTPUTS; net->nodes++) net->ids[net->nodes] = net->nodes;
     for (uint32_t i = genome->hidden; i-- > 0;) net->ids[net->nodes++] = genome->nodes[i];
     cr_assert_leq(genome->links, EVO_COUNT(net->genes));
     for (uint32_t i = 0; i < genome->links; i++) {
         evo_gene gene = genome->genes[i];
-        evo_innovation ids = breeder->innovations.links[gene.innovation];
+        evo_innovation ids = factory->innovations.links[gene.innovation];
         net->genes[i] =
             (naive_gene){index_of(net, ids.from), index_of(net, ids.to), gene.link.weight,
-                         gene.enabled, breeder->form.recurrent && gene.link.from >= gene.link.to};
+                         gene.enabled, factory->form.recurrent && gene.link.from >= gene.link.to};
     }
 }
 
@@ -70,10 +70,10 @@ static void compute_graph(const evo_network *network, double *values) {
     }
 }
 
-static void assert_computes_alike(const evo_breeder *breeder, const evo_genome *genome,
+static void assert_computes_alike(const evo_genome_factory *factory, const evo_genome *genome,
                                   evo_span agent, evo_random *random) {
     static naive net;
-    naive_of(breeder, genome, &net);
+    naive_of(factory, genome, &net);
     evo_network network;
     assert_ok(evo_network_read(agent, &network));
     double values[MOST_NODES] = {1};
@@ -83,7 +83,7 @@ static void assert_computes_alike(const evo_breeder *breeder, const evo_genome *
         memset(net.visit, 0, sizeof net.visit);
         for (int i = 1; i <= INPUTS; i++) values[i] = net.now[i] = evo_normal(random);
         compute_graph(&network, values);
-        for (uint32_t node = 0; node < net.nodes; node++) naive_value(&net, &breeder->form, node);
+        for (uint32_t node = 0; node < net.nodes; node++) naive_value(&net, &factory->form, node);
         for (int i = 1 + INPUTS; i <= INPUTS + OUTPUTS; i++)
             if (!(fabs(net.now[i] - values[i + genome->hidden]) < 1e-9))
                 cr_assert_fail("output %d differs at step %d", i, step);
@@ -101,9 +101,9 @@ static bool has_path(const naive *net, uint32_t node, bool onward, bool *seen) {
     return false;
 }
 
-static void assert_no_orphan(const evo_breeder *breeder, const evo_genome *genome) {
+static void assert_no_orphan(const evo_genome_factory *factory, const evo_genome *genome) {
     static naive net;
-    naive_of(breeder, genome, &net);
+    naive_of(factory, genome, &net);
     for (uint32_t node = 0; node < net.nodes; node++)
         if (!has_path(&net, node, true, (bool[MOST_NODES]){0}) ||
             !has_path(&net, node, false, (bool[MOST_NODES]){0}))
@@ -121,8 +121,8 @@ static uint32_t check_evolving_genomes(const char *changes) {
         assert_ok(f.method->ask(f.neat, f.generation, &agents));
         for (size_t i = 0; i < agents.count; i++) {
             evo_genome genome = evo_genome_at(&f.neat->genomes, i);
-            assert_computes_alike(&f.neat->breeder, &genome, evo_blobs_at(&agents, i), &random);
-            assert_no_orphan(&f.neat->breeder, &genome);
+            assert_computes_alike(&f.neat->factory, &genome, evo_blobs_at(&agents, i), &random);
+            assert_no_orphan(&f.neat->factory, &genome);
             most = EVO_MAX(most, genome.hidden);
         }
         fixture_drift(&f, 5);
@@ -190,7 +190,7 @@ Test(neat_genomes, a_start_that_cannot_fit_is_refused) {
 Test(neat_genomes, the_innovation_table_holds_little_more_than_the_living) {
     EVO_AUTO(fixture) f;
     assert_ok(fixture_open(&f, "{" RESTLESS ", \"max_links\": 30}", NULL));
-    const evo_innovations *table = &f.neat->breeder.innovations;
+    const evo_innovations *table = &f.neat->factory.innovations;
     for (int generation = 0; generation < 2000; generation++) {
         fixture_drift(&f, 1);
         if (table->count > 2000 || table->nodes > 1000)
@@ -216,7 +216,7 @@ Test(neat_genomes, equal_mutations_get_equal_numbers) {
                            NULL));
     fixture_drift(&f, 1);
     /* Each link from an input was split many times over, and the biases never are. */
-    const evo_innovations *table = &f.neat->breeder.innovations;
+    const evo_innovations *table = &f.neat->factory.innovations;
     cr_assert_eq(table->nodes, 1 + INPUTS + OUTPUTS + INPUTS * OUTPUTS);
     cr_assert_eq(table->count, (1 + INPUTS) * OUTPUTS + 2 * INPUTS * OUTPUTS);
 }
@@ -232,7 +232,7 @@ Test(neat_genomes, weights_mutate_at_their_rate_and_spread) {
     evo_random random = {1};
     double changed = 0, sum = 0, squares = 0;
     for (int i = 0; i < 4000; i++) {
-        assert_ok(evo_breeder_breed(&f.neat->breeder, &parent, NULL, &random, &children));
+        assert_ok(evo_genome_factory_breed(&f.neat->factory, &parent, NULL, &random, &children));
         for (uint32_t n = 0; n < parent.links; n++) {
             double step =
                 evo_genome_at(&children, i).genes[n].link.weight - parent.genes[n].link.weight;

@@ -77,12 +77,12 @@ Test(neat_saving, a_changed_value_is_refused_or_breeds_valid_networks) {
 
 /* Imports a network under the fixture's settings, and compiles it again. */
 static evo_status reimport(const fixture *f, evo_span agent, evo_blobs *agents) {
-    EVO_AUTO(evo_breeder) breeder = {0};
+    EVO_AUTO(evo_genome_factory) factory = {0};
     EVO_AUTO(evo_blobs) genomes = {0};
-    EVO_TRY(evo_breeder_open(&breeder, &f->settings.genome, &f->shape));
-    EVO_TRY(evo_breeder_import(&breeder, agent, &genomes));
+    EVO_TRY(evo_genome_factory_open(&factory, &f->settings.genome, &f->shape));
+    EVO_TRY(evo_genome_factory_import(&factory, agent, &genomes));
     evo_genome genome = evo_genome_at(&genomes, 0);
-    return evo_genome_compile(&breeder.form, &genome, agents);
+    return evo_genome_compile(&factory.form, &genome, agents);
 }
 
 Test(neat_saving, an_imported_graph_compiles_to_itself) {

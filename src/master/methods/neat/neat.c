@@ -45,35 +45,35 @@ static evo_status allocate(neat_population *neat) {
     /* The last generation's species, and as many new ones. */
     size_t groups = 2 * (size_t)NEAT_MAX_SPECIES, population = neat->settings->population;
     EVO_TRY(EVO_NEW(neat->species, groups));
-    EVO_TRY(EVO_NEW(neat->census.group_of, population));
-    EVO_TRY(EVO_NEW(neat->census.leaders, groups));
-    EVO_TRY(EVO_NEW(neat->census.open, groups));
-    EVO_TRY(EVO_NEW(neat->standings.places, population));
-    EVO_TRY(EVO_NEW(neat->standings.starts, groups));
-    EVO_TRY(EVO_NEW(neat->standings.parents, groups));
-    EVO_TRY(EVO_NEW(neat->standings.merit, groups));
-    return evo_ranking_reserve(&neat->standings.ranking, population);
+    EVO_TRY(EVO_NEW(neat->speciation.group_of, population));
+    EVO_TRY(EVO_NEW(neat->speciation.representatives, groups));
+    EVO_TRY(EVO_NEW(neat->speciation.open, groups));
+    EVO_TRY(EVO_NEW(neat->reproduction.places, population));
+    EVO_TRY(EVO_NEW(neat->reproduction.starts, groups));
+    EVO_TRY(EVO_NEW(neat->reproduction.parents, groups));
+    EVO_TRY(EVO_NEW(neat->reproduction.shared_fitness, groups));
+    return evo_ranking_reserve(&neat->reproduction.ranking, population);
 }
 
 static void neat_destroy(void *self) {
     neat_population *neat = self;
     if (!neat) return;
-    evo_breeder_free(&neat->breeder);
+    evo_genome_factory_free(&neat->factory);
     evo_blobs_free(&neat->genomes);
     evo_blobs_free(&neat->representatives);
     evo_blobs_free(&neat->children);
     evo_blobs_free(&neat->nominee);
     free(neat->species);
-    free(neat->census.group_of);
-    free(neat->census.leaders);
-    free(neat->census.open);
-    evo_alignment_free(&neat->census.leader);
-    evo_alignment_free(&neat->census.stray);
-    free(neat->standings.places);
-    free(neat->standings.starts);
-    free(neat->standings.parents);
-    free(neat->standings.merit);
-    evo_ranking_free(&neat->standings.ranking);
+    free(neat->speciation.group_of);
+    free(neat->speciation.representatives);
+    free(neat->speciation.open);
+    evo_alignment_free(&neat->speciation.aligned_representative);
+    evo_alignment_free(&neat->speciation.aligned_genome);
+    free(neat->reproduction.places);
+    free(neat->reproduction.starts);
+    free(neat->reproduction.parents);
+    free(neat->reproduction.shared_fitness);
+    evo_ranking_free(&neat->reproduction.ranking);
     free(neat);
 }
 
@@ -96,10 +96,10 @@ static evo_status neat_create(const evo_method_context *context, const evo_state
     neat->seed = context->seed;
     neat->threshold = settings->threshold;
     EVO_TRY(allocate(neat));
-    EVO_TRY(evo_breeder_open(&neat->breeder, &settings->genome, context->shape));
+    EVO_TRY(evo_genome_factory_open(&neat->factory, &settings->genome, context->shape));
     if (!saved)
-        return evo_breeder_initialise(&neat->breeder, neat->seed, settings->population,
-                                      &neat->genomes);
+        return evo_genome_factory_initialise(&neat->factory, neat->seed, settings->population,
+                                             &neat->genomes);
     EVO_TRY(evo_neat_load(neat, saved));
     describe_species(neat);
     return EVO_OK;
@@ -110,19 +110,19 @@ static evo_status neat_ask(void *self, uint64_t generation, evo_blobs *candidate
     const neat_population *neat = self;
     for (size_t i = 0; i < neat->genomes.count; i++) {
         evo_genome genome = evo_genome_at(&neat->genomes, i);
-        EVO_TRY(evo_genome_compile(&neat->breeder.form, &genome, candidates));
+        EVO_TRY(evo_genome_compile(&neat->factory.form, &genome, candidates));
     }
     return EVO_OK;
 }
 
 static evo_status neat_meanwhile(void *self, uint64_t generation) {
     (void)generation;
-    return evo_neat_take_census(self);
+    return evo_neat_speciate(self);
 }
 
 static evo_status neat_tell(void *self, uint64_t generation, const evo_results *results) {
     neat_population *neat = self;
-    if (!neat->census.taken) EVO_TRY(evo_neat_take_census(neat));
+    if (!neat->speciation.done) EVO_TRY(evo_neat_speciate(neat));
     EVO_TRY(evo_neat_reproduce(neat, generation, results->fitness));
     describe_species(neat);
     return EVO_OK;

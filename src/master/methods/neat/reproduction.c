@@ -24,43 +24,43 @@ static double raise_to(double base, int exponent) {
     return power;
 }
 
-/* Lists each species' places, and sums its members' merit: the share of the population that each
- * one beats, to the power of the pressure. Dividing by the size is NEAT's fitness sharing. */
+/* Lists each species' places, and sums its members' rank fitness: the share of the population that
+ * each one beats, to the power of the pressure. Dividing by the size is NEAT's fitness sharing. */
 static void gather_members(neat_population *neat, uint32_t count, const double *fitness) {
-    neat_standings *standings = &neat->standings;
-    const evo_ranking *ranking = &standings->ranking;
+    neat_reproduction *reproduction = &neat->reproduction;
+    const evo_ranking *ranking = &reproduction->ranking;
     for (uint32_t s = 0, start = 0; s < count; start += neat->species[s++].size) {
-        standings->starts[s] = start;
-        standings->parents[s] = 0;
-        standings->merit[s] = 0;
+        reproduction->starts[s] = start;
+        reproduction->parents[s] = 0;
+        reproduction->shared_fitness[s] = 0;
     }
     for (size_t place = 0; place < ranking->count;) {
         size_t end = end_of_tie(ranking, fitness, place);
         double beaten = 1 - (double)(place + end) / (double)(2 * ranking->count);
-        double merit = raise_to(beaten, neat->settings->pressure);
+        double rank_fitness = raise_to(beaten, neat->settings->pressure);
         for (; place < end; place++) {
-            uint32_t s = neat->census.group_of[ranking->order[place]];
-            standings->places[standings->starts[s]++] = (uint32_t)place;
-            standings->parents[s] += place < ranking->finite;
-            standings->merit[s] += merit;
+            uint32_t s = neat->speciation.group_of[ranking->order[place]];
+            reproduction->places[reproduction->starts[s]++] = (uint32_t)place;
+            reproduction->parents[s] += place < ranking->finite;
+            reproduction->shared_fitness[s] += rank_fitness;
         }
     }
     for (uint32_t s = 0; s < count; s++) {
         uint32_t size = neat->species[s].size;
         uint32_t allowed = (uint32_t)ceil(neat->settings->parents * size);
-        standings->starts[s] -= size;
-        standings->parents[s] = EVO_MAX(EVO_MIN(standings->parents[s], allowed), 1);
-        standings->merit[s] /= size;
+        reproduction->starts[s] -= size;
+        reproduction->parents[s] = EVO_MAX(EVO_MIN(reproduction->parents[s], allowed), 1);
+        reproduction->shared_fitness[s] /= size;
     }
 }
 
 /* The place of a species' member, by its rank within the species. */
 static uint32_t place_of(const neat_population *neat, uint32_t species, uint32_t rank) {
-    return neat->standings.places[neat->standings.starts[species] + rank];
+    return neat->reproduction.places[neat->reproduction.starts[species] + rank];
 }
 
 static evo_genome genome_at_place(const neat_population *neat, uint32_t place) {
-    return evo_genome_at(&neat->genomes, neat->standings.ranking.order[place]);
+    return evo_genome_at(&neat->genomes, neat->reproduction.ranking.order[place]);
 }
 
 static bool is_spared(const neat_population *neat, uint32_t count, uint32_t species) {
@@ -74,24 +74,24 @@ static void drop_stagnant(neat_population *neat, uint32_t count, const double *f
     uint32_t limit = neat->settings->stagnation;
     for (uint32_t s = 0; s < count; s++) {
         neat_species *species = &neat->species[s];
-        double best = fitness[neat->standings.ranking.order[place_of(neat, s, 0)]];
+        double best = fitness[neat->reproduction.ranking.order[place_of(neat, s, 0)]];
         bool rose = isfinite(best) && best > species->best;
         if (rose) species->best = best;
         species->stagnant = rose ? 0 : species->stagnant + 1;
         if (limit && species->stagnant >= limit && !is_spared(neat, count, s))
-            neat->standings.merit[s] = 0;
+            neat->reproduction.shared_fitness[s] = 0;
     }
 }
 
 /* The best genome's species has one child for certain. Rounding the running sum of the shares
  * makes the total exact, and a random offset makes the rounding fair. */
 static void apportion(neat_population *neat, uint32_t count, evo_random *random) {
-    const double *merit = neat->standings.merit;
+    const double *shared_fitness = neat->reproduction.shared_fitness;
     uint32_t to_give = neat->settings->population - 1, given = 0;
     double total = 0, sum = 0, offset = evo_uniform(random);
-    for (uint32_t s = 0; s < count; s++) total += merit[s];
+    for (uint32_t s = 0; s < count; s++) total += shared_fitness[s];
     for (uint32_t s = 0; s < count; s++) {
-        sum += merit[s];
+        sum += shared_fitness[s];
         uint32_t reached = EVO_MIN((uint32_t)(sum / total * to_give + offset), to_give);
         neat->species[s].offspring = reached - given + (place_of(neat, s, 0) == 0);
         given = reached;
@@ -99,7 +99,7 @@ static void apportion(neat_population *neat, uint32_t count, evo_random *random)
 }
 
 static uint32_t choose_parent(const neat_population *neat, uint32_t species, evo_random *random) {
-    uint32_t parents = neat->standings.parents[species];
+    uint32_t parents = neat->reproduction.parents[species];
     return place_of(neat, species, evo_tournament(parents, neat->settings->tournament, random));
 }
 
@@ -112,12 +112,12 @@ static evo_status breed_child(neat_population *neat, uint32_t count, uint32_t sp
     }
     evo_genome fitter = genome_at_place(neat, EVO_MIN(one, other));
     evo_genome mate = genome_at_place(neat, EVO_MAX(one, other));
-    return evo_breeder_breed(&neat->breeder, &fitter, one == other ? NULL : &mate, random,
-                             &neat->children);
+    return evo_genome_factory_breed(&neat->factory, &fitter, one == other ? NULL : &mate, random,
+                                    &neat->children);
 }
 
-/* Elites are at most half of a brood, or small species would stand still; but the best genome of
- * all is always kept. */
+/* Elites are at most half of a species' offspring, or small species would not evolve; but the best
+ * genome of all is always kept. */
 static uint32_t count_elites(const neat_population *neat, uint32_t s) {
     const neat_species *species = &neat->species[s];
     uint32_t room = EVO_MAX(species->offspring / 2, place_of(neat, s, 0) == 0);
@@ -125,13 +125,13 @@ static uint32_t count_elites(const neat_population *neat, uint32_t s) {
 }
 
 static evo_status breed_species(neat_population *neat, uint32_t count, uint32_t s,
-                                uint64_t broods_key) {
+                                uint64_t offspring_key) {
     uint32_t elites = count_elites(neat, s);
     for (uint32_t rank = 0; rank < elites; rank++) {
         evo_genome elite = genome_at_place(neat, place_of(neat, s, rank));
         EVO_TRY(evo_genome_add(&neat->children, &elite));
     }
-    evo_random random = {evo_subkey(broods_key, s)};
+    evo_random random = {evo_subkey(offspring_key, s)};
     for (uint32_t child = elites; child < neat->species[s].offspring; child++)
         EVO_TRY(breed_child(neat, count, s, &random));
     return EVO_OK;
@@ -140,18 +140,19 @@ static evo_status breed_species(neat_population *neat, uint32_t count, uint32_t 
 /* Averaging cancels the mutations that noise let through, so under noisy fitness the result tends
  * to beat every one of the parents. */
 static evo_status average_best_parents(neat_population *neat) {
-    uint32_t s = neat->census.group_of[neat->standings.ranking.order[0]];
-    uint32_t count = EVO_MIN(neat->standings.parents[s], MOST_AVERAGED);
+    uint32_t s = neat->speciation.group_of[neat->reproduction.ranking.order[0]];
+    uint32_t count = EVO_MIN(neat->reproduction.parents[s], MOST_AVERAGED);
     evo_genome parents[MOST_AVERAGED];
     for (uint32_t rank = 0; rank < count; rank++)
         parents[rank] = genome_at_place(neat, place_of(neat, s, rank));
     evo_blobs_clear(&neat->nominee);
-    return count > 1 ? evo_breeder_average(&neat->breeder, parents, count, &neat->nominee) : EVO_OK;
+    return count > 1 ? evo_genome_factory_average(&neat->factory, parents, count, &neat->nominee)
+                     : EVO_OK;
 }
 
 evo_status evo_neat_reproduce(neat_population *neat, uint64_t generation, const double *fitness) {
     uint32_t count = evo_neat_settle_species(neat);
-    evo_rank(&neat->standings.ranking, fitness, neat->genomes.count);
+    evo_rank(&neat->reproduction.ranking, fitness, neat->genomes.count);
     gather_members(neat, count, fitness);
     drop_stagnant(neat, count, fitness);
     evo_random random = evo_stream(neat->seed, EVO_BREEDING, generation, 0);
@@ -160,15 +161,15 @@ evo_status evo_neat_reproduce(neat_population *neat, uint64_t generation, const 
 
     evo_blobs_clear(&neat->children);
     evo_blobs_clear(&neat->representatives);
-    uint64_t broods_key = evo_bits(&random);
+    uint64_t offspring_key = evo_bits(&random);
     for (uint32_t s = 0; s < count; s++) {
         evo_genome best = genome_at_place(neat, place_of(neat, s, 0));
         EVO_TRY(evo_genome_add(&neat->representatives, &best));
-        EVO_TRY(breed_species(neat, count, s, broods_key));
+        EVO_TRY(breed_species(neat, count, s, offspring_key));
     }
     evo_blobs parents = neat->genomes;
     neat->genomes = neat->children;
     neat->children = parents;
-    return evo_breeder_forget(&neat->breeder, generation,
-                              (evo_blobs *[]){&neat->genomes, &neat->representatives, NULL});
+    return evo_genome_factory_prune(&neat->factory, generation,
+                                    (evo_blobs *[]){&neat->genomes, &neat->representatives, NULL});
 }

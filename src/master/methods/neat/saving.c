@@ -27,7 +27,7 @@ evo_status evo_neat_save(const neat_population *neat, evo_state *state) {
     }
     EVO_TRY(evo_state_put(state, "method/species_founded", EVO_U64, 1, 1, &neat->species_founded));
     EVO_TRY(evo_state_put(state, "method/threshold", EVO_F64, 1, 1, &neat->threshold));
-    EVO_TRY(evo_breeder_save(&neat->breeder, state));
+    EVO_TRY(evo_genome_factory_save(&neat->factory, state));
     EVO_TRY(evo_genomes_save(&neat->representatives, "method/representatives", state));
     return evo_genomes_save(&neat->genomes, "method/genomes", state);
 }
@@ -53,10 +53,10 @@ static evo_status load_species(neat_population *neat, const evo_state *state) {
 }
 
 evo_status evo_neat_load(neat_population *neat, const evo_state *state) {
-    EVO_TRY(evo_breeder_load(&neat->breeder, state));
+    EVO_TRY(evo_genome_factory_load(&neat->factory, state));
     EVO_TRY(
-        evo_genomes_load(&neat->breeder, state, "method/representatives", &neat->representatives));
-    EVO_TRY(evo_genomes_load(&neat->breeder, state, "method/genomes", &neat->genomes));
+        evo_genomes_load(&neat->factory, state, "method/representatives", &neat->representatives));
+    EVO_TRY(evo_genomes_load(&neat->factory, state, "method/genomes", &neat->genomes));
     if (neat->genomes.count != (size_t)neat->settings->population)
         return evo_fail(EVO_BAD_INPUT, "%zu genomes are saved, but method.population is %d",
                         neat->genomes.count, neat->settings->population);

@@ -11,8 +11,8 @@ static size_t pool_size(const evo_graphs *graphs) {
 static evo_status load(evo_graphs *graphs, const evo_state *saved) {
     evo_serialiser serialiser = {.prefix = "method/", .loading = saved};
     EVO_TRY(evo_survival_serialise(&graphs->survival, &serialiser));
-    EVO_TRY(evo_breeder_load(&graphs->breeder, saved));
-    EVO_TRY(evo_genomes_load(&graphs->breeder, saved, "method/genomes", &graphs->pool));
+    EVO_TRY(evo_genome_factory_load(&graphs->factory, saved));
+    EVO_TRY(evo_genomes_load(&graphs->factory, saved, "method/genomes", &graphs->pool));
     if (graphs->pool.count != pool_size(graphs))
         return evo_fail(EVO_BAD_INPUT, "%zu genomes are saved, but method.population needs %zu",
                         graphs->pool.count, pool_size(graphs));
@@ -22,7 +22,7 @@ static evo_status load(evo_graphs *graphs, const evo_state *saved) {
 evo_status evo_graphs_save(const evo_graphs *graphs, evo_state *state) {
     evo_serialiser serialiser = {.prefix = "method/", .saving = state};
     EVO_TRY(evo_survival_serialise((evo_survival *)&graphs->survival, &serialiser));
-    EVO_TRY(evo_breeder_save(&graphs->breeder, state));
+    EVO_TRY(evo_genome_factory_save(&graphs->factory, state));
     return evo_genomes_save(&graphs->pool, "method/genomes", state);
 }
 
@@ -34,14 +34,14 @@ evo_status evo_graphs_create(evo_graphs *graphs, const evo_genome_settings *sett
     graphs->crossover_rate = crossover_rate;
     EVO_TRY(evo_survival_create(&graphs->survival, population, (size_t)shape->objectives,
                                 !shape->deterministic));
-    EVO_TRY(evo_breeder_open(&graphs->breeder, settings, shape));
-    return saved
-               ? load(graphs, saved)
-               : evo_breeder_initialise(&graphs->breeder, graphs->seed, population, &graphs->pool);
+    EVO_TRY(evo_genome_factory_open(&graphs->factory, settings, shape));
+    return saved ? load(graphs, saved)
+                 : evo_genome_factory_initialise(&graphs->factory, graphs->seed, population,
+                                                 &graphs->pool);
 }
 
 void evo_graphs_free(evo_graphs *graphs) {
-    evo_breeder_free(&graphs->breeder);
+    evo_genome_factory_free(&graphs->factory);
     evo_survival_free(&graphs->survival);
     evo_blobs_free(&graphs->pool);
     evo_blobs_free(&graphs->next);
@@ -49,7 +49,7 @@ void evo_graphs_free(evo_graphs *graphs) {
 
 evo_status evo_graphs_add(const evo_graphs *graphs, size_t index, evo_blobs *agents) {
     evo_genome genome = evo_genome_at(&graphs->pool, index);
-    return evo_genome_compile(&graphs->breeder.form, &genome, agents);
+    return evo_genome_compile(&graphs->factory.form, &genome, agents);
 }
 
 evo_status evo_graphs_ask(const evo_graphs *graphs, evo_blobs *candidates) {
@@ -64,8 +64,8 @@ static evo_status add_child(evo_graphs *graphs, evo_random random) {
     if (evo_chance(&random, graphs->crossover_rate)) other = evo_survival_parent(survival, &random);
     evo_genome fitter = evo_genome_at(&graphs->pool, survival->origins[EVO_MIN(one, other)]);
     evo_genome mate = evo_genome_at(&graphs->pool, survival->origins[EVO_MAX(one, other)]);
-    return evo_breeder_breed(&graphs->breeder, &fitter, one == other ? NULL : &mate, &random,
-                             &graphs->next);
+    return evo_genome_factory_breed(&graphs->factory, &fitter, one == other ? NULL : &mate, &random,
+                                    &graphs->next);
 }
 
 evo_status evo_graphs_tell(evo_graphs *graphs, uint64_t generation, const double *objectives) {
@@ -79,5 +79,6 @@ evo_status evo_graphs_tell(evo_graphs *graphs, uint64_t generation, const double
     evo_blobs spent = graphs->pool;
     graphs->pool = graphs->next;
     graphs->next = spent;
-    return evo_breeder_forget(&graphs->breeder, generation, (evo_blobs *[]){&graphs->pool, NULL});
+    return evo_genome_factory_prune(&graphs->factory, generation,
+                                    (evo_blobs *[]){&graphs->pool, NULL});
 }

@@ -1,7 +1,7 @@
 /* NSGA-II's population as NEAT genomes. Crowding keeps it diverse, so it needs no species. */
 #pragma once
 
-#include "common/neat/breeder.h"
+#include "common/neat/factory.h"
 #include "common/search/survival.h"
 #include "master/method.h"
 
@@ -9,7 +9,7 @@
 typedef struct evo_graphs {
     uint64_t seed;
     double crossover_rate;
-    evo_breeder breeder;
+    evo_genome_factory factory;
     evo_survival survival;
     evo_blobs pool; /* the survivors, then the coming generation's children */
     evo_blobs next;

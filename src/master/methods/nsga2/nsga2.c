@@ -139,7 +139,8 @@ static evo_status ask(void *made, uint64_t generation, evo_blobs *candidates) {
                          : evo_graphs_ask(&self->graphs, candidates);
 }
 
-/* An objective in which all are equal so far gets a depth of 1, or the volume would be none. */
+/* If all candidates are equal in an objective, its reference is 1 below them, or the hypervolume
+ * would be zero. */
 static void fix_reference(nsga2 *self, const evo_results *results) {
     size_t objectives = self->survival->objectives;
     for (size_t k = 0; k < objectives; k++) {

@@ -3,7 +3,7 @@
 #include "common/signals.h"
 
 evo_status evo_undo_begin(evo_undo *undo, evo_learner *learner, int updates) {
-    /* A tenth of a second or so in plain C, and a few milliseconds in lanes. */
+    /* BRIEF takes about a tenth of a second in plain C, and a few milliseconds in lanes. */
     const double BRIEF = 3e7, COST_OF_A_SAMPLE = 100; /* in weights */
     undo->on = (double)updates * learner->design.batch *
                    ((double)learner->weight_count + COST_OF_A_SAMPLE) >

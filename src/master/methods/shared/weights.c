@@ -4,12 +4,12 @@ static const char PREFIX[] = "method/";
 
 static evo_problem problem_of(const evo_optimiser *optimiser, const evo_network *design,
                               const evo_game_shape *shape) {
-    return (evo_problem){
-        .dimensions = design->header.weights,
-        .objectives = optimiser->multi_objective ? shape->objectives : 1,
-        .noisy = !shape->deterministic,
-        /* Scaling a network up hardly changes its choices, so chance would let sigma drift. */
-        .widest = shape->deterministic ? 0 : 1};
+    return (evo_problem){.dimensions = design->header.weights,
+                         .objectives = optimiser->multi_objective ? shape->objectives : 1,
+                         .noisy = !shape->deterministic,
+                         /* Under noise the width is capped: scaling a network up hardly changes its
+                            choices, so sigma would drift upward. */
+                         .widest = shape->deterministic ? 0 : 1};
 }
 
 evo_status evo_weights_prepare(const evo_optimiser *optimiser, void *settings,
