@@ -12,11 +12,11 @@
 typedef struct evo_learner_layer evo_learner_layer;
 
 typedef struct evo_learner_kernels {
-    void (*show)(evo_learner *learner, const float *const inputs[]);
+    void (*set_inputs)(evo_learner *learner, const float *const inputs[]);
     /* Applies dropout unless `random` is NULL. */
     void (*forward)(evo_learner *learner, const float *weights, evo_random32 *random);
-    void (*choose)(const evo_learner *learner, int32_t *choices);
-    /* From the outputs and the lesson to the gradient. */
+    void (*argmax)(const evo_learner *learner, int32_t *choices);
+    /* From the outputs and the targets to the gradient. */
     void (*backward)(evo_learner *learner);
-    void (*adam)(evo_learner *learner, float step, float softening);
+    void (*adam)(evo_learner *learner, float step, float epsilon);
 } evo_learner_kernels;

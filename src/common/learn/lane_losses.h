@@ -6,7 +6,7 @@
 
 /* One vector of samples in the last layer: output i is at values[i * step]. */
 typedef struct head {
-    const evo_lesson *lesson;
+    const evo_minibatch *minibatch;
     int first, outputs;
     size_t step;
     vf *values, *deltas; /* rows of targets arrive in `deltas` */
@@ -15,13 +15,13 @@ typedef struct head {
 
 static inline head head_at(const evo_learner *learner, int first) {
     const evo_learner_layer *last = &learner->layers[learner->depth];
-    return (head){.lesson = &learner->lesson,
+    return (head){.minibatch = &learner->minibatch,
                   .first = first,
                   .outputs = learner->design.outputs,
                   .step = learner->stride / LANES,
                   .values = (vf *)(last->values + learner->stride + first),
                   .deltas = (vf *)(last->deltas + first),
-                  .scale = vf_load(learner->lesson.importance + first) *
+                  .scale = vf_load(learner->minibatch.importance + first) *
                            (1.F / (float)learner->design.batch)};
 }
 
@@ -44,29 +44,29 @@ LANE_INLINE void duel_backward(const head *h) {
 }
 
 LANE_INLINE vmask is_chosen(const head *h, int output) {
-    return vi_equal(*(const vi *)(h->lesson->chosen + h->first), vi_of(output));
+    return vi_equal(*(const vi *)(h->minibatch->chosen + h->first), vi_of(output));
 }
 
 /* The squared loss is Huber's with no limit to its slope. */
-LANE_INLINE void regress(const head *h, float steepest) {
-    vf wanted = vf_load(h->lesson->wanted + h->first), loss = {0}, chosen_error = {0};
+LANE_INLINE void regress(const head *h, float max_slope) {
+    vf target = vf_load(h->minibatch->chosen_targets + h->first), loss = {0}, chosen_error = {0};
     for (int i = 0; i < h->outputs; i++) {
         vf value = h->values[i * h->step], error;
-        if (h->lesson->targets[0]) {
+        if (h->minibatch->targets[0]) {
             error = value - h->deltas[i * h->step];
         } else {
-            error = vf_select(is_chosen(h, i), value - wanted, vf_of(0));
+            error = vf_select(is_chosen(h, i), value - target, vf_of(0));
             chosen_error += error;
         }
-        vf slope = vf_clamp(error, -steepest, steepest);
+        vf slope = vf_clamp(error, -max_slope, max_slope);
         loss += slope * (error - 0.5F * slope);
         h->deltas[i * h->step] = slope * h->scale;
     }
-    vf_store(h->lesson->losses + h->first, loss);
-    vf_store(h->lesson->errors + h->first, chosen_error);
+    vf_store(h->minibatch->losses + h->first, loss);
+    vf_store(h->minibatch->errors + h->first, chosen_error);
 }
 
-/* Odds below e^-30 teach nothing, and would lead to denormals. */
+/* Odds stop at e^-30: smaller ones add nothing to the gradient, and would lead to denormals. */
 LANE_INLINE vf odds(vf below_top) { return vf_exp(vf_max(below_top, vf_of(-30))); }
 
 LANE_INLINE void classify(const head *h) {
@@ -76,10 +76,10 @@ LANE_INLINE void classify(const head *h) {
     vf log_total = vf_log(total), share = 1 / total;
     for (int i = 0; i < h->outputs; i++) {
         vf below_top = h->values[i * h->step] - top;
-        vf target = h->lesson->targets[0] ? h->deltas[i * h->step]
-                                          : vf_select(is_chosen(h, i), vf_of(1), vf_of(0));
+        vf target = h->minibatch->targets[0] ? h->deltas[i * h->step]
+                                             : vf_select(is_chosen(h, i), vf_of(1), vf_of(0));
         loss += target * (log_total - below_top);
         h->deltas[i * h->step] = (odds(below_top) * share - target) * h->scale;
     }
-    vf_store(h->lesson->losses + h->first, loss);
+    vf_store(h->minibatch->losses + h->first, loss);
 }

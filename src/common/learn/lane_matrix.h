@@ -15,21 +15,21 @@ LANE_INLINE void vf_store_first(float *target, vf x, int count) {
 }
 
 /* Fills two vectors with a[0], b[0], a[1], b[1] and so on. */
-LANE_INLINE void vf_interleave(vf a, vf b, vf *woven) {
+LANE_INLINE void vf_interleave(vf a, vf b, vf *interleaved) {
 #if LANES == 16
     const vi from = {0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23};
-    woven[0] = _mm512_permutex2var_ps(a, (__m512i)from, b);
-    woven[1] = _mm512_permutex2var_ps(a, (__m512i)(from + 8), b);
+    interleaved[0] = _mm512_permutex2var_ps(a, (__m512i)from, b);
+    interleaved[1] = _mm512_permutex2var_ps(a, (__m512i)(from + 8), b);
 #elif LANES == 8
     vf low = _mm256_unpacklo_ps(a, b), high = _mm256_unpackhi_ps(a, b);
-    woven[0] = _mm256_permute2f128_ps(low, high, 0x20);
-    woven[1] = _mm256_permute2f128_ps(low, high, 0x31);
+    interleaved[0] = _mm256_permute2f128_ps(low, high, 0x20);
+    interleaved[1] = _mm256_permute2f128_ps(low, high, 0x31);
 #elif LANES == 4
-    woven[0] = vzip1q_f32(a, b);
-    woven[1] = vzip2q_f32(a, b);
+    interleaved[0] = vzip1q_f32(a, b);
+    interleaved[1] = vzip2q_f32(a, b);
 #else
-    woven[0] = a;
-    woven[1] = b;
+    interleaved[0] = a;
+    interleaved[1] = b;
 #endif
 }
 
@@ -37,12 +37,12 @@ LANE_INLINE void vf_interleave(vf a, vf b, vf *woven) {
 LANE_INLINE void vf_transpose(vf square[LANES]) {
 #pragma GCC unroll 4
     for (int bit = 1; bit < LANES; bit *= 2) {
-        vf woven[LANES + 1];
+        vf interleaved[LANES + 1];
 #pragma GCC unroll 8
         for (int i = 0; i < LANES / 2; i++)
-            vf_interleave(square[i], square[i + LANES / 2], &woven[2 * i]);
+            vf_interleave(square[i], square[i + LANES / 2], &interleaved[2 * i]);
 #pragma GCC unroll 16
-        for (int i = 0; i < LANES; i++) square[i] = woven[i];
+        for (int i = 0; i < LANES; i++) square[i] = interleaved[i];
     }
 }
 

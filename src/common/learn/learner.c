@@ -54,14 +54,14 @@ static evo_status allocate_layers(evo_learner *learner) {
     return EVO_NEW(learner->live_nodes, widest);
 }
 
-static evo_status allocate_lesson(evo_lesson *lesson, size_t stride) {
-    EVO_TRY(EVO_NEW(lesson->targets, stride));
-    EVO_TRY(EVO_NEW(lesson->chosen, stride));
-    EVO_TRY(EVO_NEW(lesson->wanted, stride));
-    EVO_TRY(EVO_NEW(lesson->importance, stride));
-    fill_with_ones(lesson->importance, stride);
-    EVO_TRY(EVO_NEW(lesson->losses, stride));
-    return EVO_NEW(lesson->errors, stride);
+static evo_status allocate_minibatch(evo_minibatch *minibatch, size_t stride) {
+    EVO_TRY(EVO_NEW(minibatch->targets, stride));
+    EVO_TRY(EVO_NEW(minibatch->chosen, stride));
+    EVO_TRY(EVO_NEW(minibatch->chosen_targets, stride));
+    EVO_TRY(EVO_NEW(minibatch->importance, stride));
+    fill_with_ones(minibatch->importance, stride);
+    EVO_TRY(EVO_NEW(minibatch->losses, stride));
+    return EVO_NEW(minibatch->errors, stride);
 }
 
 /* Uniform, with the spread that keeps a signal's size from layer to layer. Biases stay zero. */
@@ -69,10 +69,10 @@ static void draw_weights(evo_learner *learner, evo_random *random) {
     for (int n = 1; n <= learner->depth; n++) {
         const evo_learner_layer *layer = &learner->layers[n];
         bool halved = n < learner->depth && learner->design.activation == EVO_RELU;
-        double reach = sqrt((halved ? 6. : 3.) / layer[-1].width);
+        double limit = sqrt((halved ? 6. : 3.) / layer[-1].width);
         float *weights = learner->weights + layer->first_weight + layer->width;
         for (int i = 0; i < layer[-1].width * layer->width; i++)
-            weights[i] = (float)(reach * (2 * evo_uniform(random) - 1));
+            weights[i] = (float)(limit * (2 * evo_uniform(random) - 1));
     }
 }
 
@@ -87,17 +87,17 @@ evo_status evo_learner_init(evo_learner *learner, const evo_learner_design *desi
     EVO_TRY(EVO_NEW(learner->mean_gradient, padded));
     EVO_TRY(EVO_NEW(learner->mean_square, padded));
     EVO_TRY(allocate_layers(learner));
-    EVO_TRY(allocate_lesson(&learner->lesson, learner->stride));
+    EVO_TRY(allocate_minibatch(&learner->minibatch, learner->stride));
     draw_weights(learner, random);
     return EVO_OK;
 }
 
 void evo_learner_free(evo_learner *learner) {
-    const evo_lesson *lesson = &learner->lesson;
-    void *arrays[] = {learner->weights,     learner->gradient,       learner->mean_gradient,
-                      learner->mean_square, (void *)lesson->targets, lesson->chosen,
-                      lesson->wanted,       lesson->importance,      lesson->losses,
-                      lesson->errors,       learner->by_sample[0],   learner->by_sample[1],
+    const evo_minibatch *minibatch = &learner->minibatch;
+    void *arrays[] = {learner->weights,          learner->gradient,          learner->mean_gradient,
+                      learner->mean_square,      (void *)minibatch->targets, minibatch->chosen,
+                      minibatch->chosen_targets, minibatch->importance,      minibatch->losses,
+                      minibatch->errors,         learner->by_sample[0],      learner->by_sample[1],
                       learner->live_nodes};
     for (size_t i = 0; i < EVO_COUNT(arrays); i++) free(arrays[i]);
     for (int n = 0; n <= learner->depth; n++) {
@@ -108,8 +108,8 @@ void evo_learner_free(evo_learner *learner) {
     *learner = (evo_learner){0};
 }
 
-void evo_learner_show(evo_learner *learner, const float *const inputs[]) {
-    learner->kernels->show(learner, inputs);
+void evo_learner_set_inputs(evo_learner *learner, const float *const inputs[]) {
+    learner->kernels->set_inputs(learner, inputs);
 }
 
 const float *evo_learner_predict(evo_learner *learner, const float *weights) {
@@ -117,8 +117,8 @@ const float *evo_learner_predict(evo_learner *learner, const float *weights) {
     return learner->layers[learner->depth].values + learner->stride;
 }
 
-void evo_learner_choose(const evo_learner *learner, int32_t *choices) {
-    learner->kernels->choose(learner, choices);
+void evo_learner_argmax(const evo_learner *learner, int32_t *choices) {
+    learner->kernels->argmax(learner, choices);
 }
 
 void evo_learner_find_gradient(evo_learner *learner, evo_random *random) {
@@ -128,19 +128,19 @@ void evo_learner_find_gradient(evo_learner *learner, evo_random *random) {
     learner->kernels->backward(learner);
 }
 
-/* A moment starts at zero, and has grown to this share of its true size. */
-static double grown(double decay, uint64_t updates) {
+/* Adam's 1 - beta^t: a moment starts at zero, and has reached this share of its true size. */
+static double bias_correction(double decay, uint64_t updates) {
     return (1 - decay) * (double)updates > 20 ? 1 : 1 - evo_pow(decay, (double)updates);
 }
 
-void evo_learner_descend(evo_learner *learner, double rate) {
+void evo_learner_adam_step(evo_learner *learner, double rate) {
     learner->updates++;
-    double root = sqrt(grown(EVO_ADAM_SQUARE_DECAY, learner->updates));
-    double step = rate * root / grown(EVO_ADAM_MEAN_DECAY, learner->updates);
+    double root = sqrt(bias_correction(EVO_ADAM_SQUARE_DECAY, learner->updates));
+    double step = rate * root / bias_correction(EVO_ADAM_MEAN_DECAY, learner->updates);
     learner->kernels->adam(learner, (float)step, (float)(1e-8 * root));
 }
 
-/* The head is linear, so what it does to the last layer's nodes it can do to their weights. */
+/* Folds the dueling head into the last layer's weights, which is possible since it is linear. */
 static void fold_head(const evo_learner *learner, float *folded) {
     const evo_learner_layer *last = &learner->layers[learner->depth];
     const float *row = learner->weights + last->first_weight;
@@ -173,7 +173,7 @@ evo_status evo_learner_write_agent(const evo_learner *learner, evo_bytes *agent)
     return EVO_OK;
 }
 
-void evo_learner_adopt(evo_learner *learner, const float *weights) {
+void evo_learner_set_weights(evo_learner *learner, const float *weights) {
     const evo_learner_layer *last = &learner->layers[learner->depth];
     memcpy(learner->weights, weights, last->first_weight * sizeof *weights);
     weights += last->first_weight;
@@ -213,11 +213,11 @@ evo_status evo_learner_load_weights(const evo_learner *learner, const evo_state 
 }
 
 evo_status evo_learner_load(evo_learner *learner, const evo_state *state) {
-    const float reach = 2 * EVO_MAX_GRADIENT; /* with room for rounding */
+    const float limit = 2 * EVO_MAX_GRADIENT; /* with room for rounding */
     EVO_TRY(evo_learner_load_weights(learner, state, SAVED("weights"), learner->weights));
     EVO_TRY(
-        load_within(learner, state, SAVED("mean_gradient"), -reach, reach, learner->mean_gradient));
+        load_within(learner, state, SAVED("mean_gradient"), -limit, limit, learner->mean_gradient));
     EVO_TRY(
-        load_within(learner, state, SAVED("mean_square"), 0, reach * reach, learner->mean_square));
+        load_within(learner, state, SAVED("mean_square"), 0, limit * limit, learner->mean_square));
     return evo_state_get(state, SAVED("updates"), EVO_U64, 1, 1, &learner->updates);
 }

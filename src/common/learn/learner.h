@@ -1,6 +1,6 @@
 /* Fits a layered network by gradient descent with Adam, to the same bits on any instruction set.
  *
- * One update: `show` a batch of inputs, fill in `lesson` for it, and `train`. */
+ * One update: `set_inputs` for a batch, fill in its targets in `minibatch`, and `train`. */
 #pragma once
 
 #include "common/network.h"
@@ -21,27 +21,27 @@ typedef struct evo_learner_design {
     evo_int_list hidden;
     evo_activation activation; /* of the hidden layers; the last layer is linear */
     bool dueling;              /* an output is a shared value, plus its advantage over the mean */
-    double dropout;            /* the share of hidden nodes that training silences; below 1 */
+    double dropout;            /* the share of hidden nodes that dropout zeroes; below 1 */
     evo_loss loss;
 } evo_learner_design;
 
-/* What the outputs should be. Each array has an item for each sample of the batch. */
-typedef struct evo_lesson {
+/* A batch's targets and losses. Each array has an item for each sample. */
+typedef struct evo_minibatch {
     /* Either rows with a target for every output, which for cross-entropy are probabilities, */
     const float **targets;
-    /* or, while targets[0] is NULL, one output: the right class, or one to bring to `wanted`. */
+    /* or, while targets[0] is NULL, one output: the right class, or one that has a target. */
     int32_t *chosen;
-    float *wanted;
+    float *chosen_targets;
     float *importance; /* multiplies the sample's loss; 1 until it is changed */
 
     /* Set by training, from the outputs before the update. */
     float *losses; /* without the importance */
-    float *errors; /* the chosen output less `wanted`; 0 for rows of targets and cross-entropy */
-} evo_lesson;
+    float *errors; /* the chosen output less its target; 0 for rows of targets and cross-entropy */
+} evo_minibatch;
 
 typedef struct evo_learner {
     evo_learner_design design;
-    evo_lesson lesson;
+    evo_minibatch minibatch;
     uint64_t updates;
     size_t stride;       /* the batch, rounded up for lanes */
     size_t weight_count; /* of each of the next arrays, which are laid out as in network.h */
@@ -69,27 +69,27 @@ evo_status evo_learner_init(evo_learner *learner, const evo_learner_design *desi
 void evo_learner_free(evo_learner *learner);
 
 /* Copies in a row of inputs for each sample of the batch. */
-void evo_learner_show(evo_learner *learner, const float *const inputs[]);
-/* The outputs for what was shown, as [output][stride], until the next call that computes any.
- * `weights` are the learner's, or a copy made earlier. There is no dropout. */
+void evo_learner_set_inputs(evo_learner *learner, const float *const inputs[]);
+/* The outputs for the inputs that were set, as [output][stride], until the next call that computes
+ * any. `weights` are the learner's, or a copy made earlier. There is no dropout. */
 const float *evo_learner_predict(evo_learner *learner, const float *weights);
 /* For each sample, the first of its largest outputs among those. `choices` is `stride` long. */
-void evo_learner_choose(const evo_learner *learner, int32_t *choices);
+void evo_learner_argmax(const evo_learner *learner, int32_t *choices);
 
 /* Sets `gradient` for the batch's mean of importance * loss. Only dropout draws from `random`. */
 void evo_learner_find_gradient(evo_learner *learner, evo_random *random);
 /* One step of Adam down `gradient`. The weights stay within what a network may have. */
-void evo_learner_descend(evo_learner *learner, double rate);
+void evo_learner_adam_step(evo_learner *learner, double rate);
 
 static inline void evo_learner_train(evo_learner *learner, double rate, evo_random *random) {
     evo_learner_find_gradient(learner, random);
-    evo_learner_descend(learner, rate);
+    evo_learner_adam_step(learner, rate);
 }
 
 /* Appends the network as an EVO_AGENT_LAYERS. A dueling head becomes a plain last layer. */
 evo_status evo_learner_write_agent(const evo_learner *learner, evo_bytes *agent);
 /* The reverse: takes over the weights of such a network. */
-void evo_learner_adopt(evo_learner *learner, const float *weights);
+void evo_learner_set_weights(evo_learner *learner, const float *weights);
 
 /* The weights and Adam's state, under "method/learner/". Loading checks them. */
 evo_status evo_learner_save(const evo_learner *learner, evo_state *state);

@@ -9,7 +9,7 @@ static void gather(const evo_learner *learner, const float *const rows[], int wi
                   learner->stride);
 }
 
-static void show(evo_learner *learner, const float *const inputs[]) {
+static void set_inputs(evo_learner *learner, const float *const inputs[]) {
     gather(learner, inputs, learner->design.inputs, learner->layers[0].values + learner->stride);
 }
 
@@ -76,8 +76,8 @@ static void activate(evo_activation activation, vf *values, size_t count) {
         for (size_t i = 0; i < count; i++) values[i] = vf_activate(activation, values[i]);
 }
 
-/* The nodes that stay grow to make up for the others, so the weights play as they are. Item n of
- * the layer takes the nth draw, whichever lane it is in. */
+/* Inverted dropout: the nodes that stay are scaled up, so the weights need no scaling in play. Item
+ * n of the layer takes the nth draw, whichever lane it is in. */
 static void drop_out(vf *values, vf *kept, size_t count, double share, evo_random32 *random) {
     vi threshold = vi_of((int32_t)(share * 0x1p24));
     vf growth = vf_of((float)(1 / (1 - share)));
@@ -111,7 +111,7 @@ static void forward(evo_learner *learner, const float *weights, evo_random32 *ra
     }
 }
 
-static void choose(const evo_learner *learner, int32_t *choices) {
+static void argmax(const evo_learner *learner, int32_t *choices) {
     for (int first = 0; first < learner->design.batch; first += LANES) {
         head h = head_at(learner, first);
         vf top = h.values[0];
@@ -126,10 +126,10 @@ static void choose(const evo_learner *learner, int32_t *choices) {
 
 /* Backward */
 
-static void grade(evo_learner *learner) {
+static void find_losses(evo_learner *learner) {
     const evo_learner_design *design = &learner->design;
-    if (learner->lesson.targets[0])
-        gather(learner, learner->lesson.targets, design->outputs,
+    if (learner->minibatch.targets[0])
+        gather(learner, learner->minibatch.targets, design->outputs,
                learner->layers[learner->depth].deltas);
     for (int first = 0; first < design->batch; first += LANES) {
         head h = head_at(learner, first);
@@ -142,7 +142,7 @@ static void grade(evo_learner *learner) {
 }
 
 /* `delta` times the activation's slope, which is found from its value. */
-LANE_INLINE vf through(evo_activation activation, vf value, vf delta) {
+LANE_INLINE vf times_slope(evo_activation activation, vf value, vf delta) {
     switch (activation) {
     case EVO_TANH: return delta * (1 - value * value);
     case EVO_RELU: return vf_select(vf_less(vf_of(0), value), delta, vf_of(0));
@@ -152,7 +152,7 @@ LANE_INLINE vf through(evo_activation activation, vf value, vf delta) {
     }
 }
 
-static void pass_down(const evo_learner *learner, const evo_learner_layer *layer) {
+static void backpropagate(const evo_learner *learner, const evo_learner_layer *layer) {
     const evo_learner_layer *below = layer - 1;
     size_t stride = learner->stride, count = below->width * stride / LANES;
     product p = {.rows = below->width,
@@ -175,11 +175,12 @@ static void pass_down(const evo_learner *learner, const evo_learner_layer *layer
     float shrink = (float)(1 - learner->design.dropout);
     if (kept)
         for (size_t i = 0; i < count; i++)
-            deltas[i] = through(activation, values[i] * shrink, deltas[i] * kept[i]);
+            deltas[i] = times_slope(activation, values[i] * shrink, deltas[i] * kept[i]);
     else if (activation == EVO_RELU)
-        for (size_t i = 0; i < count; i++) deltas[i] = through(EVO_RELU, values[i], deltas[i]);
+        for (size_t i = 0; i < count; i++) deltas[i] = times_slope(EVO_RELU, values[i], deltas[i]);
     else
-        for (size_t i = 0; i < count; i++) deltas[i] = through(activation, values[i], deltas[i]);
+        for (size_t i = 0; i < count; i++)
+            deltas[i] = times_slope(activation, values[i], deltas[i]);
 }
 
 /* This sum runs over the samples, so they must not be in lanes: the layer's nodes are. */
@@ -207,9 +208,9 @@ static void sum_gradient(const evo_learner *learner, const evo_learner_layer *la
 }
 
 static void backward(evo_learner *learner) {
-    grade(learner);
+    find_losses(learner);
     for (int n = learner->depth; n >= 1; n--) {
-        if (n > 1) pass_down(learner, &learner->layers[n]);
+        if (n > 1) backpropagate(learner, &learner->layers[n]);
         sum_gradient(learner, &learner->layers[n]);
     }
 }
@@ -220,9 +221,9 @@ LANE_INLINE vf zero_if_tiny(vf x) {
     return vf_select(vf_less(vf_abs(x), vf_of(1e-15F)), vf_of(0), x);
 }
 
-/* The moments of a dead node's weights decay for ever. They are kept out of the denormals, on
- * which many processors crawl. The clamps also turn an overflow's NaN into a number. */
-static void adam(evo_learner *learner, float step, float softening) {
+/* The moments are kept out of the denormals, which are slow on many processors: those of a dead
+ * node's weights would decay for ever. The clamps also turn an overflow's NaN into a number. */
+static void adam(evo_learner *learner, float step, float epsilon) {
     const vf *gradients = (vf *)learner->gradient;
     vf *weights = (vf *)learner->weights, *means = (vf *)learner->mean_gradient;
     vf *squares = (vf *)learner->mean_square;
@@ -234,9 +235,10 @@ static void adam(evo_learner *learner, float step, float softening) {
                            vf_of(1 - EVO_ADAM_SQUARE_DECAY), squares[i]);
         means[i] = zero_if_tiny(mean);
         squares[i] = vf_max(square, vf_of(1e-25F));
-        vf weight = vf_fma(mean / (vf_sqrt(square) + softening), vf_of(-step), weights[i]);
+        vf weight = vf_fma(mean / (vf_sqrt(square) + epsilon), vf_of(-step), weights[i]);
         weights[i] = vf_clamp(weight, -EVO_MAX_VALUE, EVO_MAX_VALUE);
     }
 }
 
-const evo_learner_kernels EVO_PER_ISA(evo_learner_lanes) = {show, forward, choose, backward, adam};
+const evo_learner_kernels EVO_PER_ISA(evo_learner_lanes) = {set_inputs, forward, argmax, backward,
+                                                            adam};

@@ -1,5 +1,5 @@
-/* Teaches a network to choose as the planner does (DAgger: Ross, Gordon and Bagnell 2011).
- * A generation is one round: the workers play the pupil, and rank 0 learns from its examples. */
+/* Trains a network to choose as the planner does (DAgger: Ross, Gordon and Bagnell 2011).
+ * In each generation the workers play the pupil, and rank 0 learns from its examples. */
 #include "common/learn/learner.h"
 #include "common/maths.h"
 #include "master/method.h"
@@ -20,18 +20,19 @@ static const evo_setting SETTINGS[] = {
     EVO_LIST(distill_settings, hidden, &HIDDEN, 1, EVO_MAX_HIDDEN,
              "the widths of the hidden layers"),
     EVO_CHOICE(distill_settings, activation, EVO_RELU, EVO_ACTIVATIONS, "of the hidden layers"),
-    EVO_INT(distill_settings, guided_generations, 1, 0, 1e9,
-            "rounds that the planner plays itself; after them the network plays, and the planner "
-            "only rates its choices"),
-    EVO_INT(distill_settings, replay, 100000, 1, 1e8, "the latest examples that are remembered"),
+    EVO_INT(
+        distill_settings, guided_generations, 1, 0, 1e9,
+        "generations that the planner plays itself; after them the network plays, and the planner "
+        "only rates its choices"),
+    EVO_INT(distill_settings, replay, 100000, 1, 1e8, "examples that the replay memory holds"),
     EVO_INT(distill_settings, batch, 128, 1, EVO_MAX_BATCH, "examples that one update learns from"),
     EVO_INT(distill_settings, updates_per_generation, 1000, 1, 1e6,
-            "updates after each round of evaluation.episodes episodes"),
+            "updates after each generation's episodes"),
     EVO_REAL(distill_settings, learning_rate, 0.002, 0, 1, "Adam's first step size"),
     EVO_REAL(distill_settings, half_life, 25, 0, 1e9,
              "generations in which the step size halves; 0 keeps it"),
     EVO_REAL(distill_settings, temperature, 0.3, 1e-6, 1e9,
-             "an action is taught as e times less likely for each this much reward that it loses"),
+             "of the softmax: an action's target falls by a factor of e for this much lost reward"),
     EVO_INCLUDE(distill_settings, planner, EVO_PLANNER_SETTINGS),
     {0},
 };
@@ -45,7 +46,7 @@ typedef struct distill {
     double loss;
 
     /* A ring of the latest examples, with targets in place of their regrets. */
-    float *memory;
+    float *replay;
     size_t capacity; /* in floats; it grows with the examples */
     uint64_t examples;
 } distill;
@@ -74,7 +75,7 @@ static evo_status distill_prepare(void *values, const evo_game_shape *shape) {
     return evo_learner_check(&design);
 }
 
-static size_t remembered(const distill *self) {
+static size_t replay_count(const distill *self) {
     return (size_t)EVO_MIN(self->examples, (uint64_t)self->settings->replay);
 }
 
@@ -82,8 +83,8 @@ static evo_status distill_save(const void *method, evo_state *state) {
     const distill *self = method;
     EVO_TRY(evo_learner_save(&self->learner, state));
     EVO_TRY(evo_state_put(state, "method/examples", EVO_U64, 1, 1, &self->examples));
-    return evo_state_put(state, "method/replay", EVO_F32, remembered(self),
-                         evo_example_length(self->shape), self->memory);
+    return evo_state_put(state, "method/replay", EVO_F32, replay_count(self),
+                         evo_example_length(self->shape), self->replay);
 }
 
 static evo_status load(distill *self, const evo_state *state) {
@@ -92,14 +93,14 @@ static evo_status load(distill *self, const evo_state *state) {
     EVO_TRY(evo_learner_load(&self->learner, state));
     EVO_TRY(evo_state_get(state, "method/examples", EVO_U64, 1, 1, &self->examples));
     EVO_TRY(evo_state_view(state, "method/replay", EVO_F32, &rows, length, &saved));
-    if (rows != remembered(self))
+    if (rows != replay_count(self))
         return evo_fail(EVO_BAD_INPUT, "the saved replay memory has %zu examples, not %zu", rows,
-                        remembered(self));
-    EVO_TRY(EVO_RESERVE(self->memory, self->capacity, rows * length));
+                        replay_count(self));
+    EVO_TRY(EVO_RESERVE(self->replay, self->capacity, rows * length));
     for (size_t i = 0; i < rows * length; i++) {
         if (!(fabsf(saved[i]) <= EVO_MAX_VALUE))
             return evo_fail(EVO_BAD_INPUT, "the saved replay memory holds %g", saved[i]);
-        self->memory[i] = saved[i];
+        self->replay[i] = saved[i];
     }
     return EVO_OK;
 }
@@ -123,7 +124,7 @@ static void distill_destroy(void *method) {
     if (!self) return;
     evo_learner_free(&self->learner);
     free((void *)self->inputs);
-    free(self->memory);
+    free(self->replay);
     free(self);
 }
 
@@ -151,11 +152,11 @@ static void turn_regrets_to_targets(const distill *self, float *values) {
     for (int i = 0; i < self->shape->actions; i++) values[i] /= total;
 }
 
-static evo_status remember(distill *self, const evo_bytes *trace) {
+static evo_status add_to_replay(distill *self, const evo_bytes *trace) {
     size_t length = evo_example_length(self->shape), size = length * sizeof(float);
     for (size_t at = 0; at + size <= trace->size; at += size) {
         size_t slot = self->examples % (uint64_t)self->settings->replay;
-        float *example = memcpy(self->memory + slot * length, trace->data + at, size);
+        float *example = memcpy(self->replay + slot * length, trace->data + at, size);
         turn_regrets_to_targets(self, example + self->shape->inputs);
         self->examples++;
     }
@@ -171,13 +172,13 @@ static evo_status learn(distill *self, uint64_t generation, const evo_undo *undo
     for (int update = 0; update < settings->updates_per_generation; update++) {
         EVO_TRY(evo_undo_if_stopping(undo));
         for (int i = 0; i < settings->batch; i++) {
-            size_t slot = evo_below(&random, (uint32_t)remembered(self));
-            self->inputs[i] = self->memory + slot * evo_example_length(self->shape);
-            learner->lesson.targets[i] = self->inputs[i] + self->shape->inputs;
+            size_t slot = evo_below(&random, (uint32_t)replay_count(self));
+            self->inputs[i] = self->replay + slot * evo_example_length(self->shape);
+            learner->minibatch.targets[i] = self->inputs[i] + self->shape->inputs;
         }
-        evo_learner_show(learner, self->inputs);
+        evo_learner_set_inputs(learner, self->inputs);
         evo_learner_train(learner, rate, &random);
-        for (int i = 0; i < settings->batch; i++) losses += learner->lesson.losses[i];
+        for (int i = 0; i < settings->batch; i++) losses += learner->minibatch.losses[i];
     }
     self->loss = losses / settings->updates_per_generation / settings->batch;
     return EVO_OK;
@@ -188,17 +189,18 @@ static evo_status prepare_undo(distill *self, const evo_results *results, evo_un
     size_t most = self->settings->replay;
     for (size_t i = 0; i < results->episodes; i++) more += results->traces[i].size / size;
     EVO_TRY(
-        EVO_RESERVE(self->memory, self->capacity, EVO_MIN(self->examples + more, most) * length));
+        EVO_RESERVE(self->replay, self->capacity, EVO_MIN(self->examples + more, most) * length));
     EVO_TRY(evo_undo_begin(undo, &self->learner, self->settings->updates_per_generation));
     EVO_TRY(evo_undo_keep(undo, &self->examples, sizeof self->examples));
-    return evo_undo_keep_ring(undo, self->memory, most, size, self->examples, more);
+    return evo_undo_keep_ring(undo, self->replay, most, size, self->examples, more);
 }
 
 static evo_status distill_tell(void *method, uint64_t generation, const evo_results *results) {
     distill *self = method;
     EVO_AUTO(evo_undo) undo = {0};
     EVO_TRY(prepare_undo(self, results, &undo));
-    for (size_t i = 0; i < results->episodes; i++) EVO_TRY(remember(self, &results->traces[i]));
+    for (size_t i = 0; i < results->episodes; i++)
+        EVO_TRY(add_to_replay(self, &results->traces[i]));
     return self->examples ? learn(self, generation, &undo) : EVO_OK;
 }
 

@@ -80,7 +80,7 @@ static void check_q_values(const char *options) {
     cr_assert_float_eq(known[0][LEFT], 0.2 / (1 - 0.8), 1e-6);
 
     evo_learner *learner = &run.dqn->learner;
-    evo_learner_show(learner, run.dqn->before);
+    evo_learner_set_inputs(learner, run.dqn->before);
     const float *q = evo_learner_predict(learner, learner->weights);
     unsigned seen = 0;
     for (int sample = 0; sample < run.settings.batch; sample++) {
@@ -134,7 +134,7 @@ Test(dqn, targets_follow_n_steps_and_double_picks_with_the_learning_network) {
         for (size_t i = 0; i < run.dqn->learner.weight_count; i++) run.dqn->target_weights[i] *= -1;
         chain_train(&run, 1);
         for (int i = 0; i < run.settings.batch; i++)
-            cr_assert_float_eq(run.dqn->learner.lesson.wanted[i],
+            cr_assert_float_eq(run.dqn->learner.minibatch.chosen_targets[i],
                                target_of(&run, run.dqn->slots[i]), 1e-6);
     }
 }

@@ -16,7 +16,7 @@ Test(priorities, slots_are_drawn_in_proportion_to_a_power_of_their_errors) {
     for (int change = 0; change < 2 * SLOTS; change++) { /* some twice, and some never */
         uint32_t slot = evo_below(&random, SLOTS);
         errors[0] = (float)(3 * evo_normal(&random));
-        tree.kernels->revise(&tree, 1, &slot, errors, 0.6F);
+        tree.kernels->update(&tree, 1, &slot, errors, 0.6F);
         known[slot] = pow(fabsf(errors[0]) + 1e-3, 0.6);
     }
     for (int slot = 0; slot < SLOTS; slot++) total += known[slot];
@@ -65,7 +65,7 @@ Test(priorities, errors_that_are_zero_huge_or_not_numbers_still_give_a_priority)
     EVO_AUTO(evo_priorities) tree = {0};
     assert_ok(evo_priorities_init(&tree, 4));
     const _Alignas(64) float errors[ROOM] = {0, 1e30F, INFINITY, NAN};
-    cr_assert_eq(tree.kernels->revise(&tree, 4, (uint32_t[]){0, 1, 2, 3}, errors, 1),
+    cr_assert_eq(tree.kernels->update(&tree, 4, (uint32_t[]){0, 1, 2, 3}, errors, 1),
                  EVO_MAX_PRIORITY);
     for (int slot = 0; slot < 4; slot++) cr_assert_gt(evo_priority_at(&tree, slot), 0);
 }

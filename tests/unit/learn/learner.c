@@ -23,7 +23,7 @@ static void start(trial *t, evo_learner_design design, bool whole_rows, uint64_t
     assert_ok(evo_learner_init(&t->learner, &design, &t->random));
     for (size_t i = 0; i < t->learner.weight_count; i++)
         t->learner.weights[i] += (float)(0.1 * evo_normal(&t->random));
-    evo_lesson *lesson = &t->learner.lesson;
+    evo_minibatch *minibatch = &t->learner.minibatch;
     for (int s = 0; s < design.batch; s++) {
         for (int i = 0; i < design.inputs; i++) t->inputs[s][i] = (float)evo_normal(&t->random);
         float *targets = t->targets[s], total = 0;
@@ -31,12 +31,12 @@ static void start(trial *t, evo_learner_design design, bool whole_rows, uint64_t
             total += targets[i] = (float)evo_uniform(&t->random);
         for (int i = 0; i < design.outputs; i++) targets[i] /= total;
         t->rows[s] = t->inputs[s];
-        lesson->targets[s] = whole_rows ? targets : NULL;
-        lesson->chosen[s] = (int32_t)evo_below(&t->random, design.outputs);
-        lesson->wanted[s] = (float)evo_normal(&t->random);
-        lesson->importance[s] = (float)evo_uniform(&t->random);
+        minibatch->targets[s] = whole_rows ? targets : NULL;
+        minibatch->chosen[s] = (int32_t)evo_below(&t->random, design.outputs);
+        minibatch->chosen_targets[s] = (float)evo_normal(&t->random);
+        minibatch->importance[s] = (float)evo_uniform(&t->random);
     }
-    evo_learner_show(&t->learner, t->rows);
+    evo_learner_set_inputs(&t->learner, t->rows);
 }
 
 /* Layers and batches that fill the lanes and tiles unevenly. */
@@ -84,14 +84,14 @@ static void evaluate(const trial *t, const double *weights, int sample, bool dro
 
 static double loss_of(const trial *t, const double *weights, int sample) {
     const evo_learner_design *design = &t->learner.design;
-    const evo_lesson *lesson = &t->learner.lesson;
-    const float *row = lesson->targets[sample];
+    const evo_minibatch *minibatch = &t->learner.minibatch;
+    const float *row = minibatch->targets[sample];
     double outputs[MOST] = {0}, total = 0, loss = 0;
     evaluate(t, weights, sample, design->dropout > 0, outputs);
     for (int i = 0; i < design->outputs; i++) total += exp(outputs[i]);
     for (int i = 0; i < design->outputs; i++) {
-        if (!row && i != lesson->chosen[sample]) continue;
-        double error = fabs(outputs[i] - (row ? row[i] : lesson->wanted[sample]));
+        if (!row && i != minibatch->chosen[sample]) continue;
+        double error = fabs(outputs[i] - (row ? row[i] : minibatch->chosen_targets[sample]));
         if (design->loss == EVO_CROSS_ENTROPY)
             loss -= (row ? row[i] : 1) * log(exp(outputs[i]) / total);
         else
@@ -103,7 +103,7 @@ static double loss_of(const trial *t, const double *weights, int sample) {
 static double mean_loss(const trial *t, const double *weights) {
     double sum = 0;
     for (int s = 0; s < t->learner.design.batch; s++)
-        sum += t->learner.lesson.importance[s] * loss_of(t, weights, s);
+        sum += t->learner.minibatch.importance[s] * loss_of(t, weights, s);
     return sum / t->learner.design.batch;
 }
 
@@ -119,7 +119,7 @@ static void check_gradient(evo_learner_design design, bool whole_rows, uint64_t 
     widen(&t.learner, weights);
     for (int s = 0; s < design.batch; s++) {
         double loss = loss_of(&t, weights, s);
-        cr_assert_float_eq(t.learner.lesson.losses[s], loss, 2e-4 * (1 + loss));
+        cr_assert_float_eq(t.learner.minibatch.losses[s], loss, 2e-4 * (1 + loss));
     }
     for (size_t i = 0; i < t.learner.weight_count; i++) {
         weights[i] += step;
@@ -170,7 +170,7 @@ Test(learner, predictions_and_written_and_adopted_networks_agree_with_the_refere
         evaluate(&t, own, sample, false, wanted);
         double adopted[MOST] = {0};
         memset(t.learner.weights, 0, t.learner.weight_count * sizeof(float));
-        evo_learner_adopt(&t.learner, network.weights);
+        evo_learner_set_weights(&t.learner, network.weights);
         widen(&t.learner, own);
         evaluate(&t, own, sample, false, adopted);
         t.learner.design.dueling = false;
@@ -183,20 +183,20 @@ Test(learner, predictions_and_written_and_adopted_networks_agree_with_the_refere
     }
 }
 
-Test(learner, dropout_silences_its_share_and_keeps_the_mean) {
+Test(learner, dropout_zeroes_its_share_and_keeps_the_mean) {
     EVO_AUTO(trial) t = {0};
     start(&t, (evo_learner_design){2, 2, 32, {1, {32}}, .dropout = 0.2}, false, 3);
-    int silenced[32 * 32] = {0}, rounds = 400;
+    int dropped[32 * 32] = {0}, rounds = 400;
     double sum = 0;
     for (int round = 0; round < rounds; round++) {
         evo_learner_find_gradient(&t.learner, &t.random);
         for (int i = 0; i < 32 * 32; i++) {
-            silenced[i] += t.learner.layers[1].kept[i] == 0;
+            dropped[i] += t.learner.layers[1].kept[i] == 0;
             sum += t.learner.layers[1].kept[i];
         }
     }
     cr_assert_float_eq(sum / rounds / (32 * 32), 1, 0.004);
-    for (int i = 0; i < 32 * 32; i++) cr_assert_float_eq(silenced[i], 0.2 * rounds, 5 * 8);
+    for (int i = 0; i < 32 * 32; i++) cr_assert_float_eq(dropped[i], 0.2 * rounds, 5 * 8);
 }
 
 Test(learner, adam_follows_its_definition) {
@@ -213,7 +213,7 @@ Test(learner, adam_follows_its_definition) {
             weights[i] -= 0.01 * mean[i] / (1 - pow(0.9, step)) /
                           (sqrt(square[i] / (1 - pow(0.999, step))) + 1e-8);
         }
-        evo_learner_descend(&t.learner, 0.01);
+        evo_learner_adam_step(&t.learner, 0.01);
     }
     for (int i = 0; i < 20; i++) cr_assert_float_eq(t.learner.weights[i], weights[i], 1e-5);
 }
@@ -225,7 +225,7 @@ Test(learner, idle_moments_never_become_denormal) {
     t.learner.gradient[1] = 1e-20F;
     int denormals = 0;
     for (int step = 0; step < 100000; step++) {
-        evo_learner_descend(&t.learner, 0.01);
+        evo_learner_adam_step(&t.learner, 0.01);
         t.learner.gradient[0] = 0;
         for (int i = 0; i < 2; i++)
             denormals += (fpclassify(t.learner.mean_gradient[i]) == FP_SUBNORMAL) +

@@ -1,4 +1,4 @@
-/* A generation is one round: the workers play the explorer, and rank 0 learns from its episodes. */
+/* In each generation the workers play the explorer, and rank 0 learns from its episodes. */
 #include "master/methods/dqn/dqn.h"
 
 static const double MAX_REPLAY_BYTES = 0x1p34;
@@ -92,7 +92,7 @@ static evo_status start_from_file(evo_dqn *dqn, const evo_game_shape *shape) {
     EVO_TRY(evo_layers_design(layers, shape, shape->actions, &network));
     EVO_TRY(EVO_NEW(weights, network.header.weights));
     EVO_TRY(evo_layers_first_weights(layers, &network, NULL, weights));
-    evo_learner_adopt(&dqn->learner, weights);
+    evo_learner_set_weights(&dqn->learner, weights);
     return EVO_OK;
 }
 
@@ -138,7 +138,7 @@ static evo_status ask(void *self, uint64_t generation, evo_blobs *candidates) {
     return nominate(self, candidates);
 }
 
-static evo_status remember(evo_dqn *dqn, const evo_bytes *trace) {
+static evo_status add_to_replay(evo_dqn *dqn, const evo_bytes *trace) {
     evo_replay *replay = &dqn->replay;
     size_t frames = trace->size / evo_frame_size(replay->inputs);
     if (frames < 2) return EVO_OK; /* the simulator failed at once */
@@ -173,7 +173,8 @@ static evo_status tell(void *self, uint64_t generation, const evo_results *resul
     evo_dqn *dqn = self;
     EVO_AUTO(evo_undo) undo = {0};
     EVO_TRY(prepare_undo(dqn, results, &undo));
-    for (size_t i = 0; i < results->episodes; i++) EVO_TRY(remember(dqn, &results->traces[i]));
+    for (size_t i = 0; i < results->episodes; i++)
+        EVO_TRY(add_to_replay(dqn, &results->traces[i]));
     evo_random random = evo_stream(dqn->seed, EVO_LEARNING, generation, 0);
     bool warm = dqn->replay.count && dqn->steps >= (uint64_t)dqn->settings->warmup_steps;
     return warm ? evo_dqn_learn(dqn, &random, &undo) : EVO_OK;

@@ -30,7 +30,7 @@ typedef struct evo_priority_kernels {
     void (*draw)(const evo_priorities *tree, evo_random *random, int count, float correction,
                  uint32_t *slots, float *importance);
     /* Sets each slot's priority to about |its error| ^ `exponent`, and returns the highest. */
-    uint32_t (*revise)(evo_priorities *tree, int count, const uint32_t *slots, const float *errors,
+    uint32_t (*update)(evo_priorities *tree, int count, const uint32_t *slots, const float *errors,
                        float exponent);
 } evo_priority_kernels;
 

@@ -54,11 +54,11 @@ static void draw(const evo_priorities *tree, evo_random *random, int count, floa
         vf_store(importance + i, vf_power(lowest / vf_load(importance + i), correction));
 }
 
-static uint32_t revise(evo_priorities *tree, int count, const uint32_t *slots, const float *errors,
+static uint32_t update(evo_priorities *tree, int count, const uint32_t *slots, const float *errors,
                        float exponent) {
     int32_t highest = 0;
     for (int first = 0; first < count; first += LANES) {
-        vf error = vf_abs(vf_load(errors + first)) + 1e-3F; /* so that none is never drawn */
+        vf error = vf_abs(vf_load(errors + first)) + 1e-3F; /* so that every step can be drawn */
         vf scaled = vf_power(error, exponent) * (float)EVO_UNIT_PRIORITY;
         vi priorities = vi_from_vf(vf_clamp(scaled, 1, EVO_MAX_PRIORITY));
         for (int lane = 0; lane < LANES && first + lane < count; lane++) {
@@ -69,4 +69,4 @@ static uint32_t revise(evo_priorities *tree, int count, const uint32_t *slots, c
     return highest;
 }
 
-const evo_priority_kernels EVO_PER_ISA(evo_priority_lanes) = {set, draw, revise};
+const evo_priority_kernels EVO_PER_ISA(evo_priority_lanes) = {set, draw, update};

@@ -16,13 +16,12 @@ static const evo_setting LAYERS[] = {
 #define S evo_dqn_settings
 const evo_setting EVO_DQN_SETTINGS[] = {
     EVO_INCLUDE(S, layers, LAYERS),
-    EVO_REAL(S, dropout, 0, 0, 0.9, "the share of hidden nodes that each update silences"),
+    EVO_REAL(S, dropout, 0, 0, 0.9, "the share of hidden nodes that each update drops"),
     EVO_CHOICE(S, loss, EVO_SQUARED, LOSSES, "huber grows only linearly past an error of 1"),
     EVO_REAL(S, learning_rate, 0.001, 0, 1, "Adam's step size"),
     EVO_REAL(S, gamma, 0.95, 0, 1, "what a reward is worth if it comes one step later"),
-    EVO_INT(S, batch, 32, 1, EVO_MAX_BATCH, "remembered steps that one update learns from"),
-    EVO_INT(S, updates_per_generation, 2000, 1, 1e6,
-            "updates after each round of evaluation.episodes episodes"),
+    EVO_INT(S, batch, 32, 1, EVO_MAX_BATCH, "steps from the replay memory in each update"),
+    EVO_INT(S, updates_per_generation, 2000, 1, 1e6, "updates after each generation's episodes"),
     EVO_INT(S, target_every, 500, 1, 1e9, "updates between copies to the target network"),
     EVO_INT(S, replay, 100000, 2, 1e8,
             "steps that the replay memory holds; an episode's end takes one place too"),
