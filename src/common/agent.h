@@ -13,7 +13,7 @@ typedef enum evo_agent_kind {
     EVO_AGENT_RANDOM = 4, /* the kind alone */
     EVO_AGENT_PLANNER = 5,
     EVO_AGENT_EXPLORER = 6, /* a network that sometimes acts at random, and records transitions */
-    EVO_AGENT_PUPIL = 7,    /* a network that records what the planner would have done */
+    EVO_AGENT_STUDENT = 7,  /* a network that records what the planner would have done */
 } evo_agent_kind;
 
 static inline evo_agent_kind evo_agent_kind_of(evo_span agent) {

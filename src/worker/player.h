@@ -39,7 +39,7 @@ typedef struct evo_player {
     evo_status (*take_over)(void *self, int lane, const evo_seating *seating, const void *other,
                             int other_lane);
     /* After each step, appends to the trace of each live lane's episode. `ended` is the step's. */
-    evo_status (*witness)(void *self, unsigned ended, evo_bytes *const traces[]);
+    evo_status (*record_transition)(void *self, unsigned ended, evo_bytes *const traces[]);
 } evo_player;
 
 evo_status evo_player_find(evo_span agent, const evo_player **player);

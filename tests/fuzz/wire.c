@@ -1,9 +1,8 @@
 /* The input is a wire_prefix, then a worker's result or a chunk, whose agents are played. */
 #include "fuzz.h"
-#include "worker/planner/pupil.h"
 #include "worker/planner/settings.h"
-#include "worker/rollout/columns.h"
-#include "worker/rollout/runner.h"
+#include "worker/planner/student.h"
+#include "worker/station.h"
 
 static void read_result(evo_span message, evo_detail detail, uint32_t episodes) {
     EVO_AUTO_FREE double *rows = NULL;
@@ -19,8 +18,8 @@ static void read_result(evo_span message, evo_detail detail, uint32_t episodes) 
 /* A sound chunk may ask for hours of planning in one step, which would pass for a hang. */
 static bool plans_at_length(evo_span agent) {
     evo_planner_settings settings;
-    if (evo_agent_kind_of(agent) == EVO_AGENT_PUPIL)
-        evo_span_take(&agent, 1, sizeof(evo_pupil_header));
+    if (evo_agent_kind_of(agent) == EVO_AGENT_STUDENT)
+        evo_span_take(&agent, 1, sizeof(evo_student_header));
     return evo_planner_take_agent(&agent, &settings) == EVO_OK &&
            1.0 * settings.horizon * settings.population * settings.generations > 2e4;
 }

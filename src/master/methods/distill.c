@@ -1,11 +1,11 @@
 /* Trains a network to choose as the planner does (DAgger: Ross, Gordon and Bagnell 2011).
- * In each generation the workers play the pupil, and rank 0 learns from its examples. */
+ * In each generation the workers play the student, and rank 0 learns from its examples. */
 #include "common/learn/learner.h"
 #include "common/maths.h"
 #include "master/method.h"
 #include "master/methods/shared/undo.h"
-#include "worker/planner/pupil.h"
 #include "worker/planner/settings.h"
+#include "worker/planner/student.h"
 
 typedef struct distill_settings {
     evo_int_list hidden;
@@ -136,8 +136,8 @@ static evo_status distill_nominate(void *method, evo_blobs *nominees) {
 
 static evo_status distill_ask(void *method, uint64_t generation, evo_blobs *candidates) {
     const distill_settings *settings = ((const distill *)method)->settings;
-    evo_pupil_header header = {EVO_AGENT_PUPIL,
-                               generation < (uint64_t)settings->guided_generations};
+    evo_student_header header = {EVO_AGENT_STUDENT,
+                                 generation < (uint64_t)settings->guided_generations};
     EVO_TRY(evo_bytes_append(&candidates->bytes, &header, sizeof header));
     EVO_TRY(evo_planner_write_agent(&settings->planner, &candidates->bytes));
     return distill_nominate(method, candidates);

@@ -34,7 +34,7 @@ static evo_status write_line(const evo_training *run, const evo_submission *subm
     if (evo_network_read(agent, &network) == EVO_OK)
         EVO_TRY(evo_agent_file_to_json(run->config, agent, run->counts.generations + 1,
                                        EVO_NO_VALIDATION, &json));
-    else /* an explorer or a pupil is more than its network */
+    else /* an explorer or a student is more than its network */
         EVO_TRY(evo_json_new_object(&json));
     EVO_TRY(evo_json_add_number(json, "candidate", job->agent));
     EVO_TRY(evo_json_add_number(json, "failed_episodes", job->sums[EVO_COLUMN_FAILED]));

@@ -59,14 +59,14 @@ static void act(void *self) {
     memcpy(e->seen, batch->observation, shape->inputs * sizeof(vf));
     GREEDY->act(e->greedy);
     vmask live = vmask_of_bits(batch->live);
-    vmask roaming = vf_less(vrandom_uniform(&e->random, live), e->epsilon);
+    vmask exploring = vf_less(vrandom_uniform(&e->random, live), e->epsilon);
     vi any = vi_from_vf(vrandom_uniform(&e->random, live) * (float)shape->actions);
-    vf_store(batch->action, vf_select(roaming, vf_from_vi(any), vf_load(batch->action)));
+    vf_store(batch->action, vf_select(exploring, vf_from_vi(any), vf_load(batch->action)));
 }
 
 /* Without `observations` the frame's are zeros. */
-static evo_status record(evo_bytes *trace, int inputs, int32_t action, float reward,
-                         const float *observations) {
+static evo_status append_frame(evo_bytes *trace, int inputs, int32_t action, float reward,
+                               const float *observations) {
     evo_frame *frame;
     EVO_TRY(evo_bytes_extend(trace, evo_frame_size(inputs), &frame));
     frame->action = action;
@@ -81,26 +81,27 @@ static evo_status close_trace(evo_batch *batch, int lane, evo_bytes *trace) {
     int inputs = batch->model->shape.inputs;
     evo_outcome outcome = {0};
     game->outcome(batch, lane, &outcome);
-    if (outcome.flags & EVO_BROKEN) { /* the step that failed teaches nothing */
+    if (outcome.flags & EVO_BROKEN) { /* the step that failed is not learned from */
         evo_frame *last = (evo_frame *)(trace->data + trace->size - evo_frame_size(inputs));
         last->action = EVO_FRAME_CUT;
         last->reward = 0;
         return EVO_OK;
     }
-    if (!(outcome.flags & EVO_TRUNCATED)) return record(trace, inputs, EVO_FRAME_END, 0, NULL);
+    if (!(outcome.flags & EVO_TRUNCATED))
+        return append_frame(trace, inputs, EVO_FRAME_END, 0, NULL);
     game->observe(batch);
-    return record(trace, inputs, EVO_FRAME_CUT, 0, batch->observation + lane);
+    return append_frame(trace, inputs, EVO_FRAME_CUT, 0, batch->observation + lane);
 }
 
-static evo_status witness(void *self, unsigned ended, evo_bytes *const traces[]) {
+static evo_status record_transition(void *self, unsigned ended, evo_bytes *const traces[]) {
     explorer *e = self;
     evo_batch *batch = e->batch;
     vf rewards = vf_load(batch->reward);
     rewards = vf_select(vf_equal(rewards, rewards), rewards, vf_of(0));
     rewards = vf_clamp(rewards, -EVO_MAX_VALUE, EVO_MAX_VALUE);
     EVO_EACH_LANE (lane, batch->live) {
-        EVO_TRY(record(traces[lane], batch->model->shape.inputs, (int32_t)batch->action[lane],
-                       rewards[lane], e->seen + lane));
+        EVO_TRY(append_frame(traces[lane], batch->model->shape.inputs, (int32_t)batch->action[lane],
+                             rewards[lane], e->seen + lane));
         if (ended >> lane & 1) EVO_TRY(close_trace(batch, (int)lane, traces[lane]));
     }
     return EVO_OK;
@@ -113,5 +114,5 @@ const evo_player EVO_PER_ISA(evo_player_explorer) = {
     .seat = seat,
     .act = act,
     .fits = fits,
-    .witness = witness,
+    .record_transition = record_transition,
 };

@@ -3,13 +3,13 @@
 #include "common/lane_copy.h"
 #include "worker/players/decide.h"
 
-/* A place names a node alike in all lanes: the bias, inputs and hidden nodes keep their numbers,
- * and outputs count from here. Places sort as every lane's own nodes do. */
+/* Nodes are numbered alike in all lanes: the bias, inputs and hidden nodes keep their numbers, and
+ * outputs count from here. That keeps the order of every lane's own nodes. */
 enum { FIRST_OUTPUT = 0xffff - EVO_MAX_OUTPUTS };
 
 typedef struct link_union {
     size_t count, capacity;
-    uint32_t *places; /* target << 16 | source, rising */
+    uint32_t *keys; /* target << 16 | source, rising */
     vf *weights;
 } link_union;
 
@@ -24,7 +24,7 @@ typedef struct graph_player {
     uint32_t hidden, value_capacity;
     uint64_t serial[LANES]; /* whose weights a lane holds; 0 for nobody's */
     uint32_t lane_hidden[LANES];
-    bool remembers; /* a recurrent graph was seated, so values must start at zero */
+    bool recurrent; /* a recurrent graph was seated, so values must start at zero */
 } graph_player;
 
 static evo_status graph_create(evo_batch *batch, void **self) {
@@ -37,7 +37,7 @@ static evo_status graph_create(evo_batch *batch, void **self) {
 }
 
 static void free_links(link_union *links) {
-    free(links->places);
+    free(links->keys);
     free(links->weights);
     *links = (link_union){0};
 }
@@ -65,7 +65,7 @@ static bool graph_fits(const void *self, evo_span agent) {
 static evo_status make_room(graph_player *player, size_t links, uint32_t nodes) {
     if (links > player->spare.capacity) {
         free_links(&player->spare);
-        EVO_TRY(EVO_NEW(player->spare.places, 2 * links));
+        EVO_TRY(EVO_NEW(player->spare.keys, 2 * links));
         EVO_TRY(EVO_NEW(player->spare.weights, 2 * links));
         player->spare.capacity = 2 * links;
     }
@@ -80,7 +80,7 @@ static evo_status make_room(graph_player *player, size_t links, uint32_t nodes) 
     return EVO_RESERVE(player->sources, player->source_capacity, links + nodes);
 }
 
-static uint32_t places_of(const evo_network *network, uint32_t index) {
+static uint32_t key_of(const evo_network *network, uint32_t index) {
     if (index == network->header.weights) return UINT32_MAX;
     uint32_t first_output = 1 + network->header.inputs + network->header.hidden;
     uint32_t to = network->links[index].to, from = network->links[index].from;
@@ -95,16 +95,16 @@ static void merge_links(graph_player *player, int lane, const evo_network *netwo
     vmask live = vmask_of_bits(player->batch->live), joining = vmask_of_bits(1U << lane);
     size_t kept = 0, count = 0;
     for (uint32_t added = 0;; added++) {
-        uint32_t places = places_of(network, added);
-        for (; kept < old.count && old.places[kept] < places; kept++) {
-            merged.places[count] = old.places[kept];
+        uint32_t key = key_of(network, added);
+        for (; kept < old.count && old.keys[kept] < key; kept++) {
+            merged.keys[count] = old.keys[kept];
             merged.weights[count] = vf_select(live, old.weights[kept], vf_of(0));
             count += vmask_bits(vf_equal(merged.weights[count], vf_of(0))) != ALL_LANES;
         }
-        if (places == UINT32_MAX) break;
-        bool shared = kept < old.count && old.places[kept] == places;
+        if (key == UINT32_MAX) break;
+        bool shared = kept < old.count && old.keys[kept] == key;
         vf others = shared ? vf_select(live, old.weights[kept++], vf_of(0)) : vf_of(0);
-        merged.places[count] = places;
+        merged.keys[count] = key;
         merged.weights[count++] = vf_select(joining, vf_of(network->links[added].weight), others);
     }
     merged.count = count;
@@ -112,11 +112,11 @@ static void merge_links(graph_player *player, int lane, const evo_network *netwo
     player->spare = old;
 }
 
-static void resolve_places(graph_player *player) {
+static void resolve_sources(graph_player *player) {
     uint32_t inputs = player->common.inputs, outputs = player->common.outputs, node = 0;
     const vf *observation = (const vf *)player->batch->observation;
     for (uint32_t i = 0; i < player->links.count; i++) {
-        uint32_t to = player->links.places[i] >> 16, from = player->links.places[i] & 0xffff;
+        uint32_t to = player->links.keys[i] >> 16, from = player->links.keys[i] & 0xffff;
         uint32_t target = to >= FIRST_OUTPUT ? player->hidden + to - FIRST_OUTPUT : to - inputs - 1;
         while (node < target) player->sources[i + node++] = NULL;
         player->sources[i + node] = from == 0        ? &player->bias
@@ -140,14 +140,14 @@ static evo_status load(graph_player *player, int lane, evo_span agent) {
     player->common = network.header;
     player->hidden = hidden;
     player->lane_hidden[lane] = network.header.hidden;
-    player->remembers |= network.header.recurrent;
+    player->recurrent |= network.header.recurrent;
     merge_links(player, lane, &network);
-    resolve_places(player);
+    resolve_sources(player);
     return EVO_OK;
 }
 
 /* Another lane that holds the weights of `serial`, or -1. */
-static int twin_of(const graph_player *player, int lane, uint64_t serial) {
+static int other_lane_with(const graph_player *player, int lane, uint64_t serial) {
     for (int other = 0; other < LANES; other++)
         if (other != lane && player->serial[other] == serial) return other;
     return -1;
@@ -158,19 +158,19 @@ static evo_status graph_seat(void *self, int lane, const evo_seating *seating) {
     vmask joining = vmask_of_bits(1U << lane);
     uint64_t leaving = player->serial[lane];
     if (leaving != seating->serial) {
-        int twin = twin_of(player, lane, seating->serial);
+        int source_lane = other_lane_with(player, lane, seating->serial);
         /* When a graph leaves its last lane, a full load rids the union of its links. */
-        if (twin < 0 || (leaving && twin_of(player, lane, leaving) < 0)) {
+        if (source_lane < 0 || (leaving && other_lane_with(player, lane, leaving) < 0)) {
             EVO_TRY(load(player, lane, seating->agent));
         } else {
             vf *weights = player->links.weights;
             for (size_t i = 0, count = player->links.count; i < count; i++)
-                weights[i] = vf_select(joining, vf_of(weights[i][twin]), weights[i]);
-            player->lane_hidden[lane] = player->lane_hidden[twin];
+                weights[i] = vf_select(joining, vf_of(weights[i][source_lane]), weights[i]);
+            player->lane_hidden[lane] = player->lane_hidden[source_lane];
         }
         player->serial[lane] = seating->serial;
     }
-    for (uint32_t i = 0; player->remembers && i < player->common.outputs + player->hidden; i++)
+    for (uint32_t i = 0; player->recurrent && i < player->common.outputs + player->hidden; i++)
         player->values[i] = vf_select(joining, vf_of(0), player->values[i]);
     return EVO_OK;
 }
@@ -179,7 +179,7 @@ static evo_status graph_take_over(void *self, int lane, const evo_seating *seati
                                   const void *other, int other_lane) {
     const graph_player *player = self, *from = other;
     EVO_TRY(graph_seat(self, lane, seating));
-    if (player->remembers)
+    if (player->recurrent)
         copy_vectors(player->values, 1U << lane, from->values, other_lane,
                      player->common.outputs + player->lane_hidden[lane]);
     return EVO_OK;

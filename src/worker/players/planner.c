@@ -1,4 +1,4 @@
-/* Plays the planner. It is slow, so only one lane is ever live, and one planner serves. */
+/* Plays the planner. It needs only one, since a slow player has one live lane. */
 #include "worker/planner/planner.h"
 #include "common/lanes.h"
 #include "worker/player.h"

@@ -54,13 +54,13 @@ evo_status evo_table_take_over(evo_table *table, int lane, evo_table *from, int 
     return EVO_OK;
 }
 
-static evo_status witness(evo_table *table, unsigned ended) {
+static evo_status record_transition(evo_table *table, unsigned ended) {
     evo_bytes unwanted = {0}, *traces[EVO_MAX_LANES];
     EVO_EACH_LANE (lane, table->batch.live) {
         const evo_seat *at = &table->seats[lane];
         traces[lane] = table->traced >> lane & 1 ? &at->job->traces[at->episode] : &unwanted;
     }
-    evo_status status = table->player->witness(table->self, ended, traces);
+    evo_status status = table->player->record_transition(table->self, ended, traces);
     evo_bytes_free(&unwanted);
     return status;
 }
@@ -73,7 +73,8 @@ static inline evo_status count_step(evo_table *table, unsigned *ended) {
     if (table->sum_rewards)
         for (int lane = 0; lane < batch->model->lanes; lane++)
             table->rewards[lane] += batch->reward[lane];
-    return table->traced && table->player->witness ? witness(table, *ended) : EVO_OK;
+    return table->traced && table->player->record_transition ? record_transition(table, *ended)
+                                                             : EVO_OK;
 }
 
 static evo_status step_alone(evo_table *table, unsigned *ended) {

@@ -24,7 +24,7 @@ static void explore(chain_run *run, float epsilon) {
     run->generation++;
 }
 
-Test(dqn, the_explorer_records_each_step_and_roams_as_often_as_it_is_told) {
+Test(dqn, the_explorer_records_each_step_and_explores_as_often_as_it_is_told) {
     EVO_AUTO(chain_run) run = {0};
     chain_start(&run, "{}");
     int steps = 0, lefts = 0, cuts = 0;

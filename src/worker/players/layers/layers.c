@@ -1,6 +1,6 @@
-/* Plays layered networks, in whichever of three ways suits who is seated. One agent's lanes share
- * its weights. Small or narrow networks of several agents get a copy of their weights in each lane.
- * Copies of others would leave the cache, so their lanes are played apart. */
+/* Plays layered networks, in whichever of three ways suits the lanes' agents. One agent's lanes
+ * share its weights. Small or narrow networks of several agents get a copy of their weights in each
+ * lane. Copies of others would leave the cache, so their lanes are played apart. */
 #include "apart.h"
 #include "common/lane_copy.h"
 #include "together.h"
@@ -20,7 +20,7 @@ typedef struct layers_player {
     size_t remembered, changes;
     vf *sources;   /* of the first layer, if they are more than the inputs; else NULL */
     size_t stride; /* of a lane's vectors in `values`, when lanes are played apart */
-    seating seated;
+    lane_agents agents;
     uint64_t serial[LANES];
     unsigned uncopied; /* lanes whose copies are out of date */
 } layers_player;
@@ -57,8 +57,8 @@ static bool layers_fits(const void *self, evo_span agent) {
            memcmp(widths, player->widths, player->header.hidden * sizeof(uint32_t)) == 0;
 }
 
-/* A copied weight costs about two that are read in place. But there, each lane has an overhead, and
- * a layer fills its last vector with nothing. */
+/* A copied weight takes about as long as two that are read in place. But reading in place has an
+ * overhead for each lane, and pads each layer to whole vectors. */
 static bool is_worth_copying(const evo_network *network) {
     enum { OVERHEAD = 600, MOST_BYTES = 640 << 10 };
     size_t in_place = OVERHEAD, count = network->header.weights;
@@ -120,36 +120,36 @@ static unsigned lanes_of(const layers_player *player, uint64_t serial) {
 static void give_weights(layers_player *player, int lane, uint64_t serial, const float *weights) {
     if (player->serial[lane] == serial) return;
     player->serial[lane] = serial;
-    player->seated.weights[lane] = weights;
+    player->agents.weights[lane] = weights;
     player->uncopied |= 1U << lane;
-    unsigned joined = lanes_of(player, serial), *company = player->seated.company;
+    unsigned joined = lanes_of(player, serial), *same_agent = player->agents.same_agent;
     for (int other = 0; other < LANES; other++)
-        company[other] = joined >> other & 1 ? joined : company[other] & ~joined;
+        same_agent[other] = joined >> other & 1 ? joined : same_agent[other] & ~joined;
 }
 
-static evo_status layers_seat(void *self, int lane, const evo_seating *newcomer) {
+static evo_status layers_seat(void *self, int lane, const evo_seating *seating) {
     layers_player *player = self;
-    unsigned company = lanes_of(player, newcomer->serial);
-    evo_network network = {.weights =
-                               company ? player->seated.weights[__builtin_ctz(company)] : NULL};
-    if (!company) {
-        EVO_TRY(read_network_for(&player->batch->model->shape, newcomer->agent, &network));
-        if (!layers_fits(player, newcomer->agent)) EVO_TRY(adopt_layout(player, &network));
+    unsigned same_agent = lanes_of(player, seating->serial);
+    evo_network network = {.weights = same_agent ? player->agents.weights[__builtin_ctz(same_agent)]
+                                                 : NULL};
+    if (!same_agent) {
+        EVO_TRY(read_network_for(&player->batch->model->shape, seating->agent, &network));
+        if (!layers_fits(player, seating->agent)) EVO_TRY(adopt_layout(player, &network));
     }
-    give_weights(player, lane, newcomer->serial, network.weights);
+    give_weights(player, lane, seating->serial, network.weights);
     clear_vectors(player->memory, 1U << lane, memory_size(player));
     return EVO_OK;
 }
 
 /* Among live lanes the layout is the agent's, and the other player has checked the weights. */
-static evo_status layers_take_over(void *self, int lane, const evo_seating *newcomer,
+static evo_status layers_take_over(void *self, int lane, const evo_seating *seating,
                                    const void *other, int other_lane) {
     layers_player *player = self;
     const layers_player *from = other;
     if (player->batch->live)
-        give_weights(player, lane, newcomer->serial, from->seated.weights[other_lane]);
+        give_weights(player, lane, seating->serial, from->agents.weights[other_lane]);
     else
-        EVO_TRY(layers_seat(self, lane, newcomer));
+        EVO_TRY(layers_seat(self, lane, seating));
     copy_vectors(player->memory, 1U << lane, from->memory, other_lane, memory_size(player));
     return EVO_OK;
 }
@@ -158,9 +158,9 @@ static void update_copies(layers_player *player) {
     for (unsigned left; (left = player->uncopied & player->batch->live);) {
         int lane = __builtin_ctz(left);
         for (size_t n = 0; n < player->block_count; n++)
-            copy_block(&player->blocks[n], player->seated.weights[lane],
-                       player->seated.company[lane], player->copies);
-        player->uncopied &= ~player->seated.company[lane];
+            copy_block(&player->blocks[n], player->agents.weights[lane],
+                       player->agents.same_agent[lane], player->copies);
+        player->uncopied &= ~player->agents.same_agent[lane];
     }
 }
 
@@ -183,13 +183,13 @@ static void gather(grid from, unsigned lanes, vf *to, size_t count) {
         for (size_t j = 0; j < count; j++) to[j][lane] = from.at[lane * from.lane_step + j];
 }
 
-static void think_apart(const layers_player *player) {
+static void forward_apart(const layers_player *player) {
     unsigned live = player->batch->live;
     if (player->sources) fill_sources(player);
     grid in = {(const float *)player->blocks->in, 1, LANES};
     for (uint32_t n = 0; n <= player->header.hidden; n++) {
         vf *out = player->values[n & 1];
-        play_apart(&player->layers[n], &player->seated, live, in, out, player->stride);
+        play_apart(&player->layers[n], &player->agents, live, in, out, player->stride);
         in = (grid){(const float *)out, player->stride * LANES, 1};
         if (n == 0) gather(in, live, player->memory, player->remembered);
     }
@@ -200,7 +200,7 @@ static void think_apart(const layers_player *player) {
 LANE_INLINE const float *only_agent(const layers_player *player) {
     unsigned live = player->batch->live;
     int first = __builtin_ctz(live);
-    return live & ~player->seated.company[first] ? NULL : player->seated.weights[first];
+    return live & ~player->agents.same_agent[first] ? NULL : player->agents.weights[first];
 }
 
 static bool layers_fills_cache(const void *self) {
@@ -234,7 +234,7 @@ static void layers_act(void *self) {
         pass p = start_pass(player);
         for (size_t n = 0; n < player->block_count; n++) pass_block(p, n);
     } else {
-        think_apart(player);
+        forward_apart(player);
     }
     decide(player->batch, player->outputs, (int)player->header.outputs);
 }

@@ -10,8 +10,8 @@ typedef enum sharing { COPIED, SHARED } sharing;
 typedef struct block block;
 typedef void block_kernel(const block *at, const void *weights);
 
-/* A few nodes of a layer. All is worked out beforehand, since a small network is played in less
- * time than it would take to find one's way through its layers. */
+/* A few nodes of a layer. Its offsets are computed beforehand, since for a small network that would
+ * take longer than the sums. */
 struct block {
     block_kernel *const *kernels; /* by sharing */
     size_t nodes;

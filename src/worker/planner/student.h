@@ -1,14 +1,15 @@
-/* The pupil: a layered network that plays while the planner rates the actions that it could take.
+/* DAgger's student: a layered network that plays while the planner rates the actions that it could
+ * take.
  */
 #pragma once
 
 #include "common/shape.h"
 
 /* On the wire, an EVO_AGENT_PLANNER and then an EVO_AGENT_LAYERS follow. */
-typedef struct evo_pupil_header {
+typedef struct evo_student_header {
     uint32_t kind;
     uint32_t guided; /* if not 0, the planner's choices are played and not the network's */
-} evo_pupil_header;
+} evo_student_header;
 
 /* An episode's trace is an example for each of the planner's searches. An example is floats: the
  * observation, and then each action's regret (see evo_planner_rate). */

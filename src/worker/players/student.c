@@ -1,0 +1,93 @@
+/* Plays the student. It needs only one planner, since a slow player has one live lane. */
+#include "worker/planner/student.h"
+#include "common/lanes.h"
+#include "worker/planner/planner.h"
+#include "worker/player.h"
+
+extern const evo_player EVO_PER_ISA(evo_player_layers);
+static const evo_player *const NETWORK = &EVO_PER_ISA(evo_player_layers);
+
+typedef struct student_player {
+    evo_batch *batch;
+    void *network;
+    evo_planner *expert;
+    evo_planner_settings settings;
+    float *example, expert_action;
+    bool guided, has_example; /* `has_example`: this frame made one */
+    int lane;
+    uint32_t frames;
+} student_player;
+
+static evo_status student_create(evo_batch *batch, void **self) {
+    student_player *student;
+    EVO_TRY(EVO_NEW(student, 1));
+    *self = student;
+    student->batch = batch;
+    if (!batch->model->shape.actions)
+        return evo_fail(EVO_BAD_INPUT, "a student needs a game with discrete actions");
+    EVO_TRY(EVO_NEW(student->example, evo_example_length(&batch->model->shape)));
+    return NETWORK->create(batch, &student->network);
+}
+
+static void student_destroy(void *self) {
+    student_player *student = self;
+    if (student->network) NETWORK->destroy(student->network);
+    evo_planner_destroy(student->expert);
+    free(student->example);
+    free(student);
+}
+
+static evo_status student_seat(void *self, int lane, const evo_seating *seating) {
+    student_player *student = self;
+    evo_seating inner = *seating;
+    const evo_student_header *header = evo_span_take(&inner.agent, 1, sizeof *header);
+    if (!header) return evo_fail(EVO_BAD_INPUT, "the agent is not a whole student");
+    EVO_TRY(evo_planner_take_agent(&inner.agent, &student->settings));
+    if (evo_agent_kind_of(inner.agent) != EVO_AGENT_LAYERS)
+        return evo_fail(EVO_BAD_INPUT, "a student needs a layered network");
+    evo_planner_destroy(student->expert);
+    EVO_TRY(evo_planner_create(student->batch->model, &student->settings, &student->expert));
+    evo_planner_begin(student->expert, seating->episode->key);
+    student->guided = header->guided;
+    student->lane = lane;
+    student->frames = 0;
+    return NETWORK->seat(student->network, lane, &inner);
+}
+
+static void student_act(void *self) {
+    student_player *student = self;
+    evo_batch *batch = student->batch;
+    student->has_example = student->frames++ % student->settings.hold == 0;
+    if (student->has_example) {
+        int inputs = batch->model->shape.inputs;
+        for (int i = 0; i < inputs; i++)
+            student->example[i] = batch->observation[i * LANES + student->lane];
+        evo_plan plan;
+        batch->status = evo_planner_rate(student->expert, batch, student->lane, &plan,
+                                         student->example + inputs);
+        if (batch->status != EVO_OK) return;
+        student->expert_action = (float)plan.actions[0];
+    }
+    if (student->guided)
+        batch->action[student->lane] = student->expert_action;
+    else
+        NETWORK->act(student->network);
+}
+
+static evo_status student_record_transition(void *self, unsigned ended, evo_bytes *const traces[]) {
+    (void)ended;
+    student_player *student = self;
+    size_t size = evo_example_length(&student->batch->model->shape) * sizeof(float);
+    return student->has_example ? evo_bytes_append(traces[student->lane], student->example, size)
+                                : EVO_OK;
+}
+
+const evo_player EVO_PER_ISA(evo_player_student) = {
+    .kind = EVO_AGENT_STUDENT,
+    .slow = true,
+    .create = student_create,
+    .destroy = student_destroy,
+    .seat = student_seat,
+    .act = student_act,
+    .record_transition = student_record_transition,
+};
