@@ -16,18 +16,18 @@ static evo_status measure(int count, char **words) {
     int near = 0, survived = 0;
     for (int n = 0; n < SCENARIOS;) {
         EVO_AUTO(evo_json) json = NULL;
-        EVO_AUTO(evo_puzzle) puzzle = {0};
+        EVO_AUTO(evo_scenario_config) config = {0};
         EVO_AUTO(evo_solution) solution = {0};
         cJSON *section;
         EVO_TRY(draw_scenario(&random, reach, &json));
         EVO_TRY(evo_json_parse(evo_span_of_text(method), &section));
         EVO_TRY(evo_json_add(json, "method", section));
-        EVO_TRY(evo_puzzle_from_json(&puzzle, json));
-        double optimum = exact_optimum(puzzle.model.settings);
+        EVO_TRY(evo_scenario_config_from_json(&config, json));
+        double optimum = exact_optimum(config.model.settings);
         if (isinf(optimum)) continue;
-        EVO_TRY(evo_puzzle_solve(&puzzle, &solution));
+        EVO_TRY(evo_scenario_solve(&config, &solution));
         near += solution.fitness > optimum - 0.05;
-        survived += solution.survived == puzzle.search.horizon;
+        survived += solution.survived == config.search.horizon;
         milliseconds[n++] = 1e3 * solution.seconds;
     }
     printf("of %d scenarios that can be survived: %d survived, %d within 0.05 of the optimum\n",

@@ -5,10 +5,11 @@
 
 #include <stdio.h>
 
-static evo_status report(const evo_puzzle *puzzle, const evo_solution *solution, cJSON *output) {
-    int horizon = puzzle->search.horizon;
+static evo_status report(const evo_scenario_config *config, const evo_solution *solution,
+                         cJSON *output) {
+    int horizon = config->search.horizon;
     EVO_TRY(evo_json_add(output, "actions", cJSON_CreateIntArray(solution->actions, horizon)));
-    const evo_game_shape *shape = &puzzle->model.shape;
+    const evo_game_shape *shape = &config->model.shape;
     EVO_TRY(evo_json_add(output, "action_names",
                          cJSON_CreateStringArray(shape->action_names, shape->actions)));
     EVO_TRY(evo_json_add_number(output, "fitness", solution->fitness));
@@ -21,13 +22,13 @@ static evo_status report(const evo_puzzle *puzzle, const evo_solution *solution,
 static evo_status plan(const evo_arguments *arguments, cJSON *output) {
     const char *path = arguments->operands[0];
     EVO_AUTO(evo_json) json = NULL;
-    EVO_AUTO(evo_puzzle) puzzle = {0};
+    EVO_AUTO(evo_scenario_config) config = {0};
     EVO_AUTO(evo_solution) solution = {0};
     EVO_TRY(evo_json_load(path, EVO_MAX_CONFIG_FILE, &json));
     if (cJSON_IsObject(json)) EVO_TRY(evo_apply_overrides(json, arguments->overrides));
-    EVO_TRY_IN(path, evo_puzzle_from_json(&puzzle, json));
-    EVO_TRY(evo_puzzle_solve(&puzzle, &solution));
-    return report(&puzzle, &solution, output);
+    EVO_TRY_IN(path, evo_scenario_config_from_json(&config, json));
+    EVO_TRY(evo_scenario_solve(&config, &solution));
+    return report(&config, &solution, output);
 }
 
 static evo_status show(const evo_arguments *arguments, const cJSON *answer) {

@@ -3,31 +3,31 @@
 #include "common/search/cmaes.h"
 #include "common/search/ga.h"
 #include "common/search/nsga2.h"
-#include "worker/planner/trials.h"
+#include "worker/planner/simulation.h"
 
 #include <limits.h>
 #include <math.h>
 
 /* The best plan that a search has tried. */
-typedef struct leader {
+typedef struct scored_plan {
     double *plan;
-    evo_trial trial;
-} leader;
+    evo_plan_result result;
+} scored_plan;
 
 struct evo_planner {
     evo_planner_settings settings;
     evo_plan_form form;
-    evo_trials trials;
-    evo_search *search; /* NULL for random search */
-    double *plans;      /* [population][plan] */
-    double *signals;    /* where CMA-ES starts */
-    double *fitness;    /* [population], or for nsga2 [population][1 + objectives] */
-    evo_trial *results; /* [population] */
-    double *openings;   /* [actions]: the value of this search's best plan that starts with each */
+    evo_simulation simulation;
+    evo_search *search;       /* NULL for random search */
+    double *plans;            /* [population][plan] */
+    double *signals;          /* where CMA-ES starts */
+    double *fitness;          /* [population], or for nsga2 [population][1 + objectives] */
+    evo_plan_result *results; /* [population] */
+    double *action_values;    /* [actions]: the best value so far of a plan that starts with each */
 
     evo_random random;
-    leader best; /* between searches, the last one's plan */
-    int held;    /* frames for which its first action is still to be played */
+    scored_plan best; /* between searches, the last one's plan */
+    int held;         /* frames for which its first action is still to be played */
 };
 
 static evo_status create_search(evo_planner *planner) {
@@ -89,8 +89,8 @@ evo_status evo_planner_create(const evo_model *model, const evo_planner_settings
     EVO_TRY(EVO_NEW(planner->best.plan, size));
     EVO_TRY(EVO_NEW(planner->fitness, population * (1 + model->shape.objectives)));
     EVO_TRY(EVO_NEW(planner->results, population));
-    EVO_TRY(EVO_NEW(planner->openings, model->shape.actions));
-    EVO_TRY(evo_trials_init(&planner->trials, model, &planner->settings, &planner->form));
+    EVO_TRY(EVO_NEW(planner->action_values, model->shape.actions));
+    EVO_TRY(evo_simulation_init(&planner->simulation, model, &planner->settings, &planner->form));
     evo_planner_begin(planner, 0);
     return create_search(planner);
 }
@@ -98,12 +98,12 @@ evo_status evo_planner_create(const evo_model *model, const evo_planner_settings
 void evo_planner_destroy(evo_planner *planner) {
     if (!planner) return;
     evo_search_destroy(planner->search);
-    evo_trials_free(&planner->trials);
+    evo_simulation_free(&planner->simulation);
     free(planner->plans);
     free(planner->signals);
     free(planner->fitness);
     free(planner->results);
-    free(planner->openings);
+    free(planner->action_values);
     free(planner->best.plan);
     free(planner);
 }
@@ -114,9 +114,10 @@ void evo_planner_begin(evo_planner *planner, uint64_t key) {
     evo_plan_hold(&planner->form, 0, planner->best.plan);
 }
 
-/* Of equal plans, one that waits is the better: by the time that it has to act, the horizon has
- * moved on over more of what follows. A dino that jumped at once would land on the cactus. */
-static bool beats(const evo_planner_settings *settings, const evo_trial *a, const evo_trial *b) {
+/* Of equal plans, one that waits is the better: when it has to act, the planner sees further ahead.
+ * A dino that jumped at once would land on the cactus. */
+static bool beats(const evo_planner_settings *settings, const evo_plan_result *a,
+                  const evo_plan_result *b) {
     int favoured = settings->favour - 1;
     if (favoured >= 0 && a->lost != b->lost) return b->lost;
     if (favoured >= 0 && !a->lost && a->objectives[favoured] != b->objectives[favoured])
@@ -125,22 +126,23 @@ static bool beats(const evo_planner_settings *settings, const evo_trial *a, cons
     return a->value > b->value;
 }
 
-static const evo_trial HOPELESS = {.value = -INFINITY, .lost = true};
+static const evo_plan_result WORST_RESULT = {.value = -INFINITY, .lost = true};
 
 /* Tries a population's plans and keeps the best so far. `top` is this generation's best. */
 static evo_status try_plans(evo_planner *planner, const double *plans, size_t *top) {
     const evo_planner_settings *settings = &planner->settings;
-    const evo_trial *results = planner->results;
-    EVO_TRY(evo_trials_run(&planner->trials, plans, settings->population, planner->results));
+    const evo_plan_result *results = planner->results;
+    EVO_TRY(
+        evo_simulation_run(&planner->simulation, plans, settings->population, planner->results));
     size_t size = evo_plan_size(&planner->form), best = 0;
     for (int i = 1; i < settings->population; i++)
         if (beats(settings, &results[i], &results[best])) best = i;
     for (int i = 0; planner->form.shape->actions && i < settings->population; i++) {
-        double *opening = &planner->openings[(int)plans[i * size]];
-        *opening = EVO_MAX(results[i].value, *opening);
+        double *action_value = &planner->action_values[(int)plans[i * size]];
+        *action_value = EVO_MAX(results[i].value, *action_value);
     }
-    if (beats(settings, &results[best], &planner->best.trial)) {
-        planner->best.trial = results[best];
+    if (beats(settings, &results[best], &planner->best.result)) {
+        planner->best.result = results[best];
         memcpy(planner->best.plan, plans + best * size, size * sizeof *plans);
     }
     *top = best;
@@ -198,18 +200,19 @@ static const double *breed(evo_planner *planner, bool after_first, size_t top) {
 }
 
 /* Whether a generation's best is progress on its attempt's `record`. An attempt that trails an
- * earlier one has to be catching up, or it would spend its time polishing a plan that loses. */
-static bool is_progress(const evo_planner *planner, const evo_trial *top, const evo_trial *record) {
+ * earlier one has to be catching up, or it would spend its generations refining a worse plan. */
+static bool is_progress(const evo_planner *planner, const evo_plan_result *top,
+                        const evo_plan_result *record) {
     const double pace = 0.3; /* the share of what is left of the gap */
     return beats(&planner->settings, top, record) &&
            (planner->settings.favour ||
-            top->value - record->value >= pace * (planner->best.trial.value - top->value));
+            top->value - record->value >= pace * (planner->best.result.value - top->value));
 }
 
 /* One attempt, from new plans until it runs out of patience or of the generations that are `left`.
  */
 static evo_status evolve(evo_planner *planner, bool seeded, int patience, int *left) {
-    evo_trial record = HOPELESS;
+    evo_plan_result record = WORST_RESULT;
     size_t top = 0;
     initialise_plans(planner, seeded);
     for (int generation = 0, stale = 0; *left > 0 && stale < patience; generation++, --*left) {
@@ -231,16 +234,16 @@ static evo_status evolve_with_restarts(evo_planner *planner, int patience) {
 }
 
 static evo_plan best_plan(const evo_planner *planner) {
-    return (evo_plan){planner->best.plan, planner->best.trial.value, planner->best.trial.lost};
+    return (evo_plan){planner->best.plan, planner->best.result.value, planner->best.result.lost};
 }
 
 evo_status evo_planner_search(evo_planner *planner, const evo_batch *batch, int lane,
                               evo_plan *plan) {
     const evo_planner_settings *settings = &planner->settings;
-    evo_trials_start_from(&planner->trials, batch, lane, evo_bits(&planner->random));
+    evo_simulation_start_from(&planner->simulation, batch, lane, evo_bits(&planner->random));
     evo_plan_advance(&planner->form, planner->best.plan);
-    planner->best.trial = HOPELESS;
-    for (int i = 0; i < planner->form.shape->actions; i++) planner->openings[i] = -INFINITY;
+    planner->best.result = WORST_RESULT;
+    for (int i = 0; i < planner->form.shape->actions; i++) planner->action_values[i] = -INFINITY;
     int left = settings->generations;
     int patience = planner->search && settings->patience ? settings->patience : INT_MAX;
     EVO_TRY(settings->restarts ? evolve_with_restarts(planner, patience)
@@ -249,8 +252,9 @@ evo_status evo_planner_search(evo_planner *planner, const evo_batch *batch, int 
     return EVO_OK;
 }
 
-/* A search soon settles on one first action, so give the others a fair try before the best plan's
- * remainder: in its first move's place, ahead of it, and with mutations. */
+/* After the search, tries every action with the best plan: in place of its first move, ahead of it,
+ * and with mutations. The search alone soon settles on one first action, and would underrate the
+ * others. */
 evo_status evo_planner_rate(evo_planner *planner, const evo_batch *batch, int lane, evo_plan *plan,
                             float *regrets) {
     EVO_TRY(evo_planner_search(planner, batch, lane, plan));
@@ -268,9 +272,9 @@ evo_status evo_planner_rate(evo_planner *planner, const evo_batch *batch, int la
         EVO_TRY(try_plans(planner, planner->plans, &top));
     }
     double most = -INFINITY;
-    for (int i = 0; i < actions; i++) most = EVO_MAX(planner->openings[i], most);
+    for (int i = 0; i < actions; i++) most = EVO_MAX(planner->action_values[i], most);
     for (int i = 0; i < actions; i++)
-        regrets[i] = (float)EVO_MIN(most - planner->openings[i], EVO_MAX_VALUE);
+        regrets[i] = (float)EVO_MIN(most - planner->action_values[i], EVO_MAX_VALUE);
     *plan = best_plan(planner);
     return EVO_OK;
 }
@@ -287,4 +291,4 @@ evo_status evo_planner_act(evo_planner *planner, evo_batch *batch, int lane) {
     return EVO_OK;
 }
 
-uint64_t evo_planner_frames(const evo_planner *planner) { return planner->trials.frames; }
+uint64_t evo_planner_frames(const evo_planner *planner) { return planner->simulation.frames; }

@@ -27,7 +27,7 @@ static inline void evo_planner_pointer_free(evo_planner **planner) {
     evo_planner_destroy(*planner);
 }
 
-/* Forgets the last plan. All of the planner's chance comes from `key`. */
+/* Forgets the last plan. Every random draw of the planner comes from `key`. */
 void evo_planner_begin(evo_planner *planner, uint64_t key);
 
 /* Valid until the planner's next call. */

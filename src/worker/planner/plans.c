@@ -21,7 +21,7 @@ static void draw_action(const evo_plan_form *form, double *action, evo_random *r
 }
 
 /* Holds the run's first action to its end. */
-static void prolong(const evo_plan_form *form, double *plan, run part) {
+static void repeat_first(const evo_plan_form *form, double *plan, run part) {
     double *start = plan + part.first * form->width;
     for (int i = 0; i < form->width; i++) {
         double value = start[i];
@@ -37,7 +37,7 @@ void evo_plan_hold(const evo_plan_form *form, int constant, double *plan) {
         *plan = (shape->idle_action + constant) % shape->actions;
     else
         for (int i = 0; i < form->width; i++) plan[i] = control_value(&shape->control[i], 0);
-    prolong(form, plan, (run){0, form->moves});
+    repeat_first(form, plan, (run){0, form->moves});
 }
 
 void evo_plan_draw(const evo_plan_form *form, double *plan, evo_random *random) {
@@ -45,7 +45,7 @@ void evo_plan_draw(const evo_plan_form *form, double *plan, evo_random *random) 
         int length = 1 + (int)evo_below(random, (form->moves + 1) / 2);
         part.length = EVO_MIN(length, form->moves - part.first);
         draw_action(form, plan + part.first * form->width, random);
-        prolong(form, plan, part);
+        repeat_first(form, plan, part);
     }
 }
 
@@ -55,7 +55,7 @@ void evo_plan_advance(const evo_plan_form *form, double *plan) {
 
 /* Mutation */
 
-/* As often short as long, on a scale of doublings. */
+/* The length is roughly log-uniform. */
 static run draw_run(const evo_plan_form *form, evo_random *random) {
     int first = (int)evo_below(random, form->moves);
     int doublings = (int)evo_below(random, 32 - __builtin_clz(form->moves));
@@ -73,7 +73,7 @@ static void change(const evo_plan_form *form, double *plan, run part, evo_random
     } else {
         draw_action(form, action, random);
     }
-    prolong(form, plan, part);
+    repeat_first(form, plan, part);
 }
 
 static void swap(const evo_plan_form *form, double *plan, int first, int second) {
@@ -91,8 +91,8 @@ static int next_unlike(const evo_plan_form *form, const double *plan, int move, 
     return start;
 }
 
-/* Changing a run leads somewhere new. The other edits tend to bend the path for a stretch and then
- * rejoin it, which improves one part of a good plan without spoiling the rest. */
+/* Changing one run explores. The other edits tend to leave the plan's path and then rejoin it,
+ * which improves one part of a good plan without spoiling the rest. */
 void evo_plan_mutate(void *user, double *plan, evo_random *random) {
     enum { CHANGE_RUN, CHANGE_TWO_RUNS, CHANGE_ENDS, REVERSE, SWAP };
     static const char EDITS[] = {CHANGE_RUN, CHANGE_TWO_RUNS, CHANGE_ENDS, REVERSE, SWAP, SWAP};
@@ -126,16 +126,16 @@ void evo_plan_mutate(void *user, double *plan, evo_random *random) {
 
 /* Signals */
 
-#define FIRM 0.5 /* a signal that is clearly on one side, but within reach of the other */
+#define CLEAR_SIGNAL 0.5 /* a signal that is clearly on one side, but within reach of the other */
 
 static void signal_action(const evo_game_shape *shape, const double *action, double *signals) {
     int digits = shape->actions ? (int)*action : 0;
     for (int i = 0; i < evo_shape_outputs(shape); i++) {
         const evo_control *control = &shape->control[shape->controls ? i : 0];
         if (!shape->controls) {
-            signals[i] = i == digits ? FIRM : -FIRM;
+            signals[i] = i == digits ? CLEAR_SIGNAL : -CLEAR_SIGNAL;
         } else if (control->levels) {
-            signals[i] = (const double[]){-FIRM, FIRM, 0}[digits % control->levels];
+            signals[i] = (const double[]){-CLEAR_SIGNAL, CLEAR_SIGNAL, 0}[digits % control->levels];
             digits /= control->levels;
         } else {
             double span = control->high - control->low;

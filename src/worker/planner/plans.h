@@ -18,7 +18,7 @@ static inline size_t evo_plan_size(const evo_plan_form *form) {
 int evo_plan_constants(const evo_plan_form *form);
 /* Number 0 does nothing. */
 void evo_plan_hold(const evo_plan_form *form, int constant, double *plan);
-/* A few runs of one action each: actions drawn frame by frame would go nowhere. */
+/* A few runs of one action each, since actions drawn frame by frame would cancel out. */
 void evo_plan_draw(const evo_plan_form *form, double *plan, evo_random *random);
 /* Drops the first move, and repeats the last. */
 void evo_plan_advance(const evo_plan_form *form, double *plan);

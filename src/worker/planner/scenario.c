@@ -31,14 +31,14 @@ static const evo_setting ENEMY[] = {
 };
 
 /* A list of things that each have a place on the field. */
-typedef struct listing {
+typedef struct list_format {
     const char *key;
     const evo_setting *table; /* starts with x and y */
     size_t size;
     int limit;
-} listing;
+} list_format;
 
-static evo_status read_list(const cJSON *json, listing list, void *items, int *count) {
+static evo_status read_list(const cJSON *json, list_format list, void *items, int *count) {
     const cJSON *array = cJSON_GetObjectItem(json, list.key), *item;
     if (array && !cJSON_IsArray(array)) return evo_json_refuse(array, list.key, "a list, in [ ]");
     cJSON_ArrayForEach (item, array) {
@@ -56,7 +56,7 @@ static evo_status read_list(const cJSON *json, listing list, void *items, int *c
     return EVO_OK;
 }
 
-/* One search from nothing needs far more effort than one of a game's, which go on from the last. */
+/* The defaults are far larger than in a game, where each search starts from the last plan. */
 static evo_status read_search(const cJSON *section, int horizon, evo_planner_settings *search) {
     evo_settings_default(EVO_PLANNER_SETTINGS, search);
     search->horizon = horizon;
@@ -79,28 +79,28 @@ static evo_status read_search(const cJSON *section, int horizon, evo_planner_set
     return EVO_OK;
 }
 
-evo_status evo_puzzle_from_json(evo_puzzle *puzzle, const cJSON *json) {
-    static const listing BULLETS = {"bullets", BULLET, sizeof(evo_scenario_bullet),
-                                    EVO_MAX_SCENARIO_BULLETS};
-    static const listing ENEMIES = {"enemies", ENEMY, sizeof(evo_scenario_enemy),
-                                    EVO_MAX_SCENARIO_ENEMIES};
+evo_status evo_scenario_config_from_json(evo_scenario_config *config, const cJSON *json) {
+    static const list_format BULLETS = {"bullets", BULLET, sizeof(evo_scenario_bullet),
+                                        EVO_MAX_SCENARIO_BULLETS};
+    static const list_format ENEMIES = {"enemies", ENEMY, sizeof(evo_scenario_enemy),
+                                        EVO_MAX_SCENARIO_ENEMIES};
     if (!cJSON_IsObject(json)) return evo_json_refuse(json, "a scenario", "an object, in { }");
-    EVO_TRY(evo_model_init(&puzzle->model, EVO_ISA_PICK(evo_galaga_scenario)));
-    evo_scenario *scenario = puzzle->model.settings;
+    EVO_TRY(evo_model_init(&config->model, EVO_ISA_PICK(evo_galaga_scenario)));
+    evo_scenario *scenario = config->model.settings;
     evo_settings_default(POSITION, scenario);
     EVO_TRY(evo_settings_read(POSITION, json, "",
                               (const char *[]){"bullets", "enemies", "method", NULL}, scenario));
     EVO_TRY(read_list(json, BULLETS, scenario->bullets, &scenario->bullet_count));
     EVO_TRY(read_list(json, ENEMIES, scenario->enemies, &scenario->enemy_count));
-    EVO_TRY(read_search(cJSON_GetObjectItem(json, "method"), scenario->horizon, &puzzle->search));
-    EVO_TRY(evo_model_open(&puzzle->model));
-    return evo_planner_check(&puzzle->search, &puzzle->model.shape);
+    EVO_TRY(read_search(cJSON_GetObjectItem(json, "method"), scenario->horizon, &config->search));
+    EVO_TRY(evo_model_open(&config->model));
+    return evo_planner_check(&config->search, &config->model.shape);
 }
 
-void evo_puzzle_free(evo_puzzle *puzzle) { evo_model_free(&puzzle->model); }
+void evo_scenario_config_free(evo_scenario_config *config) { evo_model_free(&config->model); }
 
 /* Plays the actions from the start, for a fitness that no discount or penalty has touched. */
-static void replay(evo_batch *batch, evo_solution *solution) {
+static void play_actions(evo_batch *batch, evo_solution *solution) {
     const evo_game *game = batch->model->game;
     game->reset(batch, 0, &(evo_episode){0});
     batch->live = 1;
@@ -115,8 +115,8 @@ static void replay(evo_batch *batch, evo_solution *solution) {
     solution->survived = (int)outcome.objectives[0];
 }
 
-/* Firing is free, so a search leaves it strewn about. Keeps only the shots that earn something. */
-static void spare_shots(evo_batch *batch, int horizon, evo_solution *solution) {
+/* Keeps only the shots that earn something. A search leaves many others, since firing is free. */
+static void drop_useless_shots(evo_batch *batch, int horizon, evo_solution *solution) {
     int *actions = solution->actions;
     for (int frame = 0, loaded = 0; frame < horizon; frame++) {
         if (frame < loaded)
@@ -124,12 +124,12 @@ static void spare_shots(evo_batch *batch, int horizon, evo_solution *solution) {
         else if (actions[frame] >= EVO_GALAGA_FIRE)
             loaded = frame + EVO_GALAGA_RELOAD;
     }
-    replay(batch, solution);
+    play_actions(batch, solution);
     for (int frame = 0; frame < horizon; frame++) {
         if (actions[frame] < EVO_GALAGA_FIRE) continue;
         evo_solution without = *solution;
         actions[frame] -= EVO_GALAGA_FIRE;
-        replay(batch, &without);
+        play_actions(batch, &without);
         if (without.fitness < solution->fitness - 1e-3)
             actions[frame] += EVO_GALAGA_FIRE;
         else
@@ -137,15 +137,15 @@ static void spare_shots(evo_batch *batch, int horizon, evo_solution *solution) {
     }
 }
 
-evo_status evo_puzzle_solve(const evo_puzzle *puzzle, evo_solution *solution) {
-    const evo_scenario *scenario = puzzle->model.settings;
+evo_status evo_scenario_solve(const evo_scenario_config *config, evo_solution *solution) {
+    const evo_scenario *scenario = config->model.settings;
     EVO_AUTO(evo_batch) batch = {0};
     EVO_AUTO(evo_planner_pointer) planner = NULL;
     EVO_TRY(EVO_NEW(solution->actions, scenario->horizon));
-    EVO_TRY(evo_batch_init(&batch, &puzzle->model));
-    EVO_TRY(evo_planner_create(&puzzle->model, &puzzle->search, &planner));
+    EVO_TRY(evo_batch_init(&batch, &config->model));
+    EVO_TRY(evo_planner_create(&config->model, &config->search, &planner));
     evo_planner_begin(planner, scenario->seed);
-    puzzle->model.game->reset(&batch, 0, &(evo_episode){0});
+    config->model.game->reset(&batch, 0, &(evo_episode){0});
     batch.live = 1;
 
     evo_plan plan;
@@ -154,8 +154,8 @@ evo_status evo_puzzle_solve(const evo_puzzle *puzzle, evo_solution *solution) {
     solution->seconds = evo_seconds() - start;
     solution->simulated = evo_planner_frames(planner);
     for (int frame = 0; frame < scenario->horizon; frame++)
-        solution->actions[frame] = (int)plan.actions[frame / puzzle->search.hold];
-    spare_shots(&batch, scenario->horizon, solution);
+        solution->actions[frame] = (int)plan.actions[frame / config->search.hold];
+    drop_useless_shots(&batch, scenario->horizon, solution);
     return EVO_OK;
 }
 

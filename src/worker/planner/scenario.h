@@ -18,7 +18,7 @@ typedef struct evo_scenario_enemy {
 } evo_scenario_enemy;
 
 typedef struct evo_scenario {
-    int64_t seed; /* the planner's: nothing in the position is left to chance */
+    int64_t seed; /* the planner's: the position itself is deterministic */
     double ship_x;
     int horizon, bullet_count, enemy_count;
     evo_scenario_bullet bullets[EVO_MAX_SCENARIO_BULLETS];
@@ -30,10 +30,10 @@ typedef struct evo_scenario {
 EVO_ISA_DECLARE(evo_game, evo_galaga_scenario);
 
 /* A scenario as its file gives it, with the search that is to solve it. */
-typedef struct evo_puzzle {
+typedef struct evo_scenario_config {
     evo_model model;
     evo_planner_settings search;
-} evo_puzzle;
+} evo_scenario_config;
 
 typedef struct evo_solution {
     int *actions;   /* [horizon] */
@@ -44,7 +44,7 @@ typedef struct evo_solution {
 } evo_solution;
 
 /* Free either after a failure too. */
-evo_status evo_puzzle_from_json(evo_puzzle *puzzle, const cJSON *json);
-void evo_puzzle_free(evo_puzzle *puzzle);
-evo_status evo_puzzle_solve(const evo_puzzle *puzzle, evo_solution *solution);
+evo_status evo_scenario_config_from_json(evo_scenario_config *config, const cJSON *json);
+void evo_scenario_config_free(evo_scenario_config *config);
+evo_status evo_scenario_solve(const evo_scenario_config *config, evo_solution *solution);
 void evo_solution_free(evo_solution *solution);

@@ -2,9 +2,9 @@
 
 #include "optimum.h"
 
-static void solve(const cJSON *json, evo_puzzle *puzzle, evo_solution *solution) {
-    assert_ok(evo_puzzle_from_json(puzzle, json));
-    assert_ok(evo_puzzle_solve(puzzle, solution));
+static void solve(const cJSON *json, evo_scenario_config *config, evo_solution *solution) {
+    assert_ok(evo_scenario_config_from_json(config, json));
+    assert_ok(evo_scenario_solve(config, solution));
 }
 
 /* The sum of the rewards of `actions`, with shots and still enemies. NAN if the ship dies. */
@@ -39,11 +39,11 @@ Test(scenario, comes_within_a_twentieth_of_the_optimum_in_nearly_all) {
     int solved = 0;
     for (int survivable = 0; survivable < SCENARIOS;) {
         EVO_AUTO(evo_json) json = NULL;
-        EVO_AUTO(evo_puzzle) puzzle = {0};
+        EVO_AUTO(evo_scenario_config) config = {0};
         EVO_AUTO(evo_solution) solution = {0};
         assert_ok(draw_scenario(&random, 140, &json));
-        solve(json, &puzzle, &solution);
-        double optimum = exact_optimum(puzzle.model.settings);
+        solve(json, &config, &solution);
+        double optimum = exact_optimum(config.model.settings);
         if (isinf(optimum)) {
             cr_assert_lt(solution.survived, 30);
             continue;
@@ -72,7 +72,7 @@ Test(scenario, the_fitness_is_what_the_actions_earn_shots_included) {
     for (size_t i = 0; i < EVO_COUNT(SEARCHES); i++) {
         EVO_AUTO(evo_bytes) text = {0};
         EVO_AUTO(evo_json) json = NULL;
-        EVO_AUTO(evo_puzzle) puzzle = {0};
+        EVO_AUTO(evo_scenario_config) config = {0};
         EVO_AUTO(evo_solution) solution = {0};
         assert_ok(evo_bytes_print(
             &text,
@@ -82,9 +82,9 @@ Test(scenario, the_fitness_is_what_the_actions_earn_shots_included) {
             "                {\"x\": 30, \"y\": 3}]}",
             SEARCHES[i]));
         assert_ok(evo_json_parse(evo_bytes_span(&text), &json));
-        solve(json, &puzzle, &solution);
+        solve(json, &config, &solution);
         int hits = 0;
-        cr_assert_float_eq(solution.fitness, replay(puzzle.model.settings, solution.actions, &hits),
+        cr_assert_float_eq(solution.fitness, replay(config.model.settings, solution.actions, &hits),
                            1e-3, "%s", SEARCHES[i]);
         cr_assert_gt(hits, 0, "%s", SEARCHES[i]);
     }
