@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/episode.h"
 #include "cli/format.h"
-#include "cli/terminal/arcade.h"
+#include "cli/terminal/human_play.h"
 #include "common/file.h"
 
 #include <stdio.h>
@@ -35,7 +35,7 @@ static evo_status play(const evo_arguments *arguments, cJSON *output) {
     if (!game->action_for_keys || !own.config.model.shape.actions)
         return evo_fail(EVO_BAD_INPUT, "the game %s cannot be played by keyboard",
                         evo_model_title(&own.config.model));
-    if (!rival_path) return evo_arcade_run(&own.config, (evo_span){0}, episode, output);
+    if (!rival_path) return evo_human_play_run(&own.config, (evo_span){0}, episode, output);
 
     EVO_TRY(evo_source_open(
         &rival, &(evo_source_query){.path = rival_path, .overrides = arguments->overrides}));
@@ -44,7 +44,7 @@ static evo_status play(const evo_arguments *arguments, cJSON *output) {
     if (rival.config.model.game != game || strcmp(ours, theirs) != 0)
         return evo_fail(EVO_BAD_INPUT, "%s plays %s, not %s", rival_path, theirs, ours);
     EVO_TRY(evo_source_tell_of_change(&rival, rival_path, output));
-    return evo_arcade_run(&rival.config, evo_bytes_span(&rival.agent), episode, output);
+    return evo_human_play_run(&rival.config, evo_bytes_span(&rival.agent), episode, output);
 }
 
 static evo_status show(const evo_arguments *arguments, const cJSON *output) {

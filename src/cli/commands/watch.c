@@ -2,8 +2,8 @@
 #include "cli/episode.h"
 #include "cli/files.h"
 #include "cli/format.h"
-#include "cli/terminal/theatre.h"
-#include "cli/views/film.h"
+#include "cli/terminal/viewer.h"
+#include "cli/views/recording.h"
 #include "common/signals.h"
 
 #include <stdio.h>
@@ -13,17 +13,17 @@ static evo_status write_animation(const evo_arguments *arguments, const evo_sour
     int64_t first = 0, steps = 0;
     EVO_TRY(evo_option_integer(arguments, "from", 0, INT32_MAX, &first));
     EVO_TRY(evo_option_integer(arguments, "steps", 1, INT32_MAX, &steps));
-    evo_shoot shoot = {first, steps, .most_frames_a_second = 20, .most_frames = 3000,
-                       .most_shapes = 200000};
+    evo_recording_options options = {first, steps, .most_frames_a_second = 20, .most_frames = 3000,
+                                     .most_shapes = 200000};
     const char *file = evo_option_text(arguments, "svg");
-    EVO_AUTO(evo_film) film = {0};
+    EVO_AUTO(evo_recording) recording = {0};
     EVO_AUTO(evo_bytes) svg = {0};
-    EVO_TRY(evo_film_record(&film, &source->config.model, evo_bytes_span(&source->agent),
-                            evo_source_episode(source, episode), shoot));
-    EVO_TRY(evo_film_to_svg(&film, !evo_option_text(arguments, "no-sensors"), &svg));
+    EVO_TRY(evo_record_episode(&recording, &source->config.model, evo_bytes_span(&source->agent),
+                               evo_source_episode(source, episode), options));
+    EVO_TRY(evo_recording_to_svg(&recording, !evo_option_text(arguments, "no-sensors"), &svg));
     EVO_TRY(evo_write_given_file(file, evo_bytes_span(&svg)));
     EVO_TRY(evo_json_add_text(output, "file", file));
-    return evo_describe_episode(episode, film.outcome, film.reached_end, output);
+    return evo_describe_episode(episode, recording.outcome, recording.reached_end, output);
 }
 
 static evo_status watch(const evo_arguments *arguments, cJSON *output) {
@@ -40,7 +40,7 @@ static evo_status watch(const evo_arguments *arguments, cJSON *output) {
         evo_option_text(arguments, "no-sensors"))
         return evo_fail(EVO_BAD_INPUT, "--from, --steps and --no-sensors go with --svg");
     EVO_TRY(evo_catch_stop_signals());
-    return evo_theatre_run(&source, &query, episode, output);
+    return evo_viewer_run(&source, &query, episode, output);
 }
 
 static evo_status show(const evo_arguments *arguments, const cJSON *output) {

@@ -35,7 +35,7 @@ static const char *const ACTIVATIONS[] = {
     [EVO_LINEAR] = "@_clamp(x, -" TEXT_OF(EVO_MAX_VALUE) ", " TEXT_OF(EVO_MAX_VALUE) ")",
 };
 
-static const char THINK_GRAPH[] =
+static const char FORWARD_GRAPH[] =
     "    const struct @_link *link = @_links;\n"
     "    for (int node = 1 + @_inputs; node < @_nodes; node++) {\n"
     "        float sum = 0;\n"
@@ -43,7 +43,7 @@ static const char THINK_GRAPH[] =
     "        values[node] = @_activate(node, sum);\n"
     "    }\n";
 
-static const char THINK_LAYERS[] =
+static const char FORWARD_LAYERS[] =
     "    const float *weights = @_weights;\n"
     "    int first = 1;\n"
     "    for (const int *width = @_widths; width[1]; first += *width++) {\n"
@@ -104,7 +104,7 @@ static evo_status add_comment_text(evo_bytes *code, const char *words) {
     return EVO_OK;
 }
 
-static evo_status add_meanings(const evo_export *export, const char *list, evo_bytes *code) {
+static evo_status add_labels(const evo_export *export, const char *list, evo_bytes *code) {
     int count = cJSON_GetArraySize(cJSON_GetObjectItem(export->file, list));
     if (count) EVO_TRY(evo_bytes_print(code, " *\n * The %s:\n", list));
     for (int i = 0; i < count; i++) {
@@ -127,9 +127,9 @@ static evo_status add_interface(const evo_export *export, evo_bytes *code) {
         " * Include it in one source file, and compile without -ffast-math.\n *\n * Its game: "));
     EVO_TRY(add_comment_text(code, game.data));
     EVO_TRY(evo_bytes_print(code, "\n"));
-    EVO_TRY(add_meanings(export, "inputs", code));
-    EVO_TRY(add_meanings(export, "outputs", code));
-    EVO_TRY(add_meanings(export, "actions", code));
+    EVO_TRY(add_labels(export, "inputs", code));
+    EVO_TRY(add_labels(export, "outputs", code));
+    EVO_TRY(add_labels(export, "actions", code));
     return evo_bytes_print(
         code,
         " */\n#include <math.h>\n\n"
@@ -223,8 +223,8 @@ evo_status evo_export_c(const evo_export *export, evo_bytes *text) {
     EVO_TRY(add_interface(export, &code));
     EVO_TRY((export->network.links ? add_links : add_layers)(&export->network, &code));
     EVO_TRY(add_activations(header, &code));
-    EVO_TRY(
-        evo_bytes_print(&code, "%s%s", ACT, export->network.links ? THINK_GRAPH : THINK_LAYERS));
+    EVO_TRY(evo_bytes_print(&code, "%s%s", ACT,
+                            export->network.links ? FORWARD_GRAPH : FORWARD_LAYERS));
     EVO_TRY(add_decision(export, &code));
     EVO_TRY(evo_bytes_print(&code, "    return outputs;\n}\n\n/* Shown in this order after a "
                                    "reset, for checking a port. */\n"));

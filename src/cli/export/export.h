@@ -1,4 +1,4 @@
-/* A champion in forms that leave Evocade. */
+/* Writes a champion as JSON, C or a Graphviz graph. */
 #pragma once
 
 #include "master/agents/source.h"

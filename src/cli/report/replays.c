@@ -1,7 +1,7 @@
 /* A run's champions, filmed on one test episode. */
 #include "cli/episode.h"
 #include "cli/report/report.h"
-#include "cli/views/film.h"
+#include "cli/views/recording.h"
 #include "common/file.h"
 #include "common/network_json.h"
 #include "master/agents/source.h"
@@ -31,14 +31,15 @@ enum { FIELDS = 5 };
 
 /* A frame is its number of shapes, and for each a mask of the fields that differ from the shape
  * last seen at that index, and then those differences. page/replay.js reads it. */
-static evo_status encode(const evo_film *film, evo_bytes *text) {
+static evo_status encode(const evo_recording *recording, evo_bytes *text) {
     EVO_AUTO_FREE int32_t(*before)[FIELDS] = NULL;
     EVO_TRY(EVO_NEW(before, EVO_MAX_SHAPES));
-    float scale = UNITS / fmaxf(film->width, film->height);
-    for (const evo_frame *frame = film->frames; frame < film->frames + film->count; frame++) {
+    float scale = UNITS / fmaxf(recording->width, recording->height);
+    for (const evo_recorded_frame *frame = recording->frames;
+         frame < recording->frames + recording->count; frame++) {
         EVO_TRY(put_number(text, frame->count));
         for (int i = 0; i < frame->count; i++) {
-            evo_shape s = film->shapes[frame->first + i];
+            evo_shape s = recording->shapes[frame->first + i];
             const float fields[FIELDS] = {(float)(4 * s.role + s.figure), s.x * scale, s.y * scale,
                                           s.a * scale,
                                           s.b * (s.figure == EVO_ARROW ? PER_RADIAN : scale)};
@@ -58,29 +59,29 @@ static evo_status encode(const evo_film *film, evo_bytes *text) {
 
 static evo_status add_film(const evo_source *source, uint32_t episode, size_t shapes,
                            cJSON *films) {
-    EVO_AUTO(evo_film) film = {0};
+    EVO_AUTO(evo_recording) recording = {0};
     EVO_AUTO(evo_bytes) text = {0};
-    evo_shoot shoot = {.most_frames_a_second = 30,
-                       .most_frames = EVO_MIN(5000, shapes / 8),
-                       .most_shapes = shapes};
-    EVO_TRY(evo_film_record(&film, &source->config.model, evo_bytes_span(&source->agent),
-                            evo_test_episode(&source->config, episode), shoot));
-    EVO_TRY(encode(&film, &text));
+    evo_recording_options options = {.most_frames_a_second = 30,
+                                     .most_frames = EVO_MIN(5000, shapes / 8),
+                                     .most_shapes = shapes};
+    EVO_TRY(evo_record_episode(&recording, &source->config.model, evo_bytes_span(&source->agent),
+                               evo_test_episode(&source->config, episode), options));
+    EVO_TRY(encode(&recording, &text));
     cJSON *json, *scores;
-    float longer = fmaxf(film.width, film.height);
+    float longer = fmaxf(recording.width, recording.height);
     EVO_TRY(evo_json_add_object(films, NULL, &json));
-    EVO_TRY(evo_describe_episode(episode, film.outcome, true, json));
-    EVO_TRY(evo_json_add_text(json, "ending", evo_ending_of(film.outcome)));
+    EVO_TRY(evo_describe_episode(episode, recording.outcome, true, json));
+    EVO_TRY(evo_json_add_text(json, "ending", evo_ending_of(recording.outcome)));
     EVO_TRY(evo_json_add_number(json, "generation", (double)source->generation));
     EVO_TRY(evo_json_add_number(json, "validation", source->validation.score));
-    EVO_TRY(evo_json_add_number(json, "width", roundf(UNITS * film.width / longer)));
-    EVO_TRY(evo_json_add_number(json, "height", roundf(UNITS * film.height / longer)));
-    EVO_TRY(evo_json_add_number(json, "stride", film.stride));
-    EVO_TRY(evo_json_add_number(json, "rate", evo_film_frames_a_second(&film)));
+    EVO_TRY(evo_json_add_number(json, "width", roundf(UNITS * recording.width / longer)));
+    EVO_TRY(evo_json_add_number(json, "height", roundf(UNITS * recording.height / longer)));
+    EVO_TRY(evo_json_add_number(json, "stride", recording.stride));
+    EVO_TRY(evo_json_add_number(json, "rate", evo_recording_frames_a_second(&recording)));
     EVO_TRY(evo_json_add_text(json, "shapes", text.data));
     EVO_TRY(evo_json_add_array(json, "scores", &scores));
-    for (size_t i = 0; i < film.count; i++)
-        EVO_TRY(evo_json_add_number(scores, NULL, round(100 * film.frames[i].score) / 100));
+    for (size_t i = 0; i < recording.count; i++)
+        EVO_TRY(evo_json_add_number(scores, NULL, round(100 * recording.frames[i].score) / 100));
     return EVO_OK;
 }
 

@@ -1,6 +1,6 @@
 #include "cli/report/report.h"
 
-#include "cli/views/look.h"
+#include "cli/views/scene.h"
 #include "registry.h"
 
 static evo_status add_look(cJSON *data) {

@@ -1,7 +1,7 @@
 /* A scene as character cells of 2 x 4 dots each. */
 #pragma once
 
-#include "cli/views/look.h"
+#include "cli/views/scene.h"
 
 typedef struct evo_cell {
     uint8_t dots; /* bit 2 * row + column */

@@ -1,7 +1,7 @@
 /* The terminal, taken over for a game. There is only one. */
 #pragma once
 
-#include "cli/views/look.h"
+#include "cli/views/scene.h"
 
 /* Keys that are not characters. */
 enum { EVO_NO_PRESS = -1, EVO_PRESS_LEFT = 1000, EVO_PRESS_RIGHT, EVO_PRESS_UP, EVO_PRESS_DOWN };

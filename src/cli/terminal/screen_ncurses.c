@@ -24,7 +24,7 @@ static void restore_handlers(void) {
     for (size_t i = 0; i < EVO_COUNT(FATAL); i++) sigaction(FATAL[i], &earlier[i], NULL);
 }
 
-static void leave_and_die(int number) {
+static void restore_and_raise(int number) {
     endwin();
     restore_handlers();
     signal(SIGHUP, SIG_DFL); /* UCX, which some MPIs load, would take it as a request to log more */
@@ -53,7 +53,7 @@ evo_status evo_screen_open(evo_screen *screen) {
         return evo_fail(EVO_BAD_INPUT, "the terminal type in TERM is unknown here; try TERM=xterm");
     for (size_t i = 0; i < EVO_COUNT(FATAL); i++)
         sigaction(FATAL[i],
-                  &(struct sigaction){.sa_handler = leave_and_die, .sa_flags = SA_ONSTACK},
+                  &(struct sigaction){.sa_handler = restore_and_raise, .sa_flags = SA_ONSTACK},
                   &earlier[i]);
     cbreak();
     noecho();
@@ -112,7 +112,7 @@ static void put_centred(int row, const char *text, attr_t style) {
 evo_status evo_screen_show(evo_screen *screen, const evo_match *match, bool sensors,
                            evo_captions captions) {
     struct evo_screen_parts *parts = screen->parts;
-    EVO_TRY(evo_look(match, &parts->scene));
+    EVO_TRY(evo_checked_scene(match, &parts->scene));
     EVO_TRY(evo_canvas_paint(&parts->canvas, &parts->scene, EVO_MAX(COLS - 2, 1),
                              EVO_MAX(LINES - 2, 1), sensors));
     erase();

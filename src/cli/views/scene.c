@@ -1,4 +1,4 @@
-#include "cli/views/look.h"
+#include "cli/views/scene.h"
 
 #include <math.h>
 
@@ -17,7 +17,7 @@ void evo_arrow_outline(evo_shape arrow, evo_point points[EVO_ARROW_POINTS]) {
                                 arrow.y + DART[i].x * s + DART[i].y * c};
 }
 
-evo_status evo_look(const evo_match *match, evo_scene *scene) {
+evo_status evo_checked_scene(const evo_match *match, evo_scene *scene) {
     EVO_TRY(evo_match_draw(match, scene));
     if (!isfinite(scene->width + scene->height))
         return evo_fail(EVO_BAD_INPUT, "the game's scene has no finite size");

@@ -1,0 +1,108 @@
+#include "cli/terminal/human_play.h"
+
+#include "cli/episode.h"
+#include "cli/format.h"
+#include "cli/terminal/keyboard.h"
+#include "cli/terminal/screen.h"
+#include "common/clock.h"
+
+#include <math.h>
+
+enum { SLOWEST_REAL_TIME = 20 /* frames a second */ };
+
+typedef struct human_play {
+    const evo_config *config;
+    evo_span agent;
+    uint32_t episode;
+    evo_match match;
+    evo_keyboard keyboard;
+    bool waiting;
+    double agent_score; /* NaN until it has played this episode */
+} human_play;
+
+static void human_play_free(human_play *p) { evo_match_free(&p->match); }
+
+static evo_status start(human_play *p) {
+    const evo_model *model = &p->config->model;
+    p->keyboard = (evo_keyboard){.turn_based = evo_steps_a_second(model) < SLOWEST_REAL_TIME};
+    p->waiting = true;
+    p->agent_score = NAN;
+    return evo_match_start(&p->match, model, (evo_span){0},
+                           evo_test_episode(p->config, p->episode));
+}
+
+static evo_status score_agent(human_play *p) {
+    if (!p->agent.size || !isnan(p->agent_score)) return EVO_OK;
+    EVO_AUTO(evo_match) match = {0};
+    EVO_TRY(evo_match_start(&match, &p->config->model, p->agent,
+                            evo_test_episode(p->config, p->episode)));
+    while (!match.over) EVO_TRY(evo_match_step(&match, NULL));
+    p->agent_score = evo_match_outcome(&match).score;
+    return EVO_OK;
+}
+
+static evo_status tick(human_play *p, double now) {
+    if (p->waiting || p->match.over) return EVO_OK;
+    unsigned keys = evo_keyboard_read(&p->keyboard, now);
+    const float action[EVO_MAX_CONTROLS] = {
+        (float)p->config->model.game->action_for_keys(&p->match.batch, 0, keys)};
+    EVO_TRY(evo_match_step(&p->match, action));
+    return p->match.over ? score_agent(p) : EVO_OK;
+}
+
+static evo_status handle_key(human_play *p, int key) {
+    if (evo_keyboard_press(&p->keyboard, key, evo_seconds())) p->waiting = false;
+    if (key == 'p') p->waiting = !p->waiting;
+    if (key == 'n') p->episode++;
+    return key == 'n' || key == 'r' ? start(p) : EVO_OK;
+}
+
+static evo_status show(const human_play *p, evo_screen *screen) {
+    EVO_AUTO(evo_bytes) status = {0};
+    EVO_AUTO(evo_bytes) banner = {0};
+    evo_outcome outcome = evo_match_outcome(&p->match);
+    evo_words score = evo_pretty_score(outcome.score);
+    EVO_TRY(evo_bytes_print(&status, "score %s   step %u   episode %u", score.text, outcome.steps,
+                            p->episode));
+    if (p->match.over)
+        EVO_TRY(evo_bytes_print(&banner, " %s. You: %s ", evo_ending_of(outcome), score.text));
+    else
+        EVO_TRY(evo_bytes_print(&banner, "%s",
+                                !p->waiting     ? ""
+                                : outcome.steps ? " Paused "
+                                                : " Press an arrow or space to start "));
+    if (!isnan(p->agent_score))
+        EVO_TRY(
+            evo_bytes_print(&banner, "  The agent: %s ", evo_pretty_score(p->agent_score).text));
+    return evo_screen_show(
+        screen, &p->match, false,
+        (evo_captions){status.data,
+                       "arrows or wasd   space fire or jump   p pause   r again   n next   q quit",
+                       banner.data});
+}
+
+static evo_status play_until_quit(human_play *p) {
+    EVO_AUTO(evo_screen) screen = {0};
+    EVO_TRY(evo_screen_open(&screen));
+    double period = 1.0 / evo_steps_a_second(&p->config->model), next = evo_seconds() + period;
+    for (;;) {
+        EVO_TRY(show(p, &screen));
+        int key = evo_screen_key(&screen, next);
+        if (key == 'q') return EVO_OK;
+        EVO_TRY(handle_key(p, key));
+        double now = evo_seconds();
+        if (now < next) continue;
+        EVO_TRY(tick(p, now));
+        next = fmax(next + period, now); /* after a delay, the game does not catch up */
+    }
+}
+
+evo_status evo_human_play_run(const evo_config *config, evo_span agent, uint32_t episode,
+                              cJSON *output) {
+    EVO_AUTO(human_play) p = {.config = config, .agent = agent, .episode = episode};
+    EVO_TRY(start(&p));
+    EVO_TRY(play_until_quit(&p));
+    EVO_TRY(score_agent(&p));
+    EVO_TRY(evo_describe_episode(p.episode, evo_match_outcome(&p.match), p.match.over, output));
+    return agent.size ? evo_json_add_number(output, "agent_score", p.agent_score) : EVO_OK;
+}
