@@ -77,10 +77,10 @@ static unsigned cartpole_step(evo_batch *batch) {
     /* The action comes last, so all that is above `push` overlaps with the network's work. */
     vf_sincos_small(now[ANGLE], &sine, &cosine);
     float lever = rules->share * rules->length;
-    vf swing = lever * now[SPIN] * now[SPIN] * sine;
-    vf ease = 1 / (rules->length * (4.F / 3 - rules->share * cosine * cosine));
-    vf push = vf_fma(*(vf *)batch->action, vf_of(2 * rules->push), swing - rules->push);
-    vf angular = vf_fma(push, -cosine * ease, rules->g * sine * ease);
+    vf centrifugal = lever * now[SPIN] * now[SPIN] * sine;
+    vf inverse_inertia = 1 / (rules->length * (4.F / 3 - rules->share * cosine * cosine));
+    vf push = vf_fma(*(vf *)batch->action, vf_of(2 * rules->push), centrifugal - rules->push);
+    vf angular = vf_fma(push, -cosine * inverse_inertia, rules->g * sine * inverse_inertia);
     vf linear = vf_fma(angular, -lever * cosine, push);
 
     now[X] = vf_fma(now[SPEED], vf_of(TIME_STEP), now[X]);
@@ -110,7 +110,7 @@ static void cartpole_draw(const evo_batch *batch, int lane, evo_scene *scene) {
     draw_pole(scene, EVO_PRIZE, x, state->now[ANGLE][lane], length);
 }
 
-/* The game has no rest, so with no key held the pushes alternate. */
+/* The game has no idle action, so with no key held the pushes alternate. */
 static int cartpole_action_for_keys(const evo_batch *batch, int lane, unsigned keys) {
     const cartpole_state *state = batch->state;
     if (keys & EVO_KEY_LEFT) return PUSH_LEFT;

@@ -1,4 +1,5 @@
-/* Dino: an endless runner. Heights are measured up from the ground; only `draw` turns them over. */
+/* Dino: an endless runner. Heights are measured up from the ground; only `draw` measures them
+ * downward. */
 #include "worker/lane_game.h"
 
 #define JUMP_SPEED 12.F
@@ -13,7 +14,7 @@ enum { DEFAULT, HARD };
 /* Under the default rules, the first action is to run. */
 enum { DUCK, JUMP, RUN };
 
-/* The last is the hard rules' own: it is too tall to jump. */
+/* The last appears only under the hard rules, and is too tall to jump. */
 static const struct { float bottom, top; } BIRDS[] = {{5, 25}, {35, 55}, {65, 85}, {25, 125}};
 
 typedef struct dino_settings {
@@ -45,7 +46,7 @@ typedef struct obstacle {
 } obstacle;
 
 typedef struct dino_state {
-    vf height, climb, stature; /* the dino's feet, their speed, and its box */
+    vf height, climb, box_height; /* the dino's feet, their speed, and its box */
     vf speed, next_speed_up;
     vf frames, score;
     vf last_obstacle, next_obstacle; /* the frames in which they appear */
@@ -140,7 +141,7 @@ static void dino_reset(evo_batch *batch, int lane, const evo_episode *episode) {
     dino_state *state = batch->state;
     for (vf *part = batch->state; part < (vf *)(state + 1); part++) (*part)[lane] = 0;
     for (int i = 0; i < SLOTS; i++) state->obstacles[i].x[lane] = NOWHERE;
-    state->stature[lane] = DINO_HEIGHT;
+    state->box_height[lane] = DINO_HEIGHT;
     state->speed[lane] = (float)rules->speed;
     state->next_speed_up[lane] = SPEED_UP_FRAMES;
     schedule(rules, state, lane, evo_random32_of(episode->key));
@@ -168,8 +169,8 @@ LANE_INLINE void move_dino(const dino_settings *rules, dino_state *state, vf act
     vmask standing = vf_equal(state->height, vf_of(0));
     vmask jumping = standing & vf_equal(action, vf_of(JUMP));
     if (rules->rules == HARD)
-        state->stature = vf_select(standing & vf_equal(action, vf_of(DUCK)), vf_of(DUCKED_HEIGHT),
-                                   vf_of(DINO_HEIGHT));
+        state->box_height = vf_select(standing & vf_equal(action, vf_of(DUCK)),
+                                      vf_of(DUCKED_HEIGHT), vf_of(DINO_HEIGHT));
     vf climb = vf_select(jumping, vf_of(JUMP_SPEED), state->climb) - GRAVITY;
     vf height = state->height + climb;
     vmask landed = vf_less(height, vf_of(LANDED));
@@ -200,7 +201,7 @@ static unsigned dino_step(evo_batch *batch) {
 
     const obstacle *nearest = &state->obstacles[NEAREST];
     vmask hit = vf_less(nearest->x, vf_of(DINO_RIGHT)) & vf_less(state->height, nearest->top) &
-                vf_less(nearest->bottom, state->height + state->stature);
+                vf_less(nearest->bottom, state->height + state->box_height);
     vf survived = vf_select(hit, vf_of(0), vf_of(1));
     *(vf *)batch->reward = survived;
     state->score += survived;
@@ -234,7 +235,7 @@ static void dino_draw(const evo_batch *batch, int lane, evo_scene *scene) {
     scene->height = GROUND_Y + 30;
     evo_draw(scene, EVO_LINE, EVO_SCENERY, 0, GROUND_Y, FIELD_WIDTH, GROUND_Y);
 
-    float stature = state->stature[lane], head = state->height[lane] + stature;
+    float box_height = state->box_height[lane], head = state->height[lane] + box_height;
     for (int i = 0; i < SLOTS; i++) {
         const obstacle *o = &state->obstacles[i];
         float x = o->x[lane], width = o->width[lane], top = o->top[lane], bottom = o->bottom[lane];
@@ -244,7 +245,7 @@ static void dino_draw(const evo_batch *batch, int lane, evo_scene *scene) {
         draw_sprite(scene, bottom > 0 ? EVO_ENEMY : EVO_HAZARD, bottom > 0 ? BIRD : CACTUS, x, top,
                     width, top - bottom);
     }
-    draw_sprite(scene, EVO_PLAYER, DINO, DINO_LEFT, head, DINO_RIGHT - DINO_LEFT, stature);
+    draw_sprite(scene, EVO_PLAYER, DINO, DINO_LEFT, head, DINO_RIGHT - DINO_LEFT, box_height);
 }
 
 static int dino_action_for_keys(const evo_batch *batch, int lane, unsigned keys) {

@@ -164,7 +164,7 @@ static unsigned poles_step(evo_batch *batch) {
     return fallen(state) | vmask_bits(vi_equal((vi)state->steps, (vi)state->last_step));
 }
 
-/* Mostly a reward for stillness, so that jiggling the poles upright does not pay. */
+/* Mostly a reward for stillness, so that jiggling the poles upright scores little. */
 static double blind_fitness(const poles_state *state, int lane) {
     double lasted = (double)state->steps[lane] / state->last_step[lane], wobble = 0;
     if (state->steps[lane] < WOBBLE_STEPS) return 0.1 * lasted;

@@ -88,12 +88,12 @@ static evo_status asteroids_open(evo_model *model) {
 
 static void asteroids_reset(evo_batch *batch, int lane, const evo_episode *episode) {
     world *w = batch->state;
-    forget_rocks(w, 1U << lane, 0);
+    clear_rocks(w, 1U << lane, 0);
     clear_vectors(w, 1U << lane, world_vectors(batch));
     vrandom_set(&w->random, lane, evo_random32_of(episode->key));
     w->ship.x[lane] = w->ship.y[lane] = 1U << 31;
     w->heading_x[lane] = 1;
-    w->flying[lane] = w->unseen[lane] = 1;
+    w->flying[lane] = w->unobserved[lane] = 1;
     if (episode->opponent) take_opponent(w, lane, episode->opponent);
     const asteroids_settings *settings = settings_of(batch);
     add_first_rocks(batch, lane,
@@ -126,12 +126,12 @@ LANE_INLINE void steer(world *w, vf action, bool armed) {
 }
 
 /* What a tick's first half leaves for its second. */
-typedef struct opening {
+typedef struct half_tick {
     unsigned due; /* lanes that get a rock */
     int rocks;
-} opening;
+} half_tick;
 
-LANE_INLINE opening open_tick(evo_batch *batch) {
+LANE_INLINE half_tick begin_tick(evo_batch *batch) {
     const asteroids_settings *settings = settings_of(batch);
     world *w = batch->state;
     vmask flying = is_set(w->flying);
@@ -144,26 +144,26 @@ LANE_INLINE opening open_tick(evo_batch *batch) {
         land_shots(batch);
         *(vf *)batch->reward = vf_from_vi((w->destroyed - before) * REWARD_A_ROCK);
     }
-    return (opening){vmask_bits(due), rocks_in_play(w)};
+    return (half_tick){vmask_bits(due), rocks_in_play(w)};
 }
 
-static void punish_near_miss(evo_batch *batch, vi nearness) {
+static void penalise_near_miss(evo_batch *batch, vi nearness) {
     vf depth = vf_clamp(vf_from_vi(nearness - CONTACT) * (1.F / (NEAR_MISS * FINE)) + 1, 0, 1);
     *(vf *)batch->reward -= depth * depth * (float)settings_of(batch)->near_miss_penalty;
 }
 
-LANE_INLINE unsigned close_tick(evo_batch *batch, opening opened, sensing how) {
+LANE_INLINE unsigned end_tick(evo_batch *batch, half_tick half, sensing how) {
     world *w = batch->state;
     sweep s = start_sweep(w, how);
-    sense(&s, w->rocks, opened.rocks, true, how);
+    sense(&s, w->rocks, half.rocks, true, how);
     vi nearest = nearness_of_all(&s, how);
     vmask survived = is_set(w->flying) & vi_less(nearest, vi_of(CONTACT));
-    if (settings_of(batch)->near_miss_penalty > 0) punish_near_miss(batch, nearest);
-    if (opened.due) {
-        rock newcomer;
-        make_rock(batch, vmask_of_bits(opened.due), &newcomer);
-        EVO_EACH_LANE (lane, opened.due) add_rock(batch, lane, &newcomer, lane);
-        sense(&s, &newcomer, 1, false, how);
+    if (settings_of(batch)->near_miss_penalty > 0) penalise_near_miss(batch, nearest);
+    if (half.due) {
+        rock new_rock;
+        make_rock(batch, vmask_of_bits(half.due), &new_rock);
+        EVO_EACH_LANE (lane, half.due) add_rock(batch, lane, &new_rock, lane);
+        sense(&s, &new_rock, 1, false, how);
     }
     report_sweep(&s, (vf *)batch->observation, how);
 
@@ -176,26 +176,26 @@ LANE_INLINE unsigned close_tick(evo_batch *batch, opening opened, sensing how) {
 }
 
 LANE_INLINE unsigned tick(evo_batch *batch, sensing how) {
-    return close_tick(batch, open_tick(batch), how);
+    return end_tick(batch, begin_tick(batch), how);
 }
 
 /* The second ship is steered while the first one's sweep waits for its heading. */
 LANE_INLINE void tick_pair(evo_batch *a, evo_batch *b, unsigned ended[2], sensing how) {
-    opening first = open_tick(a), second = open_tick(b);
-    ended[0] = close_tick(a, first, how);
-    ended[1] = close_tick(b, second, how);
+    half_tick first = begin_tick(a), second = begin_tick(b);
+    ended[0] = end_tick(a, first, how);
+    ended[1] = end_tick(b, second, how);
 }
 
 /* Senses for the lanes that were reset, which have few rocks. */
-LANE_INLINE void look(evo_batch *batch, sensing how) {
+LANE_INLINE void observe_after_reset(evo_batch *batch, sensing how) {
     world *w = batch->state;
     vf observation[2 * SECTORS];
     sweep s = start_sweep(w, how);
-    sense(&s, w->rocks, vi_largest(w->rock_count & -w->unseen), false, how);
+    sense(&s, w->rocks, vi_largest(w->rock_count & -w->unobserved), false, how);
     report_sweep(&s, observation, how);
-    select_vectors(batch->observation, is_set(w->unseen), observation,
+    select_vectors(batch->observation, is_set(w->unobserved), observation,
                    how.closing_speed ? 2 * SECTORS : SECTORS);
-    w->unseen = vi_of(0);
+    w->unobserved = vi_of(0);
 }
 
 #define FOR_THE_SETTINGS(batch, pass, ...)                                                         \
@@ -214,7 +214,7 @@ static void asteroids_step_in_pair(evo_batch *a, evo_batch *b, unsigned ended[2]
 /* A step senses as it goes, so there is work only after a reset. */
 static void asteroids_observe(evo_batch *batch) {
     const world *w = batch->state;
-    if (vmask_bits(is_set(w->unseen))) FOR_THE_SETTINGS(batch, look, batch);
+    if (vmask_bits(is_set(w->unobserved))) FOR_THE_SETTINGS(batch, observe_after_reset, batch);
 }
 
 static void asteroids_outcome(const evo_batch *batch, int lane, evo_outcome *outcome) {
@@ -228,7 +228,7 @@ static void asteroids_copy(evo_batch *to, unsigned lanes, const evo_batch *from,
     world *w = to->state;
     const world *source = from->state;
     int rocks = source->rock_count[lane];
-    forget_rocks(w, lanes, rocks);
+    clear_rocks(w, lanes, rocks);
     copy_vectors(w, lanes, source, lane, world_vectors(to));
     copy_vectors(w->rocks, lanes, source->rocks, lane, rocks * sizeof(rock) / sizeof(vi));
     copy_vectors(to->observation, lanes, from->observation, lane, from->model->shape.inputs);

@@ -22,7 +22,7 @@ static void fire(world *w, vmask trigger) {
     }
 }
 
-static void shatter(evo_batch *batch, int lane, int slot, const shot *by) {
+static void destroy_rock(evo_batch *batch, int lane, int slot, const shot *by) {
     world *w = batch->state;
     rock hit = w->rocks[slot];
     int last = --w->rock_count[lane];
@@ -57,7 +57,7 @@ static void land_shots(evo_batch *batch) {
         }
         EVO_EACH_LANE (lane, vmask_bits(armed & vi_less(vi_of(-1), target))) {
             s->ticks_left[lane] = 0;
-            shatter(batch, lane, target[lane], s);
+            destroy_rock(batch, lane, target[lane], s);
         }
     }
 }

@@ -1,5 +1,5 @@
-/* An evolved opponent directs the rocks. It has a few emitters, and each rock comes from one of
- * them at random. Its budget is the plain game's: as many rocks, none nearer than the safe
+/* An evolved opponent places and aims the rocks. It has a few emitters, and each rock comes from
+ * one of them at random. Its budget is the plain game's: as many rocks, none nearer than the safe
  * distance, and speed and size that together are no more than the average rock's. */
 #pragma once
 
@@ -14,7 +14,7 @@ enum { PARAMETER_BITS = 6, TOP_LEVEL = (1 << PARAMETER_BITS) - 1 };
 #define FARTHEST 300.F
 
 static void take_opponent(world *w, int lane, const float *parameters) {
-    w->directed[lane] = 1;
+    w->has_opponent[lane] = 1;
     for (int i = 0; i < EMITTERS * EMITTER_PARAMETERS; i++) {
         uint32_t level =
             parameters[i] > 0 ? (uint32_t)lrintf(TOP_LEVEL * fminf(parameters[i], 1)) : 0;
@@ -32,7 +32,7 @@ LANE_INLINE vf between(double low, double high, vf share) {
 }
 
 /* The bearing is from the ship's heading, and the aim is off the line to the ship. */
-static void direct(const asteroids_settings *settings, world *w, vmask lanes, rock *r) {
+static void emit_rock(const asteroids_settings *settings, world *w, vmask lanes, rock *r) {
     vi choice = vi_from_vf(vrandom_uniform(&w->random, lanes) * EMITTERS);
     vu emitter = w->emitters[0];
     for (int i = 1; i < EMITTERS; i++)

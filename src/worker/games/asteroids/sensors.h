@@ -41,13 +41,13 @@ LANE_INLINE vi closing_speed(const sweep *s, const body *at, vf u, vf v, vf dist
 }
 
 /* Where one rock is. */
-typedef struct sighting {
+typedef struct detection {
     vf u, v, nearness;
     vmask steep; /* nearer to v than to u */
     vi closing;
-} sighting;
+} detection;
 
-LANE_INLINE void sight(sweep *s, const body *at, vf reach, sighting *seen, sensing how) {
+LANE_INLINE void detect(sweep *s, const body *at, vf reach, detection *seen, sensing how) {
     /* Halved positions cannot overflow, so the classic offset never goes round the edge. */
     vf dx = how.classic ? offset(at->x >> 1, s->ship.x >> 1) : offset(at->x, s->ship.x);
     vf dy = how.classic ? offset(at->y >> 1, s->ship.y >> 1) : offset(at->y, s->ship.y);
@@ -64,7 +64,7 @@ LANE_INLINE void sight(sweep *s, const body *at, vf reach, sighting *seen, sensi
     if (how.closing_speed) seen->closing = closing_speed(s, at, u, v, distance, how);
 }
 
-LANE_INLINE void note(sweep *s, const sighting *seen, sensing how) {
+LANE_INLINE void keep_nearest(sweep *s, const detection *seen, sensing how) {
     vi nearness = vi_max(vi_from_vf(seen->nearness), vi_of(0));
     vmask steep = seen->steep;
     vi back = (vi)seen->u >> 31, left = (vi)seen->v >> 31;
@@ -84,10 +84,10 @@ LANE_INLINE void note(sweep *s, const sighting *seen, sensing how) {
     }
 }
 
-/* Sights a stretch of rocks before it notes any, so that nothing waits on a square root. */
+/* Detects a stretch of rocks before it compares any, so that nothing waits on a square root. */
 LANE_INLINE void sense(sweep *s, rock *rocks, int count, bool moving, sensing how) {
     enum { STRETCH = 48 };
-    sighting seen[STRETCH];
+    detection seen[STRETCH];
     for (int length; count > 0; count -= length, rocks += length) {
         length = EVO_MIN(count, STRETCH);
         for (int i = 0; i < length; i++) {
@@ -97,9 +97,9 @@ LANE_INLINE void sense(sweep *s, rock *rocks, int count, bool moving, sensing ho
                 rocks[i].at.x = at.x;
                 rocks[i].at.y = at.y;
             }
-            sight(s, &at, rocks[i].reach, &seen[i], how);
+            detect(s, &at, rocks[i].reach, &seen[i], how);
         }
-        for (int i = 0; i < length; i++) note(s, &seen[i], how);
+        for (int i = 0; i < length; i++) keep_nearest(s, &seen[i], how);
     }
 }
 

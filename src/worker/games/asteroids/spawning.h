@@ -27,8 +27,8 @@ LANE_INLINE rock draw_rock(const asteroids_settings *settings, vrandom *random, 
 static void make_rock(evo_batch *batch, vmask lanes, rock *made) {
     world *w = batch->state;
     *made = draw_rock(settings_of(batch), &w->random, &w->ship, lanes);
-    if (vmask_bits(lanes & is_set(w->directed)))
-        direct(settings_of(batch), w, lanes & is_set(w->directed), made);
+    if (vmask_bits(lanes & is_set(w->has_opponent)))
+        emit_rock(settings_of(batch), w, lanes & is_set(w->has_opponent), made);
 }
 
 /* Draws one lane's next rocks side by side, each from the point in the random stream that it has if
@@ -43,14 +43,14 @@ static int add_plain_rocks(evo_batch *batch, int lane, int wanted) {
     int count = EVO_MIN(wanted, LANES);
     rock made =
         draw_rock(settings_of(batch), &random, &ship, vi_less(vi_lane_numbers(), vi_of(count)));
-    unsigned as_foreseen = vmask_bits(vi_equal((vi)random.counter, (vi)(start + stride)));
-    count = EVO_MIN(count, __builtin_ctz(~as_foreseen) + 1);
+    unsigned no_redraw = vmask_bits(vi_equal((vi)random.counter, (vi)(start + stride)));
+    count = EVO_MIN(count, __builtin_ctz(~no_redraw) + 1);
     for (int i = 0; i < count; i++) add_rock(batch, lane, &made, i);
     w->random.counter[lane] = random.counter[count - 1];
     return count;
 }
 
-static int add_directed_rock(evo_batch *batch, int lane) {
+static int add_emitted_rock(evo_batch *batch, int lane) {
     rock made;
     make_rock(batch, vmask_of_bits(1U << lane), &made);
     add_rock(batch, lane, &made, lane);
@@ -58,7 +58,7 @@ static int add_directed_rock(evo_batch *batch, int lane) {
 }
 
 static void add_first_rocks(evo_batch *batch, int lane, int count) {
-    bool directed = ((const world *)batch->state)->directed[lane];
+    bool has_opponent = ((const world *)batch->state)->has_opponent[lane];
     for (int left = count; left > 0;)
-        left -= directed ? add_directed_rock(batch, lane) : add_plain_rocks(batch, lane, left);
+        left -= has_opponent ? add_emitted_rock(batch, lane) : add_plain_rocks(batch, lane, left);
 }

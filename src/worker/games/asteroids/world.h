@@ -40,10 +40,10 @@ typedef struct world {
     vrandom random;
     body ship;
     vf heading_x, heading_y, speed;
-    vi flying; /* 1 until the episode ends */
-    vi unseen; /* 1 from a reset to the first observation */
+    vi flying;     /* 1 until the episode ends */
+    vi unobserved; /* 1 from a reset to the first observation */
     vi ticks, rock_count;
-    vi directed; /* 1 if an opponent's emitters make the rocks */
+    vi has_opponent; /* 1 if an opponent's emitters make the rocks */
     vu emitters[EMITTERS];
     vi cooldown, destroyed; /* from here on, only with the gun */
     shot shots[SHOTS];
@@ -66,7 +66,7 @@ LANE_INLINE size_t world_vectors(const evo_batch *batch) {
 }
 
 /* Empties the lanes' slots from `first` on, and leaves their counts. */
-LANE_INLINE void forget_rocks(world *w, unsigned lanes, int first) {
+LANE_INLINE void clear_rocks(world *w, unsigned lanes, int first) {
     vmask chosen = vmask_of_bits(lanes);
     int end = vi_largest(vi_select(chosen, w->rock_count, vi_of(0)));
     for (int i = first; i < end; i++)
@@ -97,11 +97,11 @@ LANE_INLINE void move(body *b) {
     b->y += b->vy;
 }
 
-/* Gives `lane` one more rock: the one in a lane of `newcomer`. */
-LANE_INLINE void add_rock(evo_batch *batch, int lane, const rock *newcomer, int from_lane) {
+/* Gives `lane` one more rock: the one in a lane of `new_rock`. */
+LANE_INLINE void add_rock(evo_batch *batch, int lane, const rock *new_rock, int from_lane) {
     world *w = batch->state;
     int slot = w->rock_count[lane];
     if (slot == rock_capacity(batch)) return;
-    copy_vectors(&w->rocks[slot], 1U << lane, newcomer, from_lane, sizeof(rock) / sizeof(vi));
+    copy_vectors(&w->rocks[slot], 1U << lane, new_rock, from_lane, sizeof(rock) / sizeof(vi));
     w->rock_count = vi_select(vmask_of_bits(1U << lane), vi_of(slot + 1), w->rock_count);
 }

@@ -52,7 +52,7 @@ static void galaga_reset(evo_batch *batch, int lane, const evo_episode *episode)
     galaga_reseed(batch, lane, episode->key);
 }
 
-LANE_INLINE void work_shield(galaga_ship *ship, vi action, int frames) {
+LANE_INLINE void update_shield(galaga_ship *ship, vi action, int frames) {
     ship->shielded = count_down(ship->shielded);
     vmask raising = vi_equal(action, vi_of(SHIELD)) & vi_equal(ship->shielded, vi_of(0)) &
                     vi_less(vi_of(0), ship->charges);
@@ -136,7 +136,7 @@ static unsigned galaga_step(evo_batch *batch) {
     vi action = vi_from_vf(*(vf *)batch->action);
     move_ship(&state->ship, action);
     move_formation(&state->formation);
-    if (settings->shield) work_shield(&state->ship, action, settings->shield_frames);
+    if (settings->shield) update_shield(&state->ship, action, settings->shield_frames);
     fire_gun(state, action, settings->reload);
     fire_at_ship(state, settings, vmask_of_bits(batch->live));
     vf nearest = move_bullets(state);
@@ -154,7 +154,7 @@ static void galaga_copy(evo_batch *to, unsigned lanes, const evo_batch *from, in
     const galaga_settings *settings = from->model->settings;
     const galaga_state *source = from->state;
     galaga_state *target = to->state;
-    copy_ship_and_sky(target, lanes, source, lane, settings->reload);
+    copy_ship_and_projectiles(target, lanes, source, lane, settings->reload);
     copy_vectors(&target->formation, lanes, &source->formation, lane,
                  sizeof(galaga_formation) / sizeof(vi));
 }

@@ -13,7 +13,7 @@ typedef struct galaga_settings {
     int shield_charges, shield_frames;
 } galaga_settings;
 
-/* senses.c */
+/* observation.c */
 void EVO_PER_ISA(evo_galaga_describe_inputs)(evo_model *model);
 void EVO_PER_ISA(evo_galaga_observe)(evo_batch *batch);
 

@@ -52,7 +52,7 @@ LANE_INLINE vi count_down(vi frames) { return vi_max(frames - 1, vi_of(0)); }
 LANE_INLINE vf squared_length(vf x, vf y) { return vf_fma(x, x, y * y); }
 LANE_INLINE vmask is_free(const galaga_bullet *slot) { return vf_equal(slot->y, vf_of(GONE)); }
 
-/* A ship at `x` under an empty sky. */
+/* A ship at `x` with no shots or bullets in flight. */
 static inline void clear_lane(galaga_state *state, int lane, float x) {
     vi *words = (vi *)&state->ship;
     for (size_t i = 0; i < sizeof state->ship / sizeof *words; i++) words[i][lane] = 0;
@@ -67,8 +67,8 @@ static inline void open_bullet_slots(galaga_state *state, int count) {
 }
 
 /* Copies all but the formation, and only the slots that are in use. */
-static inline void copy_ship_and_sky(galaga_state *to, unsigned lanes, const galaga_state *from,
-                                     int lane, int reload) {
+static inline void copy_ship_and_projectiles(galaga_state *to, unsigned lanes,
+                                             const galaga_state *from, int lane, int reload) {
     copy_vectors(&to->ship, lanes, &from->ship, lane, sizeof to->ship / sizeof(vi));
     copy_vectors(to->shots, lanes, from->shots, lane, 2 * (size_t)shot_slots(reload));
     open_bullet_slots(to, from->bullet_slots);
@@ -122,8 +122,10 @@ LANE_INLINE vf move_bullets(galaga_state *state) {
 LANE_INLINE unsigned score_frame(evo_batch *batch, vf nearest, vi hits, int last_frame) {
     galaga_ship *ship = &((galaga_state *)batch->state)->ship;
     vmask dead = vf_less(nearest, vf_of(DEADLY_DISTANCE)) & vi_equal(ship->shielded, vi_of(0));
-    vf fright = vf_select(vf_less(nearest, vf_of(GONE / 2)), 50 / (nearest + 1), vf_of(0));
-    vf earned = HIT_REWARD * vf_from_vi(hits) + 1 - 0.01F * vf_abs(ship->x - CENTRE) - fright;
+    vf near_miss_penalty =
+        vf_select(vf_less(nearest, vf_of(GONE / 2)), 50 / (nearest + 1), vf_of(0));
+    vf earned =
+        HIT_REWARD * vf_from_vi(hits) + 1 - 0.01F * vf_abs(ship->x - CENTRE) - near_miss_penalty;
     vf reward = vf_select(dead, vf_of(DEATH_REWARD), earned);
     *(vf *)batch->reward = reward;
     ship->rewards += reward;

@@ -23,7 +23,8 @@ static evo_status scenario_open(evo_model *model) {
     describe_actions(&model->shape, false);
     model->shape.deterministic = true;
 
-    /* With nothing to hit, plans that differ only in their shots would crowd the search. */
+    /* With nothing to hit, firing is left out, or the search would be spent on plans that differ
+     * only in their shots. */
     bool worth_firing = false;
     for (int i = 0; i < scenario->enemy_count; i++)
         worth_firing |= within_range(&scenario->enemies[i], scenario->horizon);
@@ -95,7 +96,7 @@ static void scenario_outcome(const evo_batch *batch, int lane, evo_outcome *outc
 
 static void scenario_copy(evo_batch *to, unsigned lanes, const evo_batch *from, int lane) {
     const evo_scenario *scenario = from->model->settings;
-    copy_ship_and_sky(to->state, lanes, from->state, lane, USUAL_RELOAD);
+    copy_ship_and_projectiles(to->state, lanes, from->state, lane, USUAL_RELOAD);
     copy_vectors(hit_points_of(to), lanes, hit_points_of(from), lane, scenario->enemy_count);
 }
 

@@ -91,7 +91,7 @@ static inline evo_status board_create(int width, int height, bool wraps, board *
     *b = (board){width, height, width * height, wraps, bands, rows_per_band, .wall = wall};
     b->bands_per_row = (1 << 16) / rows_per_band + 1;
     b->band_slack = BAND_BITS - rows_per_band * width;
-    /* It is farther from any food than the cells beside it are. */
+    /* The wall is placed far away, so that a move into it never nears the food. */
     b->places[wall] = (place){{wall, wall, wall, wall}, 4 * MAX_SIDE, 0};
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++) {

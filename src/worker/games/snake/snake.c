@@ -37,7 +37,7 @@ LANE_INLINE void toggle(const board *b, body *s, int cell, bool space) {
     flip_cell(&columns(b, s)[at.x], at.y);
 }
 
-static void put(const board *b, spot *what, int lane, int cell) {
+static void put(const board *b, vcell *what, int lane, int cell) {
     what->x[lane] = b->places[cell].x;
     what->y[lane] = b->places[cell].y;
     what->cell[lane] = cell;
@@ -66,7 +66,7 @@ static void snake_reset(evo_batch *batch, int lane, const evo_episode *episode) 
     put(b, &all->head, lane, s->tail);
     all->direction[lane] = (int)evo_random32_below(&s->random, DIRECTIONS);
     all->length[lane] = START_LENGTH;
-    all->doubt[lane] = UNKNOWN;
+    all->unchecked_steps[lane] = UNKNOWN;
     /* The body trails behind the head, and bends if a very small board's wall is in the way. */
     for (int i = 1, back = all->direction[lane] ^ 2; i < START_LENGTH; i++) {
         toggle(b, s, s->tail, space);
@@ -114,10 +114,10 @@ LANE_INLINE vf by_gain(const float rewards[3], vi gain) {
 /* `gain` is how much nearer the food the step has brought the head. */
 LANE_INLINE vf reward_of(const evo_batch *batch, vmask moving, vmask eating, vi gain) {
     const snake_settings *rules = batch->model->settings;
-    vf reward = by_gain(rules->for_crawling[0], gain);
+    vf reward = by_gain(rules->for_moving[0], gain);
     if (rules->loop_penalty != 0)
         reward = vf_select(vmask_of_bits(visit(batch, vmask_bits(moving ^ eating))),
-                           by_gain(rules->for_crawling[1], gain), reward);
+                           by_gain(rules->for_moving[1], gain), reward);
     reward = vf_select(eating, vf_of(rules->for_eating), reward);
     return vf_select(moving, reward, vf_of((float)rules->death_reward));
 }
@@ -125,12 +125,12 @@ LANE_INLINE vf reward_of(const evo_batch *batch, vmask moving, vmask eating, vi 
 LANE_INLINE vi ones_in(vmask lanes) { return vi_select(lanes, vi_of(1), vi_of(0)); }
 
 /* Counts the step, and flags the episodes that it has won or cut short. */
-LANE_INLINE void take_stock(const snake_settings *rules, const board *b, snakes *all, vmask moving,
+LANE_INLINE void count_step(const snake_settings *rules, const board *b, snakes *all, vmask moving,
                             vmask eating) {
     all->length += ones_in(eating);
     all->hunger = vi_select(eating, vi_of(0), all->hunger + ones_in(moving));
     all->steps += (vu)ones_in(moving);
-    all->doubt += ones_in(moving & vi_less(all->doubt, vi_of(UNKNOWN)));
+    all->unchecked_steps += ones_in(moving & vi_less(all->unchecked_steps, vi_of(UNKNOWN)));
     vmask late = vi_equal(all->hunger, vi_of(rules->patience * b->cells));
     if (rules->max_steps) late |= vi_equal((vi)all->steps, vi_of(rules->max_steps));
     all->flags = vi_select(vi_equal(all->length, vi_of(b->cells)), vi_of(EVO_WON),
@@ -145,7 +145,7 @@ static unsigned snake_step(evo_batch *batch) {
     for (int move = TURN_RIGHT; move <= TURN_LEFT; move++)
         direction = vi_select(vf_equal(*(vf *)batch->action, vf_of((float)move)),
                               (all->direction + TURNS[move]) & (DIRECTIONS - 1), direction);
-    spot to = beside(b, all->head, direction);
+    vcell to = beside(b, all->head, direction);
     vmask moving = vmask_of_bits(open_lanes(batch, to.cell)) & vi_equal(all->flags, vi_of(0));
     vmask eating = moving & vi_equal(to.cell, all->food.cell);
     vi gain = distance(all->head, all->food) - distance(to, all->food);
@@ -157,7 +157,7 @@ static unsigned snake_step(evo_batch *batch) {
         move_bodies(batch, vmask_bits(moving), vmask_bits(eating), to.cell, false);
     select_vectors(&all->head, moving, &to, sizeof to / sizeof(vi));
     *(vf *)batch->reward = reward_of(batch, moving, eating, gain);
-    take_stock(rules, b, all, moving, eating);
+    count_step(rules, b, all, moving, eating);
 
     vmask going_on = moving & vi_equal(all->flags, vi_of(0));
     EVO_EACH_LANE (lane, vmask_bits(eating & vi_less(all->length, vi_of(b->cells))))
@@ -176,8 +176,8 @@ static void total_rewards(snake_settings *rules) {
     rules->for_eating = (float)(rules->survival_bonus + rules->food_reward);
     for (int gain = 0; gain < 3; gain++) {
         double reward = rules->step_reward + for_gain[gain];
-        rules->for_crawling[0][gain] = (float)(rules->survival_bonus + reward);
-        rules->for_crawling[1][gain] =
+        rules->for_moving[0][gain] = (float)(rules->survival_bonus + reward);
+        rules->for_moving[1][gain] =
             (float)(rules->survival_bonus + (reward - rules->loop_penalty));
     }
 }

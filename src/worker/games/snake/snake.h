@@ -1,5 +1,5 @@
-/* Snake's settings and state, shared by its rules, its senses and its picture. The heads move in
- * lanes. Each body lies on its own bitboard, which is changed a lane at a time. */
+/* Snake's settings and state, shared by its rules, its observation and its drawing. The heads move
+ * in lanes. Each body lies on its own bitboard, which is changed a lane at a time. */
 #pragma once
 
 #include "worker/games/snake/board.h"
@@ -14,22 +14,22 @@ typedef struct snake_settings {
     double food_reward, death_reward, nearer_reward, farther_reward, step_reward;
     double survival_bonus, loop_penalty;
     /* Worked out by `open`: the whole reward of each kind of step. */
-    float for_eating, for_crawling[2][3]; /* [again since the last food][farther, level, nearer] */
+    float for_eating, for_moving[2][3]; /* [again since the last food][farther, level, nearer] */
 } snake_settings;
 
 /* A cell in each lane. */
-typedef struct spot {
+typedef struct vcell {
     vi x, y, cell;
-} spot;
+} vcell;
 
 /* A batch's state. */
 typedef struct snakes {
-    spot head, food;
+    vcell head, food;
     vi direction, length;
     vi hunger; /* steps since the last food */
     vu steps;
-    vi doubt; /* steps since `open` was seen to be in one piece, up to UNKNOWN */
-    vi flags; /* the outcome's */
+    vi unchecked_steps; /* steps since `open` was seen to be in one piece, up to UNKNOWN */
+    vi flags;           /* the outcome's */
     band bodies[];
 } snakes;
 
@@ -75,10 +75,10 @@ LANE_INLINE vi wrapped(vi coordinate, int size) {
 }
 
 /* What `next` and `places` give, in lanes. Only a direction's lowest two bits count. */
-LANE_INLINE spot beside(const board *b, spot from, vi direction) {
+LANE_INLINE vcell beside(const board *b, vcell from, vi direction) {
     vi sign = 1 - (direction & 2), sideways = -(direction & 1);
     vi x = from.x + (sign & sideways), y = from.y - (sign & ~sideways);
-    spot to = {wrapped(x, b->width), wrapped(y, b->height), {0}};
+    vcell to = {wrapped(x, b->width), wrapped(y, b->height), {0}};
     to.cell = to.y * b->width + to.x + (to.y * b->bands_per_row >> 16) * b->band_slack;
     if (b->wraps) return to;
     vmask inside = vi_equal(x, to.x) & vi_equal(y, to.y);
@@ -88,7 +88,7 @@ LANE_INLINE spot beside(const board *b, spot from, vi direction) {
 }
 
 /* Counted within the board, even if it wraps. */
-LANE_INLINE vi distance(spot from, spot to) {
+LANE_INLINE vi distance(vcell from, vcell to) {
     return vi_max(from.x - to.x, to.x - from.x) + vi_max(from.y - to.y, to.y - from.y);
 }
 
@@ -126,8 +126,8 @@ static inline void measure_runs(const board *b, body *s, int x, int y, int runs[
     runs[LEFT] = gap_before(row, x, b->width, b->wraps);
 }
 
-/* senses.c */
+/* observation.c */
 void EVO_PER_ISA(evo_snake_name_inputs)(evo_model *model);
 void EVO_PER_ISA(evo_snake_observe)(evo_batch *batch);
-/* picture.c */
+/* draw.c */
 void EVO_PER_ISA(evo_snake_draw)(const evo_batch *batch, int lane, evo_scene *scene);

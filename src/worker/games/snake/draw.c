@@ -4,7 +4,7 @@
 #include "common/maths.h"
 
 #define CELL 20.F /* pixels */
-#define INSET 3.F /* parts stretches of the body that lie side by side */
+#define INSET 3.F /* separates stretches of the body that lie side by side */
 
 static const int STEP_X[DIRECTIONS] = {0, 1, 0, -1}, STEP_Y[DIRECTIONS] = {-1, 0, 1, 0};
 

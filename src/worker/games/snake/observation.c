@@ -29,12 +29,12 @@ LANE_INLINE vf *put_heading(vf *input, const snakes *all) {
 }
 
 /* Where each move leads, and the lanes in which that is safe. */
-typedef struct prospect {
-    spot to[MOVES];
+typedef struct destinations {
+    vcell to[MOVES];
     unsigned safe[MOVES];
-} prospect;
+} destinations;
 
-LANE_INLINE void look_ahead(const evo_batch *batch, prospect *ahead) {
+LANE_INLINE void look_ahead(const evo_batch *batch, destinations *ahead) {
     const snakes *all = batch->state;
     for (int move = 0; move < MOVES; move++)
         ahead->to[move] = beside(batch->model->data, all->head, all->direction + TURNS[move]);
@@ -45,7 +45,7 @@ LANE_INLINE void look_ahead(const evo_batch *batch, prospect *ahead) {
 static void observe_basic(evo_batch *batch) {
     const snakes *all = batch->state;
     vf *input = (vf *)batch->observation;
-    prospect ahead;
+    destinations ahead;
     look_ahead(batch, &ahead);
     for (int move = 0; move < MOVES; move++) *input++ = flag(vmask_of_bits(~ahead.safe[move]));
     input = put_heading(input, all);
@@ -57,11 +57,11 @@ static void observe_basic(evo_batch *batch) {
 
 /* The lanes in which the open cells beside the head touch by way of the corners ahead. There, the
  * head's last step cut nothing off. */
-LANE_INLINE unsigned can_pass_the_head(const evo_batch *batch, const prospect *ahead) {
+LANE_INLINE unsigned can_pass_the_head(const evo_batch *batch, const destinations *ahead) {
     const snakes *all = batch->state;
     unsigned straight = ahead->safe[STRAIGHT], apart[MOVES];
     for (int move = TURN_RIGHT; move <= TURN_LEFT; move++) {
-        spot corner = beside(batch->model->data, ahead->to[move], all->direction);
+        vcell corner = beside(batch->model->data, ahead->to[move], all->direction);
         apart[move] = ahead->safe[move] & ~(straight & open_lanes(batch, corner.cell));
     }
     return ~((straight & (apart[TURN_RIGHT] | apart[TURN_LEFT])) |
@@ -73,10 +73,10 @@ typedef struct move_inputs {
     vf danger, nears_food, nearness, share, reaches_tail, reaches_food;
 } move_inputs;
 
-/* Mends what one lane's safe moves can reach, and says whether that is all. Moves into one region
- * share a flood fill. */
-static bool explore(const evo_batch *batch, const prospect *ahead, unsigned lane,
-                    move_inputs *moves) {
+/* Corrects the inputs for what one lane's safe moves can reach. Returns whether the open cells are
+ * in one piece. Moves into one region share a flood fill. */
+static bool flood_moves(const evo_batch *batch, const destinations *ahead, unsigned lane,
+                        move_inputs *moves) {
     static const float FLAGS[] = {0, 1}; /* a cast would be compiled to a branch */
     const board *b = batch->model->data;
     const snakes *all = batch->state;
@@ -99,16 +99,16 @@ static bool explore(const evo_batch *batch, const prospect *ahead, unsigned lane
 }
 
 /* Most steps need no flood fill: the open cells were in one piece, and still are. */
-LANE_INLINE void find_reaches(evo_batch *batch, const prospect *ahead, move_inputs *moves) {
+LANE_INLINE void find_reaches(evo_batch *batch, const destinations *ahead, move_inputs *moves) {
     snakes *all = batch->state;
-    unsigned whole = vmask_bits(vi_less(all->doubt, vi_of(UNKNOWN))) &
+    unsigned whole = vmask_bits(vi_less(all->unchecked_steps, vi_of(UNKNOWN))) &
                      can_pass_the_head(batch, ahead) & batch->live;
     for (int move = 0; move < MOVES; move++)
         moves[move].share = moves[move].reaches_tail = moves[move].reaches_food =
             flag(vmask_of_bits(ahead->safe[move]));
     EVO_EACH_LANE (lane, batch->live & ~whole)
-        whole |= (unsigned)explore(batch, ahead, lane, moves) << lane;
-    all->doubt = vi_select(vmask_of_bits(whole), vi_of(0), all->doubt);
+        whole |= (unsigned)flood_moves(batch, ahead, lane, moves) << lane;
+    all->unchecked_steps = vi_select(vmask_of_bits(whole), vi_of(0), all->unchecked_steps);
 }
 
 LANE_INLINE void find_runs(const evo_batch *batch, vi runs[MOVES]) {
@@ -128,7 +128,7 @@ static void observe_space(evo_batch *batch) {
     const snakes *all = batch->state;
     move_inputs *moves = (move_inputs *)batch->observation;
     vi runs[MOVES] = {0};
-    prospect ahead;
+    destinations ahead;
     find_runs(batch, runs);
     look_ahead(batch, &ahead);
     find_reaches(batch, &ahead, moves);
