@@ -47,9 +47,9 @@ static void *breed_by_the_clock(void *population) {
     evo_population *p = population;
     pthread_mutex_lock(&p->lock);
     while (wait_for_cycle(p)) {
-        evo_brood_copy_members(p);
+        evo_cycle_copy_members(p);
         pthread_mutex_unlock(&p->lock);
-        p->failure = evo_brood_breed(p);
+        p->failure = evo_cycle_breed(p);
         if (p->failure != EVO_OK) snprintf(p->why, sizeof p->why, "%s", evo_last_error());
         pthread_mutex_lock(&p->lock);
         p->bred = true;
@@ -97,29 +97,29 @@ evo_status evo_manager_add(evo_manager *manager, const evo_population_plan *plan
     while (*last) last = &(*last)->next;
     EVO_TRY(evo_population_create(manager, plan, last));
     if (population) *population = *last;
-    evo_brood_initialise(*last);
-    evo_population_deliver(*last);
+    evo_cycle_initialise(*last);
+    evo_population_apply_cycle(*last);
     return manager->threaded ? start_thread(*last) : EVO_OK;
 }
 
 static evo_status breed_by_ticks(evo_population *p) {
     if (++p->ticks < p->plan.cycle_ticks) return EVO_OK;
     p->ticks = 0;
-    evo_brood_copy_members(p);
-    EVO_TRY(evo_brood_breed(p));
-    evo_population_deliver(p);
+    evo_cycle_copy_members(p);
+    EVO_TRY(evo_cycle_breed(p));
+    evo_population_apply_cycle(p);
     p->cycles++;
     return EVO_OK;
 }
 
-static evo_status deliver_from_thread(evo_population *p) {
+static evo_status apply_cycle_from_thread(evo_population *p) {
     pthread_mutex_lock(&p->lock);
     bool bred = p->bred;
     pthread_mutex_unlock(&p->lock);
     if (!bred) return EVO_OK;
     evo_status status = p->failure;
     if (status == EVO_OK)
-        evo_population_deliver(p);
+        evo_population_apply_cycle(p);
     else
         evo_set_error("%s", p->why);
     pthread_mutex_lock(&p->lock);
@@ -133,6 +133,6 @@ static evo_status deliver_from_thread(evo_population *p) {
 evo_status evo_manager_tick(evo_manager *manager) {
     EVO_TRY(evo_manager_refuse_in_callback(manager));
     for (evo_population *p = manager->first; p; p = p->next)
-        EVO_TRY(p->has_thread ? deliver_from_thread(p) : breed_by_ticks(p));
+        EVO_TRY(p->has_thread ? apply_cycle_from_thread(p) : breed_by_ticks(p));
     return EVO_OK;
 }

@@ -65,11 +65,11 @@ static evo_status allocate(evo_population *p) {
     EVO_TRY(EVO_NEW(p->genes, most * p->words));
     EVO_TRY(EVO_NEW(p->values, most * fields));
     EVO_TRY(EVO_NEW(p->last_genes, p->words));
-    EVO_TRY(EVO_NEW(p->brood.ids, most));
-    EVO_TRY(EVO_NEW(p->brood.genes, most * p->words));
-    EVO_TRY(EVO_NEW(p->brood.fitness, most));
-    EVO_TRY(EVO_NEW(p->brood.doomed, most));
-    return EVO_NEW(p->brood.children, (most + 1) * p->words);
+    EVO_TRY(EVO_NEW(p->cycle.ids, most));
+    EVO_TRY(EVO_NEW(p->cycle.genes, most * p->words));
+    EVO_TRY(EVO_NEW(p->cycle.fitness, most));
+    EVO_TRY(EVO_NEW(p->cycle.dying, most));
+    return EVO_NEW(p->cycle.children, (most + 1) * p->words);
 }
 
 evo_status evo_population_create(evo_manager *manager, const evo_population_plan *plan,
@@ -97,9 +97,9 @@ void evo_population_destroy(evo_population *p) {
     evo_population_clear(p);
     for (size_t i = 0; p->field_names && i < p->plan.layout.count; i++)
         evo_bytes_free(&p->field_names[i]);
-    void *const blocks[] = {p->name,        p->fields,        p->field_names,  p->members,
-                            p->genes,       p->values,        p->last_genes,   p->brood.ids,
-                            p->brood.genes, p->brood.fitness, p->brood.doomed, p->brood.children};
+    void *const blocks[] = {p->name,        p->fields,        p->field_names, p->members,
+                            p->genes,       p->values,        p->last_genes,  p->cycle.ids,
+                            p->cycle.genes, p->cycle.fitness, p->cycle.dying, p->cycle.children};
     for (size_t i = 0; i < EVO_COUNT(blocks); i++) free(blocks[i]);
     pthread_cond_destroy(&p->changed);
     pthread_mutex_destroy(&p->lock);
@@ -107,7 +107,7 @@ void evo_population_destroy(evo_population *p) {
 }
 
 static evo_individual individual_at(const evo_population *p, size_t slot) {
-    const evo_resident *member = &p->members[slot];
+    const evo_live_member *member = &p->members[slot];
     return (evo_individual){member->id, member->fitness, p->genes + slot * p->words,
                             p->values + slot * p->plan.layout.count, member->creature};
 }
@@ -127,34 +127,35 @@ static size_t slot_from(const evo_population *p, uint64_t id) {
 
 static bool find(const evo_population *p, uint64_t id, size_t *slot) {
     *slot = slot_from(p, id);
-    return *slot < p->used && p->members[*slot].id == id && !p->members[*slot].gone;
+    return *slot < p->used && p->members[*slot].id == id && !p->members[*slot].removed;
 }
 
 static evo_status not_a_member(const evo_population *p, uint64_t id) {
     return evo_fail(EVO_BAD_INPUT, "%s has no living member %" PRIu64, p->name, id);
 }
 
-static void take_creature_away(evo_population *p, size_t slot) {
+static void remove_creature(evo_population *p, size_t slot) {
     evo_individual individual = individual_at(p, slot);
     p->manager->callbacks++;
     if (p->plan.remove) p->plan.remove(p->plan.game, &individual);
     p->manager->callbacks--;
 }
 
-static void dismiss(evo_population *p, size_t slot) {
+static void remove_member(evo_population *p, size_t slot) {
     pthread_mutex_lock(&p->lock);
-    p->members[slot].gone = true;
+    p->members[slot].removed = true;
     p->count--;
     memcpy(p->last_genes, p->genes + slot * p->words, p->words * sizeof(uint64_t));
     pthread_mutex_unlock(&p->lock);
-    if (!p->members[slot].spawning) take_creature_away(p, slot);
+    if (!p->members[slot].spawning) remove_creature(p, slot);
 }
 
-void evo_population_admit(evo_population *p, uint64_t id, double fitness, const uint64_t *genes) {
+void evo_population_add_member(evo_population *p, uint64_t id, double fitness,
+                               const uint64_t *genes) {
     size_t slot = p->used;
     evo_bitstring_decode(&p->plan.layout, genes, p->values + slot * p->plan.layout.count);
     pthread_mutex_lock(&p->lock);
-    p->members[slot] = (evo_resident){.id = id, .fitness = fitness, .spawning = true};
+    p->members[slot] = (evo_live_member){.id = id, .fitness = fitness, .spawning = true};
     memcpy(p->genes + slot * p->words, genes, p->words * sizeof(uint64_t));
     p->used++;
     p->count++;
@@ -165,14 +166,14 @@ void evo_population_admit(evo_population *p, uint64_t id, double fitness, const 
     if (p->plan.spawn) p->members[slot].creature = p->plan.spawn(p->plan.game, &individual);
     p->manager->callbacks--;
     p->members[slot].spawning = false;
-    if (p->members[slot].gone) take_creature_away(p, slot);
+    if (p->members[slot].removed) remove_creature(p, slot);
 }
 
 static void free_slots(evo_population *p) {
     size_t kept = 0, fields = p->plan.layout.count;
     pthread_mutex_lock(&p->lock);
     for (size_t slot = 0; slot < p->used; slot++) {
-        if (p->members[slot].gone) continue;
+        if (p->members[slot].removed) continue;
         memmove(p->genes + kept * p->words, p->genes + slot * p->words,
                 p->words * sizeof(uint64_t));
         memmove(p->values + kept * fields, p->values + slot * fields, fields * sizeof(double));
@@ -184,19 +185,19 @@ static void free_slots(evo_population *p) {
 
 void evo_population_clear(evo_population *p) {
     for (size_t slot = 0; slot < p->used; slot++)
-        if (!p->members[slot].gone) dismiss(p, slot);
+        if (!p->members[slot].removed) remove_member(p, slot);
     free_slots(p);
 }
 
-void evo_population_deliver(evo_population *p) {
-    const evo_brood *brood = &p->brood;
-    /* A population that was wiped out while its thread bred has no young to come. */
+void evo_population_apply_cycle(evo_population *p) {
+    const evo_cycle *cycle = &p->cycle;
+    /* A population that is to stay extinct gets no children, even if its thread bred some. */
     bool too_late = p->count == 0 && p->plan.extinction == EVO_STAY_EXTINCT && p->last_id;
-    for (size_t i = 0, slot; i < brood->deaths; i++)
-        if (find(p, brood->doomed[i], &slot)) dismiss(p, slot);
+    for (size_t i = 0, slot; i < cycle->deaths; i++)
+        if (find(p, cycle->dying[i], &slot)) remove_member(p, slot);
     free_slots(p);
-    for (size_t i = 0; i < brood->births && !too_late; i++)
-        evo_population_admit(p, ++p->last_id, 0, brood->children + i * p->words);
+    for (size_t i = 0; i < cycle->births && !too_late; i++)
+        evo_population_add_member(p, ++p->last_id, 0, cycle->children + i * p->words);
 }
 
 evo_status evo_population_report(evo_population *p, uint64_t id, double fitness) {
@@ -211,13 +212,13 @@ evo_status evo_population_report(evo_population *p, uint64_t id, double fitness)
 evo_status evo_population_remove(evo_population *p, uint64_t id) {
     size_t slot;
     if (!find(p, id, &slot)) return not_a_member(p, id);
-    dismiss(p, slot);
+    remove_member(p, slot);
     return EVO_OK;
 }
 
 bool evo_population_next(const evo_population *p, uint64_t after, evo_individual *individual) {
     size_t slot = after < UINT64_MAX ? slot_from(p, after + 1) : p->used;
-    while (slot < p->used && p->members[slot].gone) slot++;
+    while (slot < p->used && p->members[slot].removed) slot++;
     if (slot < p->used) *individual = individual_at(p, slot);
     return slot < p->used;
 }

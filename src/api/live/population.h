@@ -7,22 +7,22 @@
 #include <evocade/live.h>
 #include <pthread.h>
 
-typedef struct evo_resident {
+typedef struct evo_live_member {
     uint64_t id;
     double fitness;
     void *creature;
-    bool gone;     /* its slot is freed at the next delivery */
+    bool removed;  /* its slot is freed when the next cycle is applied */
     bool spawning; /* its creature does not exist yet */
-} evo_resident;
+} evo_live_member;
 
 /* One cycle: a copy of the members to breed from, and what comes of it. */
-typedef struct evo_brood {
-    uint64_t cycle;
+typedef struct evo_cycle {
+    uint64_t number;
     size_t count, deaths, births;
     uint64_t *ids, *genes; /* [count], [count or 1][words] */
     double *fitness;
-    uint64_t *doomed, *children; /* [deaths], [births + 1][words] */
-} evo_brood;
+    uint64_t *dying, *children; /* [deaths], [births + 1][words] */
+} evo_cycle;
 
 struct evo_population {
     evo_population_plan plan;
@@ -33,18 +33,18 @@ struct evo_population {
     evo_bytes *field_names;
     size_t bits, words;
 
-    evo_resident *members; /* [used], by rising id */
-    uint64_t *genes;       /* [used][words] */
-    double *values;        /* [used][fields] */
+    evo_live_member *members; /* [used], by rising id */
+    uint64_t *genes;          /* [used][words] */
+    double *values;           /* [used][fields] */
     size_t used, count;
-    uint64_t *last_genes; /* of the latest to go */
+    uint64_t *last_genes; /* of the member last removed */
     uint64_t last_id, cycles, ticks;
-    evo_brood brood;
+    evo_cycle cycle;
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
     pthread_t thread;
-    bool has_thread, stopping, bred; /* `bred`: the brood awaits delivery */
+    bool has_thread, stopping, bred; /* `bred`: the cycle is ready to be applied */
     evo_status failure;
     char why[256];
 };
@@ -62,15 +62,15 @@ evo_status evo_population_create(evo_manager *manager, const evo_population_plan
 void evo_population_destroy(evo_population *population);
 void evo_population_clear(evo_population *population);
 /* There must be a free slot, and the id above all others. */
-void evo_population_admit(evo_population *population, uint64_t id, double fitness,
-                          const uint64_t *genes);
-/* Lets the brood's doomed die, and spawns its children. */
-void evo_population_deliver(evo_population *population);
+void evo_population_add_member(evo_population *population, uint64_t id, double fitness,
+                               const uint64_t *genes);
+/* Removes the cycle's dying members, and spawns its children. */
+void evo_population_apply_cycle(evo_population *population);
 evo_status evo_manager_refuse_in_callback(const evo_manager *manager);
 
 /* breeding.c */
-void evo_brood_initialise(evo_population *population);
+void evo_cycle_initialise(evo_population *population);
 /* On another thread than the game's, hold the lock for this. */
-void evo_brood_copy_members(evo_population *population);
-/* Touches only the brood and the plan. */
-evo_status evo_brood_breed(evo_population *population);
+void evo_cycle_copy_members(evo_population *population);
+/* Touches only the cycle and the plan. */
+evo_status evo_cycle_breed(evo_population *population);

@@ -48,7 +48,7 @@ static evo_status check_fields(const evo_population *p, const evo_state *state) 
                : evo_fail(EVO_BAD_INPUT, "its fields' bits or ranges are not those of %s", p->name);
 }
 
-static evo_status adopt(evo_population *p, const evo_state *state) {
+static evo_status load_members(evo_population *p, const evo_state *state) {
     uint64_t counters[COUNTERS];
     const uint64_t *ids, *genes, *last_genes;
     const double *fitness;
@@ -73,7 +73,7 @@ static evo_status adopt(evo_population *p, const evo_state *state) {
     p->cycles = counters[CYCLES];
     p->ticks = counters[TICKS];
     for (size_t i = 0; i < count; i++)
-        evo_population_admit(p, ids[i], fitness[i], genes + i * p->words);
+        evo_population_add_member(p, ids[i], fitness[i], genes + i * p->words);
     return EVO_OK;
 }
 
@@ -83,6 +83,6 @@ evo_status evo_population_load(evo_population *p, const char *path) {
     if (p->has_thread)
         return evo_fail(EVO_BAD_INPUT, "stop the threads before loading %s", p->name);
     EVO_TRY(evo_checkpoint_read(path, &state));
-    EVO_TRY_IN(path, adopt(p, &state));
+    EVO_TRY_IN(path, load_members(p, &state));
     return EVO_OK;
 }
