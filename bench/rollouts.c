@@ -11,21 +11,21 @@
 
 enum { POPULATION = 128, EPISODES = 16, PARENTS = 16 };
 
-typedef struct trial {
+typedef struct bench {
     evo_rollout *rollout;
     evo_network network;
     float *mean, *genomes;
     uint64_t steps;
     double seconds, mean_score;
-} trial;
+} bench;
 
-static evo_status play(trial *t, int generation, double scores[POPULATION]) {
-    static evo_running_job tasks[POPULATION];
+static evo_status play(bench *b, int generation, double scores[POPULATION]) {
+    static evo_task tasks[POPULATION];
     static evo_outcome outcomes[POPULATION][EPISODES];
     EVO_AUTO(evo_blobs) agents = {0};
     for (int i = 0; i < POPULATION; i++) {
-        t->network.weights = t->genomes + i * t->network.header.weights;
-        EVO_TRY(evo_network_write(&t->network, &agents.bytes));
+        b->network.weights = b->genomes + i * b->network.header.weights;
+        EVO_TRY(evo_network_write(&b->network, &agents.bytes));
         EVO_TRY(evo_blobs_close(&agents));
     }
     clock_t began = clock();
@@ -34,42 +34,39 @@ static evo_status play(trial *t, int generation, double scores[POPULATION]) {
             (evo_running_job){.agent = evo_blobs_at(&agents, i),
                               .outcomes = outcomes[i],
                               .episodes = evo_episodes_of(1, EVO_TRAINING, generation, EPISODES)};
-        evo_rollout_add(t->rollout, &tasks[i]);
+        evo_rollout_add(b->rollout, &tasks[i]);
     }
-    while (evo_rollout_busy(t->rollout)) EVO_TRY(evo_rollout_advance(t->rollout));
-    while (evo_rollout_collect(t->rollout)) {
+    while (evo_rollout_busy(b->rollout)) EVO_TRY(evo_rollout_advance(b->rollout));
+    while (evo_rollout_collect(b->rollout)) {
     }
-    t->seconds += (double)(clock() - began) / CLOCKS_PER_SEC;
-    t->mean_score = 0;
+    b->seconds += (double)(clock() - began) / CLOCKS_PER_SEC;
+    b->mean_score = 0;
     for (int i = 0; i < POPULATION; i++) {
-        scores[i] = 0;
-        for (int n = 0; n < EPISODES; n++) {
-            t->steps += outcomes[i][n].steps;
-            scores[i] += outcomes[i][n].score;
-        }
-        t->mean_score += scores[i] / (POPULATION * EPISODES);
+        evo_totals totals = evo_totals_of(outcomes[i], EPISODES);
+        b->steps += totals.steps;
+        b->mean_score += (scores[i] = totals.score) / (POPULATION * EPISODES);
     }
     return EVO_OK;
 }
 
-static evo_status evolve(trial *t, int generation) {
-    size_t size = t->network.header.weights;
+static evo_status evolve(bench *b, int generation) {
+    size_t size = b->network.header.weights;
     evo_random random = evo_stream(1, EVO_BREEDING, generation, 0);
     for (size_t i = 0; i < POPULATION * size; i++)
-        t->genomes[i] = t->mean[i % size] + (float)evo_normal(&random);
+        b->genomes[i] = b->mean[i % size] + (float)evo_normal(&random);
     double scores[POPULATION];
-    EVO_TRY(play(t, generation, scores));
-    memset(t->mean, 0, size * sizeof(float));
+    EVO_TRY(play(b, generation, scores));
+    memset(b->mean, 0, size * sizeof(float));
     for (int parent = 0; parent < PARENTS; parent++) {
         size_t best = 0;
         for (size_t i = 0; i < POPULATION; i++) best = scores[i] > scores[best] ? i : best;
-        for (size_t i = 0; i < size; i++) t->mean[i] += t->genomes[best * size + i] / PARENTS;
+        for (size_t i = 0; i < size; i++) b->mean[i] += b->genomes[best * size + i] / PARENTS;
         scores[best] = -1e300;
     }
     return EVO_OK;
 }
 
-static evo_status measure(int argc, char **argv, trial *t) {
+static evo_status measure(int argc, char **argv, bench *b) {
     if (argc < 2)
         return evo_fail(EVO_BAD_INPUT, "usage: GAME [ISA] [ACTIVATION] [GENERATIONS] [HIDDEN...]");
     int activation, generations = argc > 4 ? (int)strtol(argv[4], NULL, 10) : 40;
@@ -83,32 +80,32 @@ static evo_status measure(int argc, char **argv, trial *t) {
     EVO_AUTO(evo_model) model = {0};
     EVO_TRY(evo_json_parse(evo_span_of_text(argv[1]), &game));
     EVO_TRY(evo_model_from_json(&model, game));
-    t->network = (evo_network){.widths = widths,
+    b->network = (evo_network){.widths = widths,
                                .header = {.kind = EVO_AGENT_LAYERS,
                                           .activation = activation,
                                           .output_activation = EVO_LINEAR,
                                           .inputs = model.shape.inputs,
                                           .outputs = evo_shape_outputs(&model.shape),
                                           .hidden = layers}};
-    t->network.header.weights = evo_layers_weight_count(&t->network);
-    EVO_TRY(EVO_NEW(t->mean, t->network.header.weights));
-    EVO_TRY(EVO_NEW(t->genomes, POPULATION * t->network.header.weights));
-    EVO_TRY(evo_rollout_create(&model, false, &t->rollout));
+    b->network.header.weights = evo_layers_weight_count(&b->network);
+    EVO_TRY(EVO_NEW(b->mean, b->network.header.weights));
+    EVO_TRY(EVO_NEW(b->genomes, POPULATION * b->network.header.weights));
+    EVO_TRY(evo_rollout_create(&model, false, &b->rollout));
     evo_status status = EVO_OK;
     for (int generation = 0; status == EVO_OK && generation < generations; generation++)
-        status = evolve(t, generation);
-    evo_rollout_destroy(t->rollout);
+        status = evolve(b, generation);
+    evo_rollout_destroy(b->rollout);
     return status;
 }
 
 int main(int argc, char **argv) {
-    static trial t;
-    evo_status status = measure(argc, argv, &t);
+    static bench b;
+    evo_status status = measure(argc, argv, &b);
     if (status != EVO_OK) {
         fprintf(stderr, "%s\n", evo_last_error());
         return status;
     }
     printf("{\"isa\": \"%s\", \"steps\": %.0f, \"steps_per_second\": %.0f, \"last_mean_score\": "
            "%.1f}\n",
-           evo_isa_current()->name, (double)t.steps, (double)t.steps / t.seconds, t.mean_score);
+           evo_isa_current()->name, (double)b.steps, (double)b.steps / b.seconds, b.mean_score);
 }

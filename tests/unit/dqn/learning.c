@@ -28,7 +28,7 @@ Test(dqn, the_explorer_records_each_step_and_explores_as_often_as_it_is_told) {
     EVO_AUTO(chain_run) run = {0};
     chain_start(&run, "{}");
     int steps = 0, lefts = 0, cuts = 0;
-    for (int round = 0; round < 50; round++) {
+    for (int repeat = 0; repeat < 50; repeat++) {
         explore(&run, 0.3F);
         for (const evo_bytes *trace = run.traces; trace < run.traces + EPISODES; trace++) {
             int cell = chain_cell(frame_at(trace, 0)->observation);

@@ -7,7 +7,7 @@
 enum { SLOTS = 300, BATCH = 27, ROOM = 32 };
 
 Test(priorities, slots_are_drawn_in_proportion_to_a_power_of_their_errors) {
-    enum { ROUNDS = 20000 };
+    enum { REPEATS = 20000 };
     EVO_AUTO(evo_priorities) tree = {0};
     assert_ok(evo_priorities_init(&tree, SLOTS));
     evo_random random = {1};
@@ -21,7 +21,7 @@ Test(priorities, slots_are_drawn_in_proportion_to_a_power_of_their_errors) {
     }
     for (int slot = 0; slot < SLOTS; slot++) total += known[slot];
 
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
         uint32_t slots[BATCH];
         tree.kernels->draw(&tree, &random, BATCH, 0.4F, slots, importance);
         double lowest = INFINITY;
@@ -29,12 +29,12 @@ Test(priorities, slots_are_drawn_in_proportion_to_a_power_of_their_errors) {
             drawn[slots[i]]++;
             lowest = fmin(lowest, known[slots[i]]);
         }
-        for (int i = 0; round < 20 && i < BATCH; i++)
+        for (int i = 0; repeat < 20 && i < BATCH; i++)
             cr_assert_float_eq(importance[i], pow(lowest / known[slots[i]], 0.4), 1e-3);
     }
     double chi_square = 0, freedom = -1;
     for (int slot = 0; slot < SLOTS; slot++) {
-        double expected = known[slot] / total * ROUNDS * BATCH;
+        double expected = known[slot] / total * REPEATS * BATCH;
         cr_assert_leq(fabs(drawn[slot] - expected), 5 * sqrt(expected), "slot %d", slot);
         if (expected == 0) continue;
         chi_square += pow(drawn[slot] - expected, 2) / expected;

@@ -1,5 +1,5 @@
 /* Asteroids in lanes against its rules in plain double precision. */
-#include "cabinet.h"
+#include "fixture.h"
 
 typedef struct rock {
     double x, y, vx, vy, radius;
@@ -121,8 +121,8 @@ static bool sense(const reference *r, double inputs[16]) {
 
 static void hold_against_reference(const char *settings, reference rules) {
     enum { EPISODES = 150 };
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, "asteroids", settings));
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, "asteroids", settings));
     evo_random random = {9};
     int steps = 0, compared = 0, undecided = 0, destroyed = 0;
     for (int n = 0; n < EPISODES; n++) {
@@ -133,23 +133,23 @@ static void hold_against_reference(const char *settings, reference rules) {
         r.ship = (rock){.x = 400, .y = 300};
         r.closest_call = 1;
         for (int i = 0; i < 5; i++) add_rock(&r);
-        start_episode(&c, 0, episode);
+        start_episode(&f, 0, episode);
         bool over = false;
         for (int action = 2; !over && r.closest_call > 0.005; steps++) {
             double inputs[16];
             if (sense(&r, inputs)) {
-                require_inputs(&c, inputs, r.closing ? 16 : 8, r.closing ? 3e-4 : 1e-4);
+                require_inputs(&f, inputs, r.closing ? 16 : 8, r.closing ? 3e-4 : 1e-4);
                 compared++;
             }
-            if (evo_chance(&random, 0.1)) action = (int)evo_below(&random, c.model.shape.actions);
+            if (evo_chance(&random, 0.1)) action = (int)evo_below(&random, f.model.shape.actions);
             over = tick(&r, action);
-            require(play(&c, action) == over || r.closest_call <= 0.005, "episode %d, tick %d", n,
+            require(play(&f, action) == over || r.closest_call <= 0.005, "episode %d, tick %d", n,
                     r.ticks);
-            require(fabs(c.batch.reward[0] - r.reward) <= 2e-3 * r.penalty ||
+            require(fabs(f.batch.reward[0] - r.reward) <= 2e-3 * r.penalty ||
                         r.closest_call <= 0.005,
-                    "a reward of %g, not %g", c.batch.reward[0], r.reward);
+                    "a reward of %g, not %g", f.batch.reward[0], r.reward);
         }
-        evo_outcome outcome = outcome_of(&c, 0);
+        evo_outcome outcome = outcome_of(&f, 0);
         if (r.closest_call <= 0.005)
             undecided++;
         else
@@ -184,14 +184,14 @@ Test(asteroids, near_misses_cost_reward_and_no_score) {
 }
 
 static double idle_ticks(const char *settings, evo_purpose purpose) {
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, "asteroids", settings));
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, "asteroids", settings));
     double ticks = 0;
     for (uint64_t key = 0; key < 50; key++) {
-        start_episode(&c, 0, (evo_episode){.key = evo_mix(key), .purpose = purpose});
-        while (!play(&c, 2)) {
+        start_episode(&f, 0, (evo_episode){.key = evo_mix(key), .purpose = purpose});
+        while (!play(&f, 2)) {
         }
-        ticks += outcome_of(&c, 0).score;
+        ticks += outcome_of(&f, 0).score;
     }
     return ticks;
 }
@@ -205,17 +205,17 @@ Test(asteroids, only_training_has_the_extra_rocks) {
 }
 
 Test(asteroids, an_opponents_rocks_keep_to_the_budget_and_go_where_they_are_aimed) {
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, "asteroids", "'rocks': 1, 'spawn_chance': 0"));
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, "asteroids", "'rocks': 1, 'spawn_chance': 0"));
     static evo_scene before, after;
     float greedy[20]; /* dead ahead, at the ship, and as near, fast and large as can be */
     for (int i = 0; i < 20; i++) greedy[i] = (float[]){0.5F, 0, 0.5F, 1, 1}[i % 5];
     for (uint64_t key = 0; key < 200; key++) {
         before.count = after.count = 0;
-        start_episode(&c, 0, (evo_episode){.key = evo_mix(key), .opponent = greedy});
-        c.model.game->draw(&c.batch, 0, &before);
-        play(&c, 2);
-        c.model.game->draw(&c.batch, 0, &after);
+        start_episode(&f, 0, (evo_episode){.key = evo_mix(key), .opponent = greedy});
+        f.model.game->draw(&f.batch, 0, &before);
+        play(&f, 2);
+        f.model.game->draw(&f.batch, 0, &after);
         evo_shape was = before.shapes[8], is = after.shapes[8];
         double x = was.x - 400, y = was.y - 300, vx = is.x - was.x, vy = is.y - was.y;
         require(hypot(x, y) > 99.99 && fabs(atan2(y, x)) < 0.36, "placed at %g, %g", x, y);
@@ -225,24 +225,24 @@ Test(asteroids, an_opponents_rocks_keep_to_the_budget_and_go_where_they_are_aime
 }
 
 Test(asteroids, the_last_tick_is_a_win_and_no_death) {
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, "asteroids", "'rocks': 0, 'spawn_chance': 0"));
-    start_episode(&c, 0, (evo_episode){0});
-    while (!play(&c, 4)) {
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, "asteroids", "'rocks': 0, 'spawn_chance': 0"));
+    start_episode(&f, 0, (evo_episode){0});
+    while (!play(&f, 4)) {
     }
-    cr_assert(outcome_of(&c, 0).score == 3000 &&
-              outcome_of(&c, 0).flags == (EVO_WON | EVO_TRUNCATED));
+    cr_assert(outcome_of(&f, 0).score == 3000 &&
+              outcome_of(&f, 0).flags == (EVO_WON | EVO_TRUNCATED));
 }
 
 Test(asteroids, only_rules_that_wrap_draw_a_rock_across_an_edge) {
     static evo_scene scene;
     for (int classic = 0; classic < 2; classic++) {
-        EVO_AUTO(cabinet) c = {0};
-        assert_ok(cabinet_open(&c, "asteroids",
+        EVO_AUTO(fixture) f = {0};
+        assert_ok(fixture_open(&f, "asteroids",
                                classic ? "'rules': 'classic', 'rocks': 40" : "'rocks': 40"));
-        start_episode(&c, 0, (evo_episode){.key = 1, .purpose = EVO_TEST});
+        start_episode(&f, 0, (evo_episode){.key = 1, .purpose = EVO_TEST});
         scene.count = 0;
-        c.model.game->draw(&c.batch, 0, &scene);
+        f.model.game->draw(&f.batch, 0, &scene);
         int rocks = 0;
         for (int i = 0; i < scene.count; i++) rocks += scene.shapes[i].role == EVO_HAZARD;
         cr_assert(classic ? rocks == 40 : rocks > 40, "%d", rocks);

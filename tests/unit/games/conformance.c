@@ -1,13 +1,13 @@
 /* What every built-in game must do. A new game, and each of its switches and choices, is covered
  * without being named here. */
-#include "cabinet.h"
+#include "fixture.h"
 
 enum { EPISODES = 40, LONGEST = 400, DRAW_EVERY = 16 };
 
 static char variant[256]; /* the one being checked, for messages */
 static const char *game_name, *game_settings;
 
-static void open_variant(cabinet *c) { assert_ok(cabinet_open(c, game_name, game_settings)); }
+static void open_variant(fixture *f) { assert_ok(fixture_open(f, game_name, game_settings)); }
 
 static void check_variant(void (*check)(void), const char *game, const char *settings) {
     game_name = game;
@@ -51,13 +51,13 @@ typedef struct playing {
     int steps;
 } playing;
 
-typedef struct table {
-    cabinet cabinet;
+typedef struct test_batch {
+    fixture fixture;
     playing lanes[EVO_MAX_LANES];
     bool blind; /* neither observes nor draws, as the planner does not */
-} table;
+} test_batch;
 
-static void table_free(table *t) { cabinet_free(&t->cabinet); }
+static void test_batch_free(test_batch *t) { fixture_free(&t->fixture); }
 
 static void note(playing *p, double value) {
     require(fabs(value) <= EVO_MAX_VALUE, "%s: %g at step %d", variant, value, p->steps);
@@ -66,11 +66,11 @@ static void note(playing *p, double value) {
     p->hash = evo_subkey(p->hash, bits);
 }
 
-static void note_picture(const cabinet *c, int lane, playing *p) {
+static void note_scene(const fixture *f, int lane, playing *p) {
     static evo_scene scene;
     scene.count = 0;
-    if (!c->model.game->draw) return;
-    c->model.game->draw(&c->batch, lane, &scene);
+    if (!f->model.game->draw) return;
+    f->model.game->draw(&f->batch, lane, &scene);
     require(scene.width > 0 && scene.height > 0 && scene.count > 0, "%s draws nothing", variant);
     /* A game may keep its things in any order. */
     uint64_t sum = 0;
@@ -82,20 +82,20 @@ static void note_picture(const cabinet *c, int lane, playing *p) {
     p->hash = evo_subkey(p->hash, sum);
 }
 
-static void note_sights(table *t) {
-    cabinet *c = &t->cabinet;
+static void note_observations(test_batch *t) {
+    fixture *f = &t->fixture;
     if (t->blind) return;
-    observe(c);
-    EVO_EACH_LANE (lane, c->batch.live) {
+    observe(f);
+    EVO_EACH_LANE (lane, f->batch.live) {
         playing *p = &t->lanes[lane];
-        for (int i = 0; i < c->model.shape.inputs; i++) note(p, input_of(c, lane, i));
-        if (p->steps % DRAW_EVERY == 0) note_picture(c, lane, p);
+        for (int i = 0; i < f->model.shape.inputs; i++) note(p, input_of(f, lane, i));
+        if (p->steps % DRAW_EVERY == 0) note_scene(f, lane, p);
     }
 }
 
-static void note_outcome(const cabinet *c, int lane, playing *p) {
-    evo_outcome outcome = outcome_of(c, lane);
-    require(c->model.shape.can_win || !(outcome.flags & EVO_WON), "%s was won", variant);
+static void note_outcome(const fixture *f, int lane, playing *p) {
+    evo_outcome outcome = outcome_of(f, lane);
+    require(f->model.shape.can_win || !(outcome.flags & EVO_WON), "%s was won", variant);
     note(p, outcome.score);
     note(p, outcome.flags);
     for (int i = 0; i < EVO_MAX_OBJECTIVES; i++) note(p, outcome.objectives[i]);
@@ -115,53 +115,53 @@ static void choose(evo_batch *batch, int lane, playing *p) {
     }
 }
 
-static void seat(table *t, int lane, int episode) {
-    start_episode(&t->cabinet, lane, (evo_episode){evo_subkey(7, episode), EVO_TRAINING, episode});
+static void start_lane(test_batch *t, int lane, int episode) {
+    start_episode(&t->fixture, lane, (evo_episode){evo_subkey(7, episode), EVO_TRAINING, episode});
     t->lanes[lane] = (playing){.random = {episode}};
 }
 
 /* Steps all lanes once, and returns those that ended or were cut off. */
-static unsigned advance(table *t) {
-    cabinet *c = &t->cabinet;
-    unsigned live = c->batch.live;
-    note_sights(t);
-    EVO_EACH_LANE (lane, live) choose(&c->batch, lane, &t->lanes[lane]);
-    step_lanes(c);
+static unsigned advance(test_batch *t) {
+    fixture *f = &t->fixture;
+    unsigned live = f->batch.live;
+    note_observations(t);
+    EVO_EACH_LANE (lane, live) choose(&f->batch, lane, &t->lanes[lane]);
+    step_lanes(f);
     EVO_EACH_LANE (lane, live) {
-        note(&t->lanes[lane], c->batch.reward[lane]);
-        note_outcome(c, lane, &t->lanes[lane]);
-        if (++t->lanes[lane].steps == LONGEST) c->batch.live &= ~(1U << lane);
+        note(&t->lanes[lane], f->batch.reward[lane]);
+        note_outcome(f, lane, &t->lanes[lane]);
+        if (++t->lanes[lane].steps == LONGEST) f->batch.live &= ~(1U << lane);
     }
-    return live & ~c->batch.live;
+    return live & ~f->batch.live;
 }
 
-static void finish(table *t) {
-    while (t->cabinet.batch.live) advance(t);
+static void finish(test_batch *t) {
+    while (t->fixture.batch.live) advance(t);
 }
 
 /* The reference: the episode by itself, in a batch that has never been used. */
 static playing play_alone(int episode, bool blind) {
-    EVO_AUTO(table) t = {.blind = blind};
-    open_variant(&t.cabinet);
-    seat(&t, 0, episode);
+    EVO_AUTO(test_batch) t = {.blind = blind};
+    open_variant(&t.fixture);
+    start_lane(&t, 0, episode);
     finish(&t);
     return t.lanes[0];
 }
 
 /* Lanes are refilled at odd times, and are stepped while they stand empty. */
-static void check_a_crowd(void) {
+static void check_shared_batch(void) {
     static uint64_t alone[EPISODES];
     if (evo_isa_current() == evo_isa_available(0))
         for (int i = 0; i < EPISODES; i++) alone[i] = play_alone(i, false).hash;
 
-    EVO_AUTO(table) t = {0};
-    open_variant(&t.cabinet);
+    EVO_AUTO(test_batch) t = {0};
+    open_variant(&t.fixture);
     evo_random random = {1};
     int episode_in[EVO_MAX_LANES] = {0};
-    for (int started = 0; started < EPISODES || t.cabinet.batch.live;) {
-        int empty = (int)evo_below(&random, t.cabinet.model.lanes);
-        if (started < EPISODES && !(t.cabinet.batch.live >> empty & 1) && evo_chance(&random, 0.3))
-            seat(&t, empty, episode_in[empty] = started++);
+    for (int started = 0; started < EPISODES || t.fixture.batch.live;) {
+        int empty = (int)evo_below(&random, t.fixture.model.lanes);
+        if (started < EPISODES && !(t.fixture.batch.live >> empty & 1) && evo_chance(&random, 0.3))
+            start_lane(&t, empty, episode_in[empty] = started++);
         EVO_EACH_LANE (lane, advance(&t))
             cr_assert_eq(t.lanes[lane].hash, alone[episode_in[lane]], "%s: episode %d", variant,
                          episode_in[lane]);
@@ -169,40 +169,40 @@ static void check_a_crowd(void) {
 }
 
 Test(games, an_episode_is_the_same_in_any_lane_company_and_instruction_set) {
-    check_every_variant(check_a_crowd);
+    check_every_variant(check_shared_batch);
 }
 
-static void check_a_long_rest(void) {
-    EVO_AUTO(table) t = {0};
-    open_variant(&t.cabinet);
-    seat(&t, 0, 1);
+static void check_empty_lanes(void) {
+    EVO_AUTO(test_batch) t = {0};
+    open_variant(&t.fixture);
+    start_lane(&t, 0, 1);
     finish(&t);
     for (int i = 0; i < 3000; i++) advance(&t);
-    int last = t.cabinet.model.lanes - 1;
-    seat(&t, 0, 2);
-    seat(&t, last, 2);
+    int last = t.fixture.model.lanes - 1;
+    start_lane(&t, 0, 2);
+    start_lane(&t, last, 2);
     finish(&t);
     uint64_t alone = play_alone(2, false).hash;
     cr_assert(t.lanes[0].hash == alone && t.lanes[last].hash == alone, "%s", variant);
 }
 
-Test(games, stepping_empty_lanes_is_harmless) { check_every_variant(check_a_long_rest); }
+Test(games, stepping_empty_lanes_is_harmless) { check_every_variant(check_empty_lanes); }
 
 /* Half-way through an episode, it is copied over other episodes in some lanes of another batch. */
 static void check_copy(int episode, bool blind) {
-    EVO_AUTO(table) from = {.blind = blind}, to = {.blind = blind};
-    open_variant(&from.cabinet);
-    open_variant(&to.cabinet);
-    const evo_game *game = to.cabinet.model.game;
-    int lanes = to.cabinet.model.lanes, source = episode % lanes, other = episode + 100;
+    EVO_AUTO(test_batch) from = {.blind = blind}, to = {.blind = blind};
+    open_variant(&from.fixture);
+    open_variant(&to.fixture);
+    const evo_game *game = to.fixture.model.game;
+    int lanes = to.fixture.model.lanes, source = episode % lanes, other = episode + 100;
     playing alone = play_alone(episode, blind), other_alone = play_alone(other, blind);
 
-    seat(&from, source, episode);
+    start_lane(&from, source, episode);
     for (int i = 0; i < alone.steps / 2; i++) advance(&from);
-    for (int lane = 0; lane < lanes; lane++) seat(&to, lane, other);
+    for (int lane = 0; lane < lanes; lane++) start_lane(&to, lane, other);
     for (int i = 0; i < other_alone.steps * 3 / 4; i++) advance(&to);
-    unsigned chosen = 0xb2d5 & to.cabinet.batch.live;
-    game->copy(&to.cabinet.batch, chosen, &from.cabinet.batch, source);
+    unsigned chosen = 0xb2d5 & to.fixture.batch.live;
+    game->copy(&to.fixture.batch, chosen, &from.fixture.batch, source);
     EVO_EACH_LANE (lane, chosen) to.lanes[lane] = from.lanes[source];
 
     finish(&from);
@@ -221,32 +221,32 @@ Test(games, a_copy_plays_on_as_the_original_does) { check_every_variant(check_co
 
 /* The hash of an episode that is reseeded after a few steps. */
 static uint64_t play_reseeded(int episode, int lane, uint64_t key) {
-    EVO_AUTO(table) t = {0};
-    cabinet *c = &t.cabinet;
-    open_variant(c);
-    seat(&t, lane, episode);
+    EVO_AUTO(test_batch) t = {0};
+    fixture *f = &t.fixture;
+    open_variant(f);
+    start_lane(&t, lane, episode);
     for (int i = 0; i < DRAW_EVERY; i++) advance(&t);
-    if (!c->batch.live) return 0;
+    if (!f->batch.live) return 0;
 
     playing before = t.lanes[lane];
-    note_sights(&t);
+    note_observations(&t);
     uint64_t seen = t.lanes[lane].hash;
     t.lanes[lane] = before;
-    c->model.game->reseed(&c->batch, lane, key);
-    note_sights(&t);
+    f->model.game->reseed(&f->batch, lane, key);
+    note_observations(&t);
     cr_assert_eq(t.lanes[lane].hash, seen, "%s: reseeding changed what was in sight", variant);
     finish(&t);
     return t.lanes[lane].hash;
 }
 
 static void check_reseeding(void) {
-    EVO_AUTO(cabinet) c = {0};
-    open_variant(&c);
-    if (!c.model.game->reseed) return;
+    EVO_AUTO(fixture) f = {0};
+    open_variant(&f);
+    if (!f.model.game->reseed) return;
     bool differs = false;
     for (int episode = 0; episode < 4 || (!differs && episode < 1000); episode++) {
         uint64_t hash = play_reseeded(episode, 0, evo_mix(1));
-        cr_assert_eq(play_reseeded(episode, c.model.lanes - 1, evo_mix(1)), hash, "%s", variant);
+        cr_assert_eq(play_reseeded(episode, f.model.lanes - 1, evo_mix(1)), hash, "%s", variant);
         differs |= play_reseeded(episode, 0, evo_mix(2)) != hash;
     }
     cr_assert(differs, "%s: reseeding changes nothing", variant);
@@ -258,18 +258,18 @@ Test(games, reseeding_changes_the_future_and_not_the_present) {
 
 static void check_resets(void) {
     enum { RESETS = 8 };
-    EVO_AUTO(table) t = {0};
-    open_variant(&t.cabinet);
+    EVO_AUTO(test_batch) t = {0};
+    open_variant(&t.fixture);
     uint64_t hashes[RESETS];
     int repeats = 0;
     for (int i = 0; i < RESETS; i++) {
-        seat(&t, 0, i);
+        start_lane(&t, 0, i);
         t.lanes[0].random = (evo_random){0}; /* the same actions every time */
         finish(&t);
         hashes[i] = t.lanes[0].hash;
         repeats += i && hashes[i] == hashes[i - 1];
     }
-    if (t.cabinet.model.shape.deterministic)
+    if (t.fixture.model.shape.deterministic)
         cr_assert_eq(repeats, RESETS - 1, "%s", variant);
     else
         cr_assert_leq(repeats, 1, "%s", variant);
@@ -285,10 +285,10 @@ static void check_names(const char *const *names, int count) {
 }
 
 static void check_description(void) {
-    EVO_AUTO(cabinet) c = {0};
-    open_variant(&c);
-    const evo_game *game = c.model.game;
-    const evo_game_shape *shape = &c.model.shape;
+    EVO_AUTO(fixture) f = {0};
+    open_variant(&f);
+    const evo_game *game = f.model.game;
+    const evo_game_shape *shape = &f.model.shape;
     check_names(shape->input_names, shape->inputs);
     check_names(shape->action_names, shape->actions);
     check_names(shape->objective_names, shape->objectives);
@@ -298,12 +298,12 @@ static void check_description(void) {
     if (!game->draw) return;
 
     cr_assert(game->action_for_keys && game->frames_per_second > 0, "%s", variant);
-    start_episode(&c, 0, (evo_episode){0});
+    start_episode(&f, 0, (evo_episode){0});
     float low = shape->actions ? 0 : shape->control[0].low;
     float high = shape->actions ? shape->actions - 1 : shape->control[0].high;
-    cr_assert_eq(game->action_for_keys(&c.batch, 0, 0), shape->idle_action, "%s", variant);
+    cr_assert_eq(game->action_for_keys(&f.batch, 0, 0), shape->idle_action, "%s", variant);
     for (unsigned keys = 0; keys < 2 * EVO_KEY_FIRE; keys++) {
-        int action = game->action_for_keys(&c.batch, 0, keys);
+        int action = game->action_for_keys(&f.batch, 0, keys);
         require(low <= action && action <= high, "%s: keys %u", variant, keys);
     }
 }

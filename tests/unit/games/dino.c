@@ -1,5 +1,5 @@
 /* Dino against a plain reference that keeps every obstacle and tests them all. */
-#include "cabinet.h"
+#include "fixture.h"
 
 enum { MOST_OBSTACLES = 1000 };
 enum { DUCK, JUMP, RUN };
@@ -77,8 +77,8 @@ static int sensible_action(const dino *d) {
 
 static void compare(const char *settings, const dino *rules) {
     enum { EPISODES = 100, FLAWLESS = 4 };
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, "dino", settings));
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, "dino", settings));
     evo_random random = {1};
     int wins = 0;
     for (int episode = 0; episode < EPISODES; episode++) {
@@ -86,23 +86,23 @@ static void compare(const char *settings, const dino *rules) {
         dino d = *rules;
         d.random = evo_random32_of(key);
         draw_gap(&d, 0);
-        start_episode(&c, 0, (evo_episode){.key = key});
+        start_episode(&f, 0, (evo_episode){.key = key});
         bool alive = true;
-        while (c.batch.live) {
+        while (f.batch.live) {
             box next = nearest(&d);
             double inputs[] = {(next.x - 80) / 800, next.y / 200,      next.width / 50,
                                speed_of(&d) / 15,   d.height / 1000.0, -d.vy / 120.0};
-            require_inputs(&c, inputs, d.hard ? 6 : 4, 1e-5);
+            require_inputs(&f, inputs, d.hard ? 6 : 4, 1e-5);
             int action = sensible_action(&d);
             if (episode >= FLAWLESS && evo_chance(&random, 0.02))
-                action = (int)evo_below(&random, c.model.shape.actions);
+                action = (int)evo_below(&random, f.model.shape.actions);
             alive = frame(&d, action);
-            require(play(&c, action) == (!alive || d.frames == d.max_steps) &&
-                        c.batch.reward[0] == alive,
+            require(play(&f, action) == (!alive || d.frames == d.max_steps) &&
+                        f.batch.reward[0] == alive,
                     "episode %d, frame %d", episode, d.frames);
         }
-        cr_assert_eq(outcome_of(&c, 0).score, d.frames);
-        cr_assert_eq(outcome_of(&c, 0).flags, alive ? EVO_WON | EVO_TRUNCATED : 0);
+        cr_assert_eq(outcome_of(&f, 0).score, d.frames);
+        cr_assert_eq(outcome_of(&f, 0).flags, alive ? EVO_WON | EVO_TRUNCATED : 0);
         wins += alive;
     }
     cr_assert(FLAWLESS <= wins && wins < EPISODES / 2, "%d wins", wins);
@@ -124,15 +124,15 @@ Test(dino, follows_the_reference_with_obstacles_as_close_as_they_may_be) {
 }
 
 Test(dino, reseeding_hides_when_the_next_obstacle_comes) {
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, "dino", ""));
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, "dino", ""));
     int arrivals[101] = {0};
     for (int i = 1; i <= 3000; i++) {
-        start_episode(&c, 0, (evo_episode){.key = evo_mix(i % 2 + 1)});
+        start_episode(&f, 0, (evo_episode){.key = evo_mix(i % 2 + 1)});
         int frames = 0;
-        for (observe(&c); input_of(&c, 0, 0) == 1; observe(&c), frames++) {
-            if (frames == 70) c.model.game->reseed(&c.batch, 0, evo_mix(i));
-            play(&c, 0);
+        for (observe(&f); input_of(&f, 0, 0) == 1; observe(&f), frames++) {
+            if (frames == 70) f.model.game->reseed(&f.batch, 0, evo_mix(i));
+            play(&f, 0);
         }
         require(frames <= 100, "a gap of %d", frames);
         arrivals[frames]++;
@@ -142,8 +142,8 @@ Test(dino, reseeding_hides_when_the_next_obstacle_comes) {
 }
 
 Test(dino, gaps_that_cannot_be_are_refused) {
-    EVO_AUTO(cabinet) c = {0};
-    assert_refused(cabinet_open(&c, "dino", "'min_gap': 101"), "at most game.max_gap");
-    assert_refused(cabinet_open(&c, "dino", "'min_gap': 23"), "120 pixels apart");
-    assert_refused(cabinet_open(&c, "dino", "'rules': 'hard', 'last_max_gap': 44"), "last_max_gap");
+    EVO_AUTO(fixture) f = {0};
+    assert_refused(fixture_open(&f, "dino", "'min_gap': 101"), "at most game.max_gap");
+    assert_refused(fixture_open(&f, "dino", "'min_gap': 23"), "120 pixels apart");
+    assert_refused(fixture_open(&f, "dino", "'rules': 'hard', 'last_max_gap': 44"), "last_max_gap");
 }

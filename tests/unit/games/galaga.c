@@ -1,14 +1,14 @@
-#include "cabinet.h"
+#include "fixture.h"
 #include "galaga_reference.h"
 
-static void start(cabinet *c, int lane, uint64_t key) {
-    start_episode(c, lane, (evo_episode){.key = key});
+static void start(fixture *f, int lane, uint64_t key) {
+    start_episode(f, lane, (evo_episode){.key = key});
 }
 
 static const reference_galaga USUAL = {3000, 8, 0, 60, 4, 0.06, 0.04, 0.3, 0.5, .x = 400};
 
-static void expect_same_outcome(const cabinet *c, int lane, const reference_galaga *game) {
-    evo_outcome outcome = outcome_of(c, lane);
+static void expect_same_outcome(const fixture *f, int lane, const reference_galaga *game) {
+    evo_outcome outcome = outcome_of(f, lane);
     cr_assert_eq(outcome.score, game->score);
     cr_assert_eq(outcome.objectives[0], game->frames);
     cr_assert_eq(outcome.objectives[1], game->kills);
@@ -33,10 +33,10 @@ static double target_offset(const reference_galaga *game) {
     return nearest;
 }
 
-static void expect_same_inputs(cabinet *c, const reference_galaga *game) {
+static void expect_same_inputs(fixture *f, const reference_galaga *game) {
     static const double HEIGHTS[] = {-24, 0, 20, 46, 82, 130, 190}, WIDTHS[] = {10, 11, 14, 19, 26};
     double inputs[75] = {(game->x - 400) / 400, fmax(-1, fmin(target_offset(game) / 100, 1))};
-    bool wide = c->model.shape.inputs > 10;
+    bool wide = f->model.shape.inputs > 10;
     for (const reference_body *b = game->bullets; b < game->bullets + game->bullet_count; b++) {
         double height = 550 - b->y, offset = b->x + b->vx / b->vy * height - game->x;
         if (fabs(height + 15) < 0.01) return; /* rounding decides whether it still threatens */
@@ -56,39 +56,39 @@ static void expect_same_inputs(cabinet *c, const reference_galaga *game) {
         if (game->safe_until == 0) inputs[count - 1] = 0;
         inputs[count++] = 1.0 * game->charges / game->full_charges;
     }
-    require_inputs(c, inputs, count, 0.01);
+    require_inputs(f, inputs, count, 0.01);
 }
 
 /* Plays episodes on both, with actions that are held for a while and a shield, if there is one,
  * that is raised `shield_chance` of the time it is down. Returns the highest wave. */
 static int compare(const char *settings, reference_galaga rules, int episodes,
                    double shield_chance) {
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, "galaga", settings));
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, "galaga", settings));
     int highest_wave = 0;
     for (int episode = 0; episode < episodes; episode++) {
-        int lane = episode % c.model.lanes, held = 2;
+        int lane = episode % f.model.lanes, held = 2;
         evo_random random = evo_stream(1, EVO_ACTING, 0, episode);
         uint64_t key = evo_bits(&random);
         reference_galaga game = rules;
         game.random = evo_random32_of(key);
         game.full_charges = rules.charges;
         reference_form_up(&game);
-        start(&c, lane, key);
-        while (c.batch.live) {
+        start(&f, lane, key);
+        while (f.batch.live) {
             if (evo_chance(&random, 0.1)) held = (int)evo_below(&random, 6);
             bool exposed = game.frames + 1 >= game.safe_until;
             int action = exposed && evo_chance(&random, shield_chance) ? 6 : held;
-            c.batch.action[lane] = (float)action;
-            if (lane == 0 && game.frames % 7 == 0) expect_same_inputs(&c, &game);
-            step_lanes(&c);
+            f.batch.action[lane] = (float)action;
+            if (lane == 0 && game.frames % 7 == 0) expect_same_inputs(&f, &game);
+            step_lanes(&f);
             double reward = reference_frame(&game, action);
-            if (fabs(c.batch.reward[lane] - reward) > 0.002 * (1 + reward * reward) ||
-                !c.batch.live != (game.dead || game.frames == game.max_steps))
+            if (fabs(f.batch.reward[lane] - reward) > 0.002 * (1 + reward * reward) ||
+                !f.batch.live != (game.dead || game.frames == game.max_steps))
                 cr_assert_fail("episode %d, frame %d: %g for %g", episode, game.frames,
-                               c.batch.reward[lane], reward);
+                               f.batch.reward[lane], reward);
         }
-        expect_same_outcome(&c, lane, &game);
+        expect_same_outcome(&f, lane, &game);
         highest_wave = EVO_MAX(highest_wave, game.wave);
     }
     return highest_wave;
@@ -127,15 +127,15 @@ Test(galaga, holds_a_slow_bullet_from_every_frame) {
 
 Test(galaga, an_idle_ship_scores_as_published) {
     enum { EPISODES = 8000 };
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, "galaga", ""));
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, "galaga", ""));
     double reward = 0, frames = 0;
     for (int episode = 0; episode < EPISODES; episode++) {
-        c.batch.action[0] = (float)c.model.shape.idle_action;
-        for (start(&c, 0, evo_subkey(1, episode)); c.batch.live;
-             reward += (double)*c.batch.reward / EPISODES)
-            step_lanes(&c);
-        frames += (outcome_of(&c, 0).score + 1) / EPISODES; /* with the fatal one */
+        f.batch.action[0] = (float)f.model.shape.idle_action;
+        for (start(&f, 0, evo_subkey(1, episode)); f.batch.live;
+             reward += (double)*f.batch.reward / EPISODES)
+            step_lanes(&f);
+        frames += (outcome_of(&f, 0).score + 1) / EPISODES; /* with the fatal one */
     }
     cr_assert_float_eq(reward, -916, 3, "%g", reward);
     cr_assert_float_eq(frames, 135, 3, "%g", frames);
@@ -143,23 +143,23 @@ Test(galaga, an_idle_ship_scores_as_published) {
 
 Test(galaga, prospects_foretell_what_the_shots_in_flight_hit) {
     enum { EPISODES = 300 };
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, "galaga", "'fire_chance': 0, 'fire_chance_rise': 0"));
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, "galaga", "'fire_chance': 0, 'fire_chance_rise': 0"));
     double hits = 0, misjudged = 0;
     for (int episode = 0; episode < EPISODES; episode++) {
         evo_random random = evo_stream(2, EVO_ACTING, 0, episode);
-        start(&c, 0, 0);
+        start(&f, 0, 0);
         for (int frame = 0; frame < episode; frame++) {
-            c.batch.action[0] = (float)(3 + evo_below(&random, 3));
-            step_lanes(&c);
+            f.batch.action[0] = (float)(3 + evo_below(&random, 3));
+            step_lanes(&f);
         }
         float foretold[EVO_MAX_LANES] = {0};
-        c.model.game->prospects(&c.batch, foretold);
+        f.model.game->prospects(&f.batch, foretold);
         double earned = 0;
-        c.batch.action[0] = (float)c.model.shape.idle_action;
+        f.batch.action[0] = (float)f.model.shape.idle_action;
         for (int frame = 0; frame < 90; frame++) {
-            step_lanes(&c);
-            earned += 10 * roundf(c.batch.reward[0] / 10);
+            step_lanes(&f);
+            earned += 10 * roundf(f.batch.reward[0] / 10);
         }
         hits += earned;
         misjudged += fabs(foretold[0] - earned);

@@ -1,6 +1,6 @@
 /* CartPole and the double pole against their equations in double precision. The systems are
  * unstable, so each step starts from what the game shows. */
-#include "cabinet.h"
+#include "fixture.h"
 
 typedef struct cartpole {
     double gravity, cart_mass, pole_mass, half_length, force;
@@ -18,27 +18,27 @@ static bool cartpole_step(const cartpole *p, double *s, int action) {
 }
 
 static void compare_cartpole(const char *settings, cartpole rules) {
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, "cartpole", settings));
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, "cartpole", settings));
     evo_random random = {1};
     int wins = 0, off_track = 0, fallen = 0;
     for (int episode = 0; episode < 300; episode++) {
         double s[4] = {0}, sloppiness = episode % 3 == 0 ? 1 : 0.1, drift = episode % 3 == 1;
-        start_episode(&c, 0, (evo_episode){.key = evo_bits(&random)});
-        require_inputs(&c, s, 4, 0.05);
+        start_episode(&f, 0, (evo_episode){.key = evo_bits(&random)});
+        require_inputs(&f, s, 4, 0.05);
         int steps = 0;
         bool dead = false;
         for (; !dead && steps < 500; steps++) {
-            for (int i = 0; i < 4; i++) s[i] = input_of(&c, 0, i);
+            for (int i = 0; i < 4; i++) s[i] = input_of(&f, 0, i);
             int action = 0.05 * s[0] + 0.1 * s[1] + s[2] + 0.3 * s[3] > 0.2 * drift;
             if (evo_chance(&random, sloppiness)) action = (int)evo_below(&random, 2);
             dead = cartpole_step(&rules, s, action);
-            require(play(&c, action) == (dead || steps == 499) && c.batch.reward[0] == 1,
+            require(play(&f, action) == (dead || steps == 499) && f.batch.reward[0] == 1,
                     "episode %d, step %d", episode, steps);
-            require_inputs(&c, s, 4, 1e-6);
+            require_inputs(&f, s, 4, 1e-6);
         }
-        cr_assert_eq(outcome_of(&c, 0).score, steps);
-        cr_assert_eq(outcome_of(&c, 0).flags, dead ? 0 : EVO_WON | EVO_TRUNCATED);
+        cr_assert_eq(outcome_of(&f, 0).score, steps);
+        cr_assert_eq(outcome_of(&f, 0).flags, dead ? 0 : EVO_WON | EVO_TRUNCATED);
         ++*(!dead ? &wins : fabs(s[0]) > 2.4 ? &off_track : &fallen);
     }
     cr_assert(wins && off_track && fallen, "%d, %d, %d", wins, off_track, fallen);
@@ -87,9 +87,9 @@ static bool poles_step(double *s, double force) {
     return fabs(s[0]) > 2.4 || fmax(fabs(s[2]), fabs(s[4])) > acos(-1) / 5;
 }
 
-static void read_poles(cabinet *c, double *s) {
-    observe(c);
-    for (int i = 0; i < 6; i++) s[i] = input_of(c, 0, i) * SCALES[i];
+static void read_poles(fixture *f, double *s) {
+    observe(f);
+    for (int i = 0; i < 6; i++) s[i] = input_of(f, 0, i) * SCALES[i];
 }
 
 /* A linear-quadratic regulator. */
@@ -101,45 +101,45 @@ static float balancing_force(const double *s) {
 }
 
 Test(double_pole, follows_the_reference) {
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, "double-pole", ""));
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, "double-pole", ""));
     evo_random random = {1};
     for (int episode = 0; episode < 200; episode++) {
-        start_episode(&c, 0, (evo_episode){0});
-        require_inputs(&c, (double[]){0, 0, 0.07 / 0.52, 0, 0, 0}, 6, 1e-7);
+        start_episode(&f, 0, (evo_episode){0});
+        require_inputs(&f, (double[]){0, 0, 0.07 / 0.52, 0, 0, 0}, 6, 1e-7);
         int steps = 0;
         for (bool dead = false; !dead; steps++) {
             double s[6];
-            read_poles(&c, s);
+            read_poles(&f, s);
             float force = steps < episode ? balancing_force(s) : 20 * evo_uniform(&random) - 10;
             dead = poles_step(s, force);
-            require(play(&c, force) == dead, "episode %d, step %d", episode, steps);
+            require(play(&f, force) == dead, "episode %d, step %d", episode, steps);
             for (int i = 0; i < 6; i++) s[i] /= SCALES[i];
-            require_inputs(&c, s, 6, 2e-5);
+            require_inputs(&f, s, 6, 2e-5);
         }
-        cr_assert(outcome_of(&c, 0).score == steps && outcome_of(&c, 0).flags == 0);
+        cr_assert(outcome_of(&f, 0).score == steps && outcome_of(&f, 0).flags == 0);
     }
 }
 
 Test(double_pole, a_regulator_solves_it_and_never_meets_a_denormal) {
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, "double-pole", ""));
-    start_episode(&c, 0, (evo_episode){.purpose = EVO_EXAM});
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, "double-pole", ""));
+    start_episode(&f, 0, (evo_episode){.purpose = EVO_EXAM});
     double s[6];
     do {
-        read_poles(&c, s);
+        read_poles(&f, s);
         for (int i = 0; i < 6; i++) require(s[i] == 0 || fabs(s[i]) > 1e-10, "%g", s[i]);
-    } while (!play(&c, balancing_force(s)));
-    evo_outcome outcome = outcome_of(&c, 0);
+    } while (!play(&f, balancing_force(s)));
+    evo_outcome outcome = outcome_of(&f, 0);
     cr_assert(outcome.score == 100000 && outcome.flags == (EVO_WON | EVO_TRUNCATED));
-    cr_assert(c.model.shape.exam_episodes == 1 && c.model.game->passed(&c.model, &(bool){true}));
+    cr_assert(f.model.shape.exam_episodes == 1 && f.model.game->passed(&f.model, &outcome));
 }
 
 /* The game with velocities, played alongside, tells the regulator what the blind one hides. */
 Test(double_pole, without_velocities_the_score_is_gruaus) {
-    EVO_AUTO(cabinet) blind = {0}, sighted = {0};
-    assert_ok(cabinet_open(&blind, "double-pole", "'velocities': false"));
-    assert_ok(cabinet_open(&sighted, "double-pole", ""));
+    EVO_AUTO(fixture) blind = {0}, sighted = {0};
+    assert_ok(fixture_open(&blind, "double-pole", "'velocities': false"));
+    assert_ok(fixture_open(&sighted, "double-pole", ""));
     for (int balanced = 1050; balanced > 0; balanced -= 37) {
         start_episode(&blind, 0, (evo_episode){0});
         start_episode(&sighted, 0, (evo_episode){0});
@@ -165,9 +165,9 @@ Test(double_pole, without_velocities_the_score_is_gruaus) {
 Test(double_pole, without_velocities_the_exam_is_a_long_balance_and_200_of_625_starts) {
     const double FRACTIONS[] = {0.05, 0.25, 0.5, 0.75, 0.95},
                  REACH[] = {2.16, 1.35, 0.0628, 0.1501};
-    EVO_AUTO(cabinet) blind = {0}, sighted = {0};
-    assert_ok(cabinet_open(&blind, "double-pole", "'velocities': false, 'solved_steps': 2000"));
-    assert_ok(cabinet_open(&sighted, "double-pole", ""));
+    EVO_AUTO(fixture) blind = {0}, sighted = {0};
+    assert_ok(fixture_open(&blind, "double-pole", "'velocities': false, 'solved_steps': 2000"));
+    assert_ok(fixture_open(&sighted, "double-pole", ""));
     cr_assert_eq(blind.model.shape.exam_episodes, 626);
     for (int index = 0; index < 626; index++) {
         evo_episode episode = {.purpose = EVO_EXAM, .index = index};

@@ -1,25 +1,25 @@
 /* The scores that make results comparable with those published elsewhere. */
-#include "cabinet.h"
+#include "fixture.h"
 
 enum { IDLE, RANDOM };
 
 /* The mean score is `published`, give or take its rounding and four standard errors. */
 static void expect_mean(const char *game, const char *settings, int policy, int episodes,
                         double published) {
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, game, settings));
-    const evo_game_shape *shape = &c.model.shape;
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, game, settings));
+    const evo_game_shape *shape = &f.model.shape;
     evo_random random = {1};
     double sum = 0, squares = 0;
-    for (int started = 0; started < episodes || c.batch.live;) {
-        for (int lane = 0; lane < c.model.lanes; lane++) {
-            if (started < episodes && !(c.batch.live >> lane & 1))
-                start_episode(&c, lane, (evo_episode){.key = evo_subkey(1, started++)});
-            c.batch.action[lane] =
+    for (int started = 0; started < episodes || f.batch.live;) {
+        for (int lane = 0; lane < f.model.lanes; lane++) {
+            if (started < episodes && !(f.batch.live >> lane & 1))
+                start_episode(&f, lane, (evo_episode){.key = evo_subkey(1, started++)});
+            f.batch.action[lane] =
                 policy == IDLE ? shape->idle_action : (int)evo_below(&random, shape->actions);
         }
-        EVO_EACH_LANE (lane, step_lanes(&c)) {
-            double score = outcome_of(&c, lane).score;
+        EVO_EACH_LANE (lane, step_lanes(&f)) {
+            double score = outcome_of(&f, lane).score;
             sum += score;
             squares += score * score;
         }
@@ -40,13 +40,13 @@ Test(games, baselines_score_as_published) {
 Test(games, running_out_of_time_is_not_a_death) {
     const char *const GAMES[] = {"asteroids", "cartpole", "dino", "galaga", "snake"};
     for (size_t i = 0; i < EVO_COUNT(GAMES); i++) {
-        EVO_AUTO(cabinet) c = {0};
-        assert_ok(cabinet_open(&c, GAMES[i], "'max_steps': 5"));
-        start_episode(&c, 0, (evo_episode){.key = 1});
+        EVO_AUTO(fixture) f = {0};
+        assert_ok(fixture_open(&f, GAMES[i], "'max_steps': 5"));
+        start_episode(&f, 0, (evo_episode){.key = 1});
         for (int step = 1; step <= 5; step++) {
-            cr_assert_eq(outcome_of(&c, 0).flags, 0, "%s", GAMES[i]);
-            cr_assert_eq(play(&c, c.model.shape.idle_action), step == 5, "%s", GAMES[i]);
+            cr_assert_eq(outcome_of(&f, 0).flags, 0, "%s", GAMES[i]);
+            cr_assert_eq(play(&f, f.model.shape.idle_action), step == 5, "%s", GAMES[i]);
         }
-        cr_assert(outcome_of(&c, 0).flags & EVO_TRUNCATED, "%s", GAMES[i]);
+        cr_assert(outcome_of(&f, 0).flags & EVO_TRUNCATED, "%s", GAMES[i]);
     }
 }

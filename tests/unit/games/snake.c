@@ -1,5 +1,5 @@
 /* Snake against a plain reference: a list of cells, and a recursive search for what is in reach. */
-#include "cabinet.h"
+#include "fixture.h"
 
 enum { MAX_SIDE = 128 };
 
@@ -158,25 +158,25 @@ static endings compare(int width, int height, bool walls, bool space, int steps,
              "'loop_penalty': %g",
              width, height, walls ? "true" : "false", space ? "space" : "basic", s.survival_bonus,
              s.loop_penalty);
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, "snake", settings));
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, "snake", settings));
     evo_random random = {1};
     endings seen = {0};
     for (int episode = 0; steps > 0; episode++) {
         uint64_t key = evo_bits(&random);
         begin(&s, key);
-        start_episode(&c, 0, (evo_episode){.key = key});
+        start_episode(&f, 0, (evo_episode){.key = key});
         unsigned flags = 0;
-        for (bool dead = false; c.batch.live; steps--) {
+        for (bool dead = false; f.batch.live; steps--) {
             double inputs[32];
-            if (steps % every == 0) require_inputs(&c, inputs, sense(&s, inputs), 1e-6);
+            if (steps % every == 0) require_inputs(&f, inputs, sense(&s, inputs), 1e-6);
             int move = greedy_move(&s, &random, episode % 2 && cells(&s) < 200 ? 100 : 1);
             double reward = move_snake(&s, move, &dead);
             flags = s.length == cells(&s) ? EVO_WON : s.hunger == 2 * cells(&s) ? EVO_TRUNCATED : 0;
-            require(play(&c, move) == (dead || flags) && fabs(c.batch.reward[0] - reward) < 1e-6,
+            require(play(&f, move) == (dead || flags) && fabs(f.batch.reward[0] - reward) < 1e-6,
                     "{%s}: episode %d", settings, episode);
         }
-        evo_outcome outcome = outcome_of(&c, 0);
+        evo_outcome outcome = outcome_of(&f, 0);
         require(outcome.score == s.length - 3 && outcome.flags == flags, "{%s}", settings);
         ++*(flags == EVO_WON ? &seen.wins : flags ? &seen.starvations : &seen.deaths);
     }
@@ -206,15 +206,15 @@ Test(snake, follows_the_reference_on_boards_of_every_shape) {
 
 Test(snake, keys_name_directions_and_cannot_reverse) {
     const unsigned KEYS[] = {EVO_KEY_UP, EVO_KEY_RIGHT, EVO_KEY_DOWN, EVO_KEY_LEFT};
-    EVO_AUTO(cabinet) c = {0};
-    assert_ok(cabinet_open(&c, "snake", ""));
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(fixture_open(&f, "snake", ""));
     for (int episode = 0; episode < 64; episode++) {
         int key = episode % 4, opposite = (key + 2) % 4;
-        start_episode(&c, 0, (evo_episode){.key = evo_mix(episode)});
-        observe(&c);
-        bool reverses = input_of(&c, 0, 3 + opposite) == 1;
-        cr_assert_not(play(&c, c.model.game->action_for_keys(&c.batch, 0, KEYS[key])));
-        observe(&c);
-        cr_assert_eq(input_of(&c, 0, 3 + (reverses ? opposite : key)), 1);
+        start_episode(&f, 0, (evo_episode){.key = evo_mix(episode)});
+        observe(&f);
+        bool reverses = input_of(&f, 0, 3 + opposite) == 1;
+        cr_assert_not(play(&f, f.model.game->action_for_keys(&f.batch, 0, KEYS[key])));
+        observe(&f);
+        cr_assert_eq(input_of(&f, 0, 3 + (reverses ? opposite : key)), 1);
     }
 }

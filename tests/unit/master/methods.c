@@ -23,7 +23,7 @@ static void subject_free(subject *s) {
     evo_blobs_free(&s->candidates);
 }
 
-static void enlist(subject *s, const evo_method *method, const evo_state *saved,
+static void set_up(subject *s, const evo_method *method, const evo_state *saved,
                    uint64_t generation) {
     *s = (subject){.method = method, .generation = generation};
     assert_ok(evo_allocate(&s->settings, 1, method->settings_size));
@@ -51,7 +51,7 @@ static uint64_t ask(subject *s) {
 }
 
 /* From a whole number below 1,024 that stands for how the candidate played. */
-typedef double fitness_rule(double merit, size_t candidate);
+typedef double fitness_rule(double score, size_t candidate);
 
 static void tell(subject *s, fitness_rule *rule) {
     size_t count = s->candidates.count;
@@ -71,25 +71,25 @@ static void tell(subject *s, fitness_rule *rule) {
     assert_ok(s->method->tell(s->self, s->generation++, &results));
 }
 
-static double plain(double merit, size_t i) { return (void)i, merit; }
-static double negative(double merit, size_t i) { return (void)i, merit - 4096; }
-static double zero(double merit, size_t i) { return (void)merit, (void)i, 0; }
-static double all_nan(double merit, size_t i) { return (void)merit, (void)i, NAN; }
-static double some_nan(double merit, size_t i) { return i % 5 ? merit : NAN; }
-static double some_infinite(double merit, size_t i) { return i % 5 ? merit : INFINITY; }
-static double some_hopeless(double merit, size_t i) { return i % 5 ? merit : -INFINITY; }
+static double plain(double score, size_t i) { return (void)i, score; }
+static double negative(double score, size_t i) { return (void)i, score - 4096; }
+static double zero(double score, size_t i) { return (void)score, (void)i, 0; }
+static double all_nan(double score, size_t i) { return (void)score, (void)i, NAN; }
+static double some_nan(double score, size_t i) { return i % 5 ? score : NAN; }
+static double some_infinite(double score, size_t i) { return i % 5 ? score : INFINITY; }
+static double some_minus_infinity(double score, size_t i) { return i % 5 ? score : -INFINITY; }
 
 #define EACH_METHOD(method)                                                                        \
     for (int n_ = 0; ((method) = evo_method_at(n_)); n_++)                                         \
         if ((method)->create && !(method)->traced)
 
-static void assert_same_course(fitness_rule *first, fitness_rule *second) {
+static void assert_same_candidates(fitness_rule *first, fitness_rule *second) {
     const evo_method *method;
     EACH_METHOD(method) {
         EVO_AUTO(subject) a;
         EVO_AUTO(subject) b;
-        enlist(&a, method, NULL, 0);
-        enlist(&b, method, NULL, 0);
+        set_up(&a, method, NULL, 0);
+        set_up(&b, method, NULL, 0);
         uint64_t previous = 0;
         for (int generation = 0; generation < 30; generation++) {
             uint64_t candidates = ask(&a);
@@ -103,19 +103,19 @@ static void assert_same_course(fitness_rule *first, fitness_rule *second) {
 }
 
 Test(methods, adding_a_constant_to_every_fitness_changes_nothing) {
-    assert_same_course(plain, negative);
+    assert_same_candidates(plain, negative);
 }
 
 Test(methods, what_is_not_finite_ranks_last) {
-    assert_same_course(some_nan, some_hopeless);
-    assert_same_course(some_infinite, some_hopeless);
+    assert_same_candidates(some_nan, some_minus_infinity);
+    assert_same_candidates(some_infinite, some_minus_infinity);
 }
 
 Test(methods, a_thousand_flat_generations_are_survived_at_full_size) {
     const evo_method *method;
     EACH_METHOD(method) {
         EVO_AUTO(subject) s;
-        enlist(&s, method, NULL, 0);
+        set_up(&s, method, NULL, 0);
         for (int generation = 0; generation < 1050; generation++) {
             ask(&s);
             /* CMA-ES doubles its population at each restart, and NSGA-II replays the parents. */
@@ -126,15 +126,15 @@ Test(methods, a_thousand_flat_generations_are_survived_at_full_size) {
     }
 }
 
-Test(methods, a_copy_saved_at_any_moment_takes_the_same_course_as_one_never_saved) {
+Test(methods, a_copy_saved_at_any_moment_goes_on_as_one_never_saved) {
     const evo_method *method;
     EACH_METHOD(method) {
         EVO_AUTO(subject) unsaved;
         EVO_AUTO(evo_state) state = {0};
-        enlist(&unsaved, method, NULL, 0);
+        set_up(&unsaved, method, NULL, 0);
         for (int generation = 0; generation < 40; generation++) {
             EVO_AUTO(subject) resumed;
-            enlist(&resumed, method, generation ? &state : NULL, generation);
+            set_up(&resumed, method, generation ? &state : NULL, generation);
             uint64_t before = state_hash(&resumed);
             if (generation) cr_assert_eq(before, evo_state_hash(&state, false), "%s", method->name);
             cr_assert_eq(ask(&resumed), ask(&unsaved), "%s, generation %d", method->name,

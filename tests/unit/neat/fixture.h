@@ -21,7 +21,7 @@ evo_status fixture_open(fixture *f, const char *changes, const evo_state *saved)
 void fixture_free(fixture *f);
 
 /* Mutation rates at which a few generations make tangled genomes. */
-#define RESTLESS                                                                                   \
+#define HIGH_RATES                                                                                 \
     "\"add_node\": 0.6, \"add_link\": 0.9, \"toggle\": 0.3, \"delete_link\": 0.002, "              \
     "\"delete_node\": 0.005, \"interspecies\": 0.5, \"max_hidden\": 40"
 

@@ -116,7 +116,7 @@ static uint32_t check_evolving_genomes(const char *changes) {
     assert_ok(fixture_open(&f, changes, NULL));
     evo_random random = {1};
     uint32_t most = 0;
-    for (int round = 0; round < 20; round++) {
+    for (int repeat = 0; repeat < 20; repeat++) {
         EVO_AUTO(evo_blobs) agents = {0};
         assert_ok(f.method->ask(f.neat, f.generation, &agents));
         for (size_t i = 0; i < agents.count; i++) {
@@ -131,11 +131,11 @@ static uint32_t check_evolving_genomes(const char *changes) {
 }
 
 Test(neat_genomes, feed_forward_networks_have_no_cycle_or_orphan_and_compute_as_their_genes) {
-    cr_assert_geq(check_evolving_genomes("{" RESTLESS ", \"activation\": \"sigmoid\"}"), 10);
+    cr_assert_geq(check_evolving_genomes("{" HIGH_RATES ", \"activation\": \"sigmoid\"}"), 10);
 }
 
 Test(neat_genomes, recurrent_networks_have_no_orphan_and_compute_as_their_genes) {
-    cr_assert_geq(check_evolving_genomes("{" RESTLESS ", \"recurrent\": true}"), 10);
+    cr_assert_geq(check_evolving_genomes("{" HIGH_RATES ", \"recurrent\": true}"), 10);
 }
 
 Test(neat_genomes, outputs_without_links_are_harmless) {
@@ -189,7 +189,7 @@ Test(neat_genomes, a_start_that_cannot_fit_is_refused) {
 
 Test(neat_genomes, the_innovation_table_holds_little_more_than_the_living) {
     EVO_AUTO(fixture) f;
-    assert_ok(fixture_open(&f, "{" RESTLESS ", \"max_links\": 30}", NULL));
+    assert_ok(fixture_open(&f, "{" HIGH_RATES ", \"max_links\": 30}", NULL));
     const evo_innovations *table = &f.neat->factory.innovations;
     for (int generation = 0; generation < 2000; generation++) {
         fixture_drift(&f, 1);

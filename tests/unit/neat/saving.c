@@ -11,10 +11,10 @@ static void save_tangled(const char *changes, evo_state *state) {
 }
 
 Test(neat_saving, a_loaded_population_goes_on_as_the_live_one_across_prunings) {
-    const char *changes = "{" RESTLESS ", \"recurrent\": true}";
+    const char *changes = "{" HIGH_RATES ", \"recurrent\": true}";
     EVO_AUTO(fixture) live;
     assert_ok(fixture_open(&live, changes, NULL));
-    for (int round = 0; round < 20; round++) {
+    for (int repeat = 0; repeat < 20; repeat++) {
         EVO_AUTO(evo_state) saved = {0}, expected = {0}, found = {0};
         assert_ok(live.method->meanwhile(live.neat, live.generation));
         assert_ok(live.method->save(live.neat, &saved));
@@ -32,14 +32,14 @@ Test(neat_saving, a_loaded_population_goes_on_as_the_live_one_across_prunings) {
 
 Test(neat_saving, a_cycle_is_refused_in_a_feed_forward_population) {
     EVO_AUTO(evo_state) state = {0};
-    save_tangled("{" RESTLESS ", \"recurrent\": true}", &state);
+    save_tangled("{" HIGH_RATES ", \"recurrent\": true}", &state);
     EVO_AUTO(fixture) f;
-    assert_refused(fixture_open(&f, "{" RESTLESS "}", &state), "cycle");
+    assert_refused(fixture_open(&f, "{" HIGH_RATES "}", &state), "cycle");
 }
 
 Test(neat_saving, genomes_over_a_cap_or_too_few_are_refused) {
     EVO_AUTO(evo_state) state = {0};
-    save_tangled("{" RESTLESS "}", &state);
+    save_tangled("{" HIGH_RATES "}", &state);
     const char *const cases[][2] = {{"{\"max_hidden\": 1}", "too many nodes"},
                                     {"{\"max_links\": 12}", "too many links"},
                                     {"{\"population\": 61}", "60 genomes"}};
@@ -51,7 +51,7 @@ Test(neat_saving, genomes_over_a_cap_or_too_few_are_refused) {
 
 Test(neat_saving, a_changed_value_is_refused_or_breeds_valid_networks) {
     EVO_AUTO(evo_state) state = {0};
-    save_tangled("{" RESTLESS ", \"population\": 8}", &state);
+    save_tangled("{" HIGH_RATES ", \"population\": 8}", &state);
     evo_random random = {1};
     int refused = 0;
     for (int trial = 0; trial < 1500; trial++) {
@@ -60,7 +60,7 @@ Test(neat_saving, a_changed_value_is_refused_or_breeds_valid_networks) {
         uint8_t *byte = (uint8_t *)array->data + evo_below(&random, (uint32_t)size), old = *byte;
         *byte = trial % 3 ? old ^ 1 << evo_below(&random, 8) : UINT8_MAX;
         EVO_AUTO(fixture) f;
-        evo_status status = fixture_open(&f, "{" RESTLESS ", \"population\": 8}", &state);
+        evo_status status = fixture_open(&f, "{" HIGH_RATES ", \"population\": 8}", &state);
         *byte = old;
         refused += status == EVO_BAD_INPUT;
         if (status == EVO_BAD_INPUT) continue;
@@ -87,7 +87,7 @@ static evo_status reimport(const fixture *f, evo_span agent, evo_blobs *agents) 
 
 Test(neat_saving, an_imported_graph_compiles_to_itself) {
     EVO_AUTO(fixture) f;
-    assert_ok(fixture_open(&f, "{" RESTLESS ", \"recurrent\": true}", NULL));
+    assert_ok(fixture_open(&f, "{" HIGH_RATES ", \"recurrent\": true}", NULL));
     fixture_drift(&f, 30);
     EVO_AUTO(evo_blobs) agents = {0}, again = {0};
     assert_ok(f.method->ask(f.neat, f.generation, &agents));

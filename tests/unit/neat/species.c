@@ -32,7 +32,7 @@ static void assert_best_survives(const char *changes) {
 }
 
 Test(neat_species, the_best_genome_outlives_mutation_and_stagnation) {
-    assert_best_survives("{" RESTLESS ", \"mutate_weights\": 1, \"stagnation\": 1}");
+    assert_best_survives("{" HIGH_RATES ", \"mutate_weights\": 1, \"stagnation\": 1}");
     assert_best_survives("{\"mutate_weights\": 1, \"species\": 0, \"threshold\": 0}");
     assert_best_survives("{\"mutate_weights\": 1, \"population\": 2}");
 }

@@ -5,57 +5,57 @@
 #include <math.h>
 
 /* A game in lane 0, and a planner for it. */
-typedef struct table {
+typedef struct fixture {
     evo_model model;
     evo_batch batch;
     evo_planner_settings settings;
     evo_planner *planner;
-} table;
+} fixture;
 
-static void table_free(table *t) {
-    evo_planner_destroy(t->planner);
-    evo_batch_free(&t->batch);
-    evo_model_free(&t->model);
+static void fixture_free(fixture *f) {
+    evo_planner_destroy(f->planner);
+    evo_batch_free(&f->batch);
+    evo_model_free(&f->model);
 }
 
-static evo_status set_up(table *t, const char *game, const char *method) {
+static evo_status set_up(fixture *f, const char *game, const char *method) {
     EVO_AUTO(evo_json) game_json = NULL;
     EVO_AUTO(evo_json) method_json = NULL;
     EVO_TRY(evo_json_parse(evo_span_of_text(game), &game_json));
     EVO_TRY(evo_json_parse(evo_span_of_text(method), &method_json));
-    EVO_TRY(evo_model_from_json(&t->model, game_json));
-    EVO_TRY(evo_batch_init(&t->batch, &t->model));
-    evo_settings_default(EVO_PLANNER_SETTINGS, &t->settings);
-    EVO_TRY(evo_settings_read(EVO_PLANNER_SETTINGS, method_json, "method", NULL, &t->settings));
-    return evo_planner_create(&t->model, &t->settings, &t->planner);
+    EVO_TRY(evo_model_from_json(&f->model, game_json));
+    EVO_TRY(evo_batch_init(&f->batch, &f->model));
+    evo_settings_default(EVO_PLANNER_SETTINGS, &f->settings);
+    EVO_TRY(evo_settings_read(EVO_PLANNER_SETTINGS, method_json, "method", NULL, &f->settings));
+    return evo_planner_create(&f->model, &f->settings, &f->planner);
 }
 
-static void begin(table *t, uint64_t key) {
-    t->model.game->reset(&t->batch, 0, &(evo_episode){.key = evo_mix(key)});
-    t->batch.live = 1;
-    evo_planner_begin(t->planner, key);
+static void begin(fixture *f, uint64_t key) {
+    f->model.game->reset(&f->batch, 0, &(evo_episode){.key = evo_mix(key)});
+    f->batch.live = 1;
+    evo_planner_begin(f->planner, key);
 }
 
 /* With `blind`, the planner sees a copy of the game whose future is another. */
-static evo_outcome play(table *t, uint64_t key, int frames, bool blind) {
-    const evo_game *game = t->model.game;
+static evo_outcome play(fixture *f, uint64_t key, int frames, bool blind) {
+    const evo_game *game = f->model.game;
     EVO_AUTO(evo_batch) copy = {0};
-    assert_ok(evo_batch_init(&copy, &t->model));
+    assert_ok(evo_batch_init(&copy, &f->model));
     evo_status status = EVO_OK;
-    for (begin(t, key); t->batch.live && frames-- && status == EVO_OK;) {
+    for (begin(f, key); f->batch.live && frames-- && status == EVO_OK;) {
         if (blind) {
-            game->copy(&copy, 1, &t->batch, 0);
+            game->copy(&copy, 1, &f->batch, 0);
             game->reseed(&copy, 0, evo_subkey(99, frames));
-            status = evo_planner_act(t->planner, &copy, 0);
-            t->batch.action[0] = copy.action[0];
+            status = evo_planner_act(f->planner, &copy, 0);
+            f->batch.action[0] = copy.action[0];
         } else {
-            status = evo_planner_act(t->planner, &t->batch, 0);
+            status = evo_planner_act(f->planner, &f->batch, 0);
         }
-        t->batch.live &= ~game->step(&t->batch);
+        f->batch.live &= ~game->step(&f->batch);
     }
     assert_ok(status);
     evo_outcome outcome = {0};
-    game->outcome(&t->batch, 0, &outcome);
+    game->outcome(&f->batch, 0, &outcome);
     return outcome;
 }
 
@@ -69,12 +69,12 @@ Test(planner, plays_alike_whatever_the_games_future_holds) {
         "{\"name\": \"asteroids\"}", "{\"name\": \"dino\", \"rules\": \"hard\"}",
         "{\"name\": \"snake\", \"width\": 8, \"height\": 8}"};
     for (size_t i = 0; i < EVO_COUNT(GAMES); i++) {
-        EVO_AUTO(table) t = {0};
-        assert_ok(set_up(&t, GAMES[i], "{\"population\": 16, \"generations\": 2, \"hold\": 2}"));
-        evo_outcome seeing = play(&t, 1, 400, false);
-        uint64_t frames = evo_planner_frames(t.planner);
-        cr_assert(are_same(seeing, play(&t, 1, 400, true)), "%s", GAMES[i]);
-        cr_assert_eq(evo_planner_frames(t.planner), 2 * frames, "%s", GAMES[i]);
+        EVO_AUTO(fixture) f = {0};
+        assert_ok(set_up(&f, GAMES[i], "{\"population\": 16, \"generations\": 2, \"hold\": 2}"));
+        evo_outcome seeing = play(&f, 1, 400, false);
+        uint64_t frames = evo_planner_frames(f.planner);
+        cr_assert(are_same(seeing, play(&f, 1, 400, true)), "%s", GAMES[i]);
+        cr_assert_eq(evo_planner_frames(f.planner), 2 * frames, "%s", GAMES[i]);
     }
 }
 
@@ -92,9 +92,9 @@ Test(planner, every_search_gives_the_same_bits_on_every_instruction_set) {
             evo_outcome first = {0};
             for (int n = 0; evo_isa_available(n); n++) {
                 assert_ok(evo_isa_force(evo_isa_available(n)->name));
-                EVO_AUTO(table) t = {0};
-                assert_ok(set_up(&t, GAMES[game], METHODS[method]));
-                evo_outcome outcome = play(&t, 2, 150, false);
+                EVO_AUTO(fixture) f = {0};
+                assert_ok(set_up(&f, GAMES[game], METHODS[method]));
+                evo_outcome outcome = play(&f, 2, 150, false);
                 if (n == 0) first = outcome;
                 cr_assert(are_same(first, outcome), "%s %s", GAMES[game], METHODS[method]);
             }
@@ -102,8 +102,8 @@ Test(planner, every_search_gives_the_same_bits_on_every_instruction_set) {
 }
 
 Test(planner, nsga2_plays_the_favoured_end_of_its_front) {
-    EVO_AUTO(table) greedy = {0};
-    EVO_AUTO(table) smooth = {0};
+    EVO_AUTO(fixture) greedy = {0};
+    EVO_AUTO(fixture) smooth = {0};
     const char *game = "{\"name\": \"galaga\", \"max_steps\": 800}";
     assert_ok(set_up(&greedy, game, "{\"search\": \"nsga2\", \"hold\": 3}"));
     assert_ok(set_up(&smooth, game, "{\"search\": \"nsga2\", \"hold\": 3, \"favour\": 3}"));
@@ -114,20 +114,20 @@ Test(planner, nsga2_plays_the_favoured_end_of_its_front) {
 }
 
 Test(planner, a_lazy_dino_waits_to_jump_until_it_can_see_the_landing) {
-    EVO_AUTO(table) t = {0};
-    assert_ok(set_up(&t, "{\"name\": \"dino\"}", "{}"));
-    cr_assert_geq(play(&t, 4, 800, false).score, 800);
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(set_up(&f, "{\"name\": \"dino\"}", "{}"));
+    cr_assert_geq(play(&f, 4, 800, false).score, 800);
 }
 
 /* With one move to a plan, an action's worth is that of playing it. */
 Test(planner, regrets_are_the_differences_between_the_actions_rewards) {
-    EVO_AUTO(table) t = {0};
-    assert_ok(set_up(&t, "{\"name\": \"galaga\", \"fire_chance\": 0}",
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(set_up(&f, "{\"name\": \"galaga\", \"fire_chance\": 0}",
                      "{\"horizon\": 4, \"hold\": 4, \"prospects\": 0, \"population\": 4}"));
-    begin(&t, 5);
+    begin(&f, 5);
     evo_plan plan;
     float regrets[6];
-    assert_ok(evo_planner_rate(t.planner, &t.batch, 0, &plan, regrets));
+    assert_ok(evo_planner_rate(f.planner, &f.batch, 0, &plan, regrets));
     cr_assert_float_eq(plan.value, 4, 1e-5);
     for (int action = 0; action < 6; action++)
         cr_assert_float_eq(regrets[action], action % 3 == 2 ? 0 : 0.01 * (5 + 10 + 15 + 20), 1e-5);
@@ -143,15 +143,15 @@ static unsigned step_with_nan_for_staying(evo_batch *batch) {
 }
 
 Test(planner, a_reward_that_is_not_finite_ranks_last) {
-    EVO_AUTO(table) t = {0};
-    assert_ok(set_up(&t, "{\"name\": \"galaga\"}", "{\"horizon\": 1, \"generations\": 1}"));
+    EVO_AUTO(fixture) f = {0};
+    assert_ok(set_up(&f, "{\"name\": \"galaga\"}", "{\"horizon\": 1, \"generations\": 1}"));
     static evo_game faulty;
-    faulty = *(galaga = t.model.game);
+    faulty = *(galaga = f.model.game);
     faulty.step = step_with_nan_for_staying;
-    t.model.game = &faulty;
-    begin(&t, 7);
+    f.model.game = &faulty;
+    begin(&f, 7);
     evo_plan plan;
-    assert_ok(evo_planner_search(t.planner, &t.batch, 0, &plan));
+    assert_ok(evo_planner_search(f.planner, &f.batch, 0, &plan));
     cr_assert(isfinite(plan.value));
     cr_assert_neq(plan.actions[0], 2);
 }
@@ -165,10 +165,10 @@ Test(planner, refuses_what_cannot_work) {
         {"{\"population\": 10000, \"horizon\": 10000}", "lower its population"},
     };
     for (size_t i = 0; i < EVO_COUNT(CASES); i++) {
-        EVO_AUTO(table) t = {0};
-        assert_refused(set_up(&t, "{\"name\": \"dino\"}", CASES[i][0]), CASES[i][1]);
-        t.model.shape.can_copy = false;
-        assert_refused(evo_planner_check(&t.settings, &t.model.shape), "cannot be copied");
+        EVO_AUTO(fixture) f = {0};
+        assert_refused(set_up(&f, "{\"name\": \"dino\"}", CASES[i][0]), CASES[i][1]);
+        f.model.shape.can_copy = false;
+        assert_refused(evo_planner_check(&f.settings, &f.model.shape), "cannot be copied");
     }
 }
 
@@ -182,7 +182,7 @@ static void mutate_and_signal(const evo_game_shape *shape) {
         double signals[MOST_MOVES * 5], back[MOST_MOVES * 2];
         assert_ok(EVO_NEW(plan, evo_plan_size(&form)));
         evo_plan_draw(&form, plan, &random);
-        for (int round = 0; round < 300; round++) {
+        for (int repeat = 0; repeat < 300; repeat++) {
             evo_plan_mutate(&form, plan, &random);
             evo_plan_to_signals(&form, plan, signals);
             evo_plan_from_signals(&form, signals, back);
