@@ -20,7 +20,7 @@ typedef struct bench {
 } bench;
 
 static evo_status play(bench *b, int generation, double scores[POPULATION]) {
-    static evo_task tasks[POPULATION];
+    static evo_running_job tasks[POPULATION];
     static evo_outcome outcomes[POPULATION][EPISODES];
     EVO_AUTO(evo_blobs) agents = {0};
     for (int i = 0; i < POPULATION; i++) {
@@ -42,9 +42,12 @@ static evo_status play(bench *b, int generation, double scores[POPULATION]) {
     b->seconds += (double)(clock() - began) / CLOCKS_PER_SEC;
     b->mean_score = 0;
     for (int i = 0; i < POPULATION; i++) {
-        evo_totals totals = evo_totals_of(outcomes[i], EPISODES);
-        b->steps += totals.steps;
-        b->mean_score += (scores[i] = totals.score) / (POPULATION * EPISODES);
+        scores[i] = 0;
+        for (int n = 0; n < EPISODES; n++) {
+            b->steps += outcomes[i][n].steps;
+            scores[i] += outcomes[i][n].score;
+        }
+        b->mean_score += scores[i] / (POPULATION * EPISODES);
     }
     return EVO_OK;
 }

@@ -2,7 +2,8 @@
 #include "fuzz.h"
 #include "worker/planner/settings.h"
 #include "worker/planner/student.h"
-#include "worker/station.h"
+#include "worker/rollout/columns.h"
+#include "worker/rollout/runner.h"
 
 static void read_result(evo_span message, evo_detail detail, uint32_t episodes) {
     EVO_AUTO_FREE double *rows = NULL;

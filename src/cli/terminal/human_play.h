@@ -1,7 +1,7 @@
 /* `play` in a terminal: a person at the keys. */
 #pragma once
 
-#include "master/config.h"
+#include "master/config/config.h"
 
 /* `agent` plays the same episode for comparison, and may be empty. Adds where the last episode
  * stood to `output`, and the agent's score. */

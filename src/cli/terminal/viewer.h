@@ -1,7 +1,7 @@
 /* `watch` in a terminal: an agent plays one test episode after another. */
 #pragma once
 
-#include "master/source.h"
+#include "master/agents/source.h"
 
 /* Takes over `source`, which `query` opened. It switches to each new champion of a run.
  * Adds where the last episode stood to `output`. */
