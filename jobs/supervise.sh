@@ -48,16 +48,17 @@ watch_launch() {
     shows_life
 }
 
-# Counts launches since the newest checkpoint changed, and fails if there were too many. The count
-# is kept in the heartbeat file, to outlast requeues.
+# Counts launches since the run last saved work, in a checkpoint or in its journal, and fails if
+# there were too many. The count is kept in the heartbeat file, to outlast requeues.
 count_try() {
     local out=$1 newest tries=0 known=''
     newest=$(find "$out/checkpoints" -name 'gen-*.h5' -printf '%f\n' 2>/dev/null | sort -V | tail -n 1) || true
+    newest+=$(find "$out" -maxdepth 1 -name episodes.journal -printf '+%s' 2>/dev/null) || true
     if [[ -s $heartbeat ]]; then read -r tries known <"$heartbeat"; fi
     [[ $newest == "$known" ]] || tries=0
     if ((tries >= EVOCADE_TRIES)); then
         say "giving up after $tries launches without a new checkpoint in $out. Mend the cause above" \
-            "(or allow more time for a generation), then go on with: ${again:?}"
+            "(or allow more time for an episode), then go on with: ${again:?}"
         return 1
     fi
     echo "$((tries + 1)) $newest" >"$heartbeat"

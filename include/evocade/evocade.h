@@ -6,6 +6,7 @@
 
 #include <evocade/agent.h>
 #include <evocade/env.h>
+#include <evocade/evaluator.h>
 #include <evocade/evolver.h>
 #include <evocade/live.h>
 #include <evocade/train.h>

@@ -4,6 +4,7 @@
  * all return the same status and summary. A process may train many times, one run at a time. */
 #pragma once
 
+#include <evocade/evaluator.h>
 #include <evocade/plugin.h>
 
 #ifdef __cplusplus
@@ -56,6 +57,28 @@ EVO_API void evo_describe_game(const char *json);
  * request to stop. Your handler should make that call return with an error. With 0, the process
  * ends instead. */
 EVO_API void evo_interrupt_game_by(int signal);
+
+/* A method of your own, which searches the weights of a layered network. Rank 0 calls it. Each
+ * function returns NULL, or the text of an error. What it hands over must stay in place until the
+ * next call. */
+typedef struct evo_own_method {
+    const char *name;
+    void *context;
+    /* The next generation. `rows->dimensions` comes set to the network's count of weights. */
+    const char *(*ask)(void *context, evo_weight_rows *rows);
+    /* Their mean scores. Higher is better, and one whose episode failed has -INFINITY. */
+    const char *(*tell)(void *context, const double *scores, size_t count);
+    /* All that decides its future, for the checkpoint: at the start, and after each tell. */
+    const char *(*save)(void *context, const void **bytes, size_t *size);
+    /* When a run goes on, before any other call. */
+    const char *(*load)(void *context, const void *bytes, size_t size);
+    /* Optional. After a tell, networks to validate besides the best, such as a mean. */
+    const char *(*nominate)(void *context, evo_weight_rows *rows);
+} evo_own_method;
+
+/* This thread's later runs and resumes train by it; NULL goes back to Evocade's methods. Their
+ * "method" section then holds only the network's settings, such as "hidden". */
+EVO_API void evo_use_method(const evo_own_method *method);
 
 /* Later calls share their work among the ranks of this communicator, which they never send on: they
  * use a copy. Give the address of what MPI_Comm_c2f returns, or NULL for MPI_COMM_WORLD. */

@@ -4,9 +4,11 @@ Importing this also registers Evocade's games, as "evocade/Asteroids-v0" and so 
 """
 
 from ._agent import Agent, load
+from ._evaluator import Evaluator
 from ._evolver import Evolver
 from ._games import GameEnv, register_games
 from ._library import BadInput, Error, library
+from ._method import Method
 from ._stopped import Stopped
 from ._training import Progress, rank, resume, run
 
@@ -14,8 +16,10 @@ __all__ = [
     "Agent",
     "BadInput",
     "Error",
+    "Evaluator",
     "Evolver",
     "GameEnv",
+    "Method",
     "Progress",
     "Stopped",
     "load",

@@ -26,6 +26,12 @@ class Agent:
         lib.check(library.evo_agent_from_json(text.encode(), c.byref(handle)))
         self._adopt(handle)
 
+    @classmethod
+    def _of_handle(cls, handle: c.c_void_p) -> "Agent":
+        agent = cls.__new__(cls)
+        agent._adopt(handle)
+        return agent
+
     def _adopt(self, handle: c.c_void_p) -> None:
         self._handle = handle
         weakref.finalize(self, library.evo_agent_close, self._handle)
@@ -68,6 +74,4 @@ def load(path: StrPath) -> Agent:
     handle = c.c_void_p()
     lib.log_notices()
     lib.check(library.evo_agent_load(os.fsencode(path), c.byref(handle)))
-    agent = Agent.__new__(Agent)
-    agent._adopt(handle)
-    return agent
+    return Agent._of_handle(handle)

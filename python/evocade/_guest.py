@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -72,7 +72,8 @@ class Guest:
 
     @contextmanager
     def lent(self) -> Iterator["Guest"]:
-        """To the library's calls within, after which the environment is closed."""
+        """To the library's calls within."""
+        self.exception = None
         interruptible = threading.current_thread() is threading.main_thread()
         before = signal.signal(INTERRUPT, self._interrupt) if interruptible else None
         library.evo_describe_game(self._description)
@@ -84,7 +85,14 @@ class Guest:
             library.evo_interrupt_game_by(0)
             if interruptible:
                 signal.signal(INTERRUPT, signal.SIG_DFL if before is None else before)
-            self.env.close()
+
+    def close(self) -> None:
+        self.env.close()
+
+    def raise_failure(self, status: int) -> NoReturn:
+        """Of a call of the library, with the environment's exception as its cause."""
+        refused = isinstance(self.exception, lib.BadInput)
+        raise lib.failure(lib.BAD_INPUT if refused else status) from self.exception
 
     def _interrupt(self, _number: int, frame: FrameType | None) -> None:
         """Only within the calls below, whose exceptions reach the library."""

@@ -4,6 +4,8 @@ import ctypes as c
 import json
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -170,6 +172,36 @@ class Goal(c.Structure):
     )
 
 
+class WeightRows(c.Structure):
+    _fields_ = _fields(weights=c.c_void_p, count=c.c_size_t, dimensions=c.c_size_t)
+
+
+class EvaluateOptions(c.Structure):
+    _fields_ = _fields(episodes=c.c_int, seed=c.c_uint64, catch_signals=c.c_bool)
+
+
+class Scores(c.Structure):
+    _fields_ = _fields(means=c.c_void_p, count=c.c_size_t, steps=c.c_uint64)
+
+
+# Each returns the address of an error's text, or NULL.
+GiveRows = c.CFUNCTYPE(c.c_void_p, c.c_void_p, c.POINTER(WeightRows))
+TakeArray = c.CFUNCTYPE(c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t)
+Save = c.CFUNCTYPE(c.c_void_p, c.c_void_p, c.POINTER(c.c_char_p), c.POINTER(c.c_size_t))
+
+
+class OwnMethod(c.Structure):
+    _fields_ = _fields(
+        name=c.c_char_p,
+        context=c.c_void_p,
+        ask=GiveRows,
+        tell=TakeArray,
+        save=Save,
+        load=TakeArray,
+        nominate=GiveRows,
+    )
+
+
 # Calls pass ctypes objects, so only results other than an int need declaring.
 library = c.CDLL(os.environ.get("EVOCADE_LIBRARY", str(Path(__file__).with_name("libevocade.so"))))
 library.evo_version.restype = c.c_char_p
@@ -178,6 +210,9 @@ library.evo_env_name.restype = c.c_char_p
 library.evo_env_layout.restype = c.POINTER(Layout)
 library.evo_env_score.restype = c.c_double
 library.evo_evolver_point.restype = c.c_void_p
+library.evo_evaluator_dimensions.restype = c.c_size_t
+library.evo_use_method.restype = None
+library.evo_use_communicator.restype = None
 library.evo_agent_act.restype = None
 library.evo_describe_game.restype = None
 library.evo_interrupt_game_by.restype = None
@@ -234,6 +269,37 @@ def view_of(address: int, count: int, kind: type = np.float32) -> NDArray[Any]:
 def pointer_to(array: NDArray[Any]) -> Any:
     """As an argument that a call need not convert. It keeps the array alive."""
     return c.byref(c.c_char.from_buffer(array.data))
+
+
+def weight_rows(weights: Any, dimensions: int) -> tuple[WeightRows, NDArray[np.float64]]:
+    """And the array that they point into. The library checks the values."""
+    try:
+        array = np.asarray(weights)
+        array = array.astype(float, "C", "same_kind", copy=False)
+    except (TypeError, ValueError):
+        raise BadInput(f"the weights must be numbers, in rows of {dimensions}") from None
+    if array.shape == (0,):
+        array = array.reshape(0, dimensions)
+    if array.shape[1:] != (dimensions,):
+        raise BadInput(
+            f"the weights have the shape {array.shape}, but must have (networks, {dimensions})"
+        )
+    return WeightRows(array.ctypes.data, *array.shape), array
+
+
+@contextmanager
+def using(comm: Any) -> Iterator[None]:
+    """Has the calls within use an mpi4py communicator, unless it is None."""
+    if comm is None:
+        yield
+        return
+    if not hasattr(comm, "py2f") or not comm:
+        raise BadInput(f"comm is {comm!r}, but must be an mpi4py communicator that has this rank")
+    library.evo_use_communicator(c.byref(c.c_int(comm.py2f())))
+    try:
+        yield
+    finally:
+        library.evo_use_communicator(None)
 
 
 def fill(target: Floats, values: Any, what: str) -> None:

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +16,7 @@ from . import _library as lib
 from ._guest import Guest
 from ._library import StrPath, library
 from ._making import EnvSource
+from ._method import Method, OwnMethod
 from ._stopped import Stopped, pass_on_termination
 
 Summary = dict[str, Any]
@@ -74,6 +75,8 @@ def run(
     time_limit: float = 0,
     progress: bool | Watcher = True,
     accept_changed_game: bool = False,
+    method: Method | None = None,
+    comm: Any = None,
 ) -> Summary:
     """Trains until the run has finished, and returns what `evocade run --json` prints.
 
@@ -88,13 +91,16 @@ def run(
     progress: whether to print it. Or a function that rank 0 calls at the start and after each
         generation, and that stops the run by returning True.
     accept_changed_game: go on although the game has changed.
+    method: your own, with ask() and tell(scores). It is pickled into each checkpoint. The "method"
+        section then holds only the network's settings.
+    comm: an mpi4py communicator, whose ranks then play in place of all.
 
     Raises Stopped after a signal, at the time limit, or when `progress` says so.
     """
     request = Request(out, resume, _overrides(settings), time_limit, progress, accept_changed_game)
     if isinstance(config, Mapping):
-        return _train(library.evo_train_json, lib.to_json(dict(config)), env, request)
-    return _train(library.evo_train_file, config, env, request)
+        return _train(library.evo_train_json, lib.to_json(dict(config)), env, request, method, comm)
+    return _train(library.evo_train_file, config, env, request, method, comm)
 
 
 def resume(
@@ -106,10 +112,15 @@ def resume(
     time_limit: float = 0,
     progress: bool | Watcher = True,
     accept_changed_game: bool = False,
+    method: Method | None = None,
+    comm: Any = None,
 ) -> Summary:
-    """Goes on with a run's folder or a checkpoint, on the same `env`. The rest is as for run."""
+    """Goes on with a run's folder or a checkpoint, on the same `env`. The rest is as for run.
+
+    With `out`, `settings` may change the method's, the game's and the evaluation's settings too.
+    """
     request = Request(out, False, _overrides(settings), time_limit, progress, accept_changed_game)
-    return _train(library.evo_train_resume, path, env, request)
+    return _train(library.evo_train_resume, path, env, request, method, comm)
 
 
 def _overrides(settings: Mapping[str, Any] | None) -> list[str]:
@@ -159,15 +170,31 @@ def _print_ending(summary: Summary, finished: bool) -> None:
         _say(f"Finished {how}: test score {summary['test_score']:.5g}{failed}{doubt}")
 
 
-def _train(entry: Any, source: StrPath, env: EnvSource | None, request: Request) -> Summary:
+def _train(
+    entry: Any,
+    source: StrPath,
+    env: EnvSource | None,
+    request: Request,
+    method: Method | None,
+    comm: Any,
+) -> Summary:
     def call(final: Request) -> Summary:
-        with nullcontext() if env is None else Guest(env).lent() as guest:
-            return _call_library(entry, source, guest, final)
+        with lib.using(comm), ExitStack() as stack:
+            # First, since making an environment may draw from the global generators.
+            own = None if method is None else OwnMethod(method)
+            guest = None if env is None else stack.enter_context(closing(Guest(env)))
+            if own:
+                stack.enter_context(own.in_use())
+            if guest:
+                stack.enter_context(guest.lent())
+            return _call_library(entry, source, guest, own, final)
 
     return supervisor(call, request) if supervisor else call(request)
 
 
-def _call_library(entry: Any, source: StrPath, guest: Guest | None, request: Request) -> Summary:
+def _call_library(
+    entry: Any, source: StrPath, guest: Guest | None, own: OwnMethod | None, request: Request
+) -> Summary:
     watcher = _Printer() if request.progress is True else request.progress
     raised: list[BaseException] = []
 
@@ -194,8 +221,11 @@ def _call_library(entry: Any, source: StrPath, guest: Guest | None, request: Req
     lib.log_notices()
     status = entry(os.fsencode(source), c.byref(options), c.byref(text))
     if status not in (lib.OK, lib.STOPPED):
-        cause = guest.exception if guest else None
-        raise lib.failure(lib.BAD_INPUT if isinstance(cause, lib.BadInput) else status) from cause
+        if own and own.exception:
+            raise own.exception
+        if guest:
+            guest.raise_failure(status)
+        raise lib.failure(status)
     summary: Summary = json.loads(lib.take_text(text))
     if raised:
         raise raised[0]

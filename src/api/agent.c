@@ -44,14 +44,20 @@ evo_status evo_agent_load(const char *path, evo_agent **agent) {
     return finish(evo_source_open(&(*agent)->source, &query), path, agent);
 }
 
+static const char FROM_JSON[] = "the agent";
+
+evo_status evo_agent_of_json(const cJSON *file, evo_agent **agent) {
+    evo_source_query query = {.path = FROM_JSON, .shape_only = true};
+    EVO_TRY(EVO_NEW(*agent, 1));
+    return finish(evo_source_adopt(&(*agent)->source, file, &query), query.path, agent);
+}
+
 evo_status evo_agent_from_json(const char *json, evo_agent **agent) {
     EVO_IN_C_LOCALE;
-    evo_source_query query = {.path = "the agent", .shape_only = true};
     EVO_AUTO(evo_json) parsed = NULL;
     *agent = NULL;
-    EVO_TRY_IN(query.path, evo_json_parse(evo_span_of_text(json), &parsed));
-    EVO_TRY(EVO_NEW(*agent, 1));
-    return finish(evo_source_adopt(&(*agent)->source, parsed, &query), query.path, agent);
+    EVO_TRY_IN(FROM_JSON, evo_json_parse(evo_span_of_text(json), &parsed));
+    return evo_agent_of_json(parsed, agent);
 }
 
 evo_status evo_agent_of_network(evo_span network, const evo_game_shape *shape, evo_agent **agent) {
@@ -87,6 +93,8 @@ evo_status evo_agent_to_json(const evo_agent *agent, char **json) {
                                    source->validation, &file));
     return evo_hand_out_json(file, json);
 }
+
+const evo_source *evo_agent_source(const evo_agent *agent) { return &agent->source; }
 
 const evo_layout *evo_agent_layout(const evo_agent *agent) { return &agent->shown.layout; }
 

@@ -24,8 +24,6 @@ static int leave_at_exit(void) { return atexit(leave_cluster); }
 
 static atomic_bool within_call;
 
-bool evo_is_within_call(void) { return within_call; }
-
 /* After MPI has started, so that this comes before any clean-up that MPI has asked for. */
 static evo_status end_mpi_at_exit(evo_status status) {
     static bool arranged;
@@ -57,11 +55,21 @@ static evo_status take_part(const evo_call *call, evo_bytes *answer) {
                                           : "out of memory");
 }
 
-evo_status evo_call_on_all_ranks(evo_call *call, evo_bytes *answer) {
-    EVO_IN_C_LOCALE;
-    if (atomic_exchange(&within_call, true))
+/* A request to stop is the outer call's to answer. */
+static evo_status lead_alone(const evo_call *call, evo_bytes *answer) {
+    if (!call->may_nest)
         return evo_fail(EVO_BAD_INPUT,
                         "this process is already training; it does one run at a time");
+    evo_defers_stops = true;
+    evo_status status = call->lead(call->context, answer);
+    evo_defers_stops = false;
+    return status == EVO_STOPPED ? evo_fail(EVO_FAILED, "the game was interrupted") : status;
+}
+
+evo_status evo_call_on_all_ranks(evo_call *call, evo_bytes *answer) {
+    EVO_IN_C_LOCALE;
+    call->nested = atomic_exchange(&within_call, true);
+    if (call->nested) return lead_alone(call, answer);
     __attribute__((unused)) EVO_AUTO(evo_held_streams) streams = evo_hold_closed_streams();
     evo_status status = call->catch_signals ? evo_catch_stop_signals() : EVO_OK;
     if (status == EVO_OK) status = take_part(call, answer);

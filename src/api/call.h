@@ -9,10 +9,12 @@ typedef struct evo_call {
     void *context;
     evo_model *model;   /* that the other ranks play; NULL if rank 0 names it */
     bool catch_signals; /* which then stop it */
-    int signal;         /* set to the one that came, or 0 */
+    bool may_nest;      /* within another call, this rank leads it alone */
+
+    /* These are set for the caller. */
+    bool nested;
+    int signal; /* that came, or 0 */
 } evo_call;
 
 /* Gives every rank the status of rank 0, and its answer or its error. */
 evo_status evo_call_on_all_ranks(evo_call *call, evo_bytes *answer);
-/* Whether this process is within such a call, as in a run's on_progress. */
-bool evo_is_within_call(void);

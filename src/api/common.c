@@ -1,6 +1,7 @@
 #include "api/common.h"
 
 #include "registry.h"
+#include "worker/foreign/loader.h"
 
 const char *evo_version(void) { return EVO_VERSION; }
 
@@ -15,6 +16,22 @@ evo_status evo_section_of_text(const char *text, cJSON **section) {
 evo_status evo_name_host_game(cJSON *section) {
     if (!cJSON_IsObject(section) || cJSON_HasObjectItem(section, "name")) return EVO_OK;
     return evo_json_add_text(section, "name", "plugin");
+}
+
+evo_status evo_open_named_game(const char *game, const evo_plugin *table, bool described,
+                               evo_model *model) {
+    EVO_AUTO(evo_json) section = NULL;
+    EVO_TRY(evo_section_of_text(game ? game : "plugin", &section));
+    if (table) EVO_TRY(evo_name_host_game(section));
+    const evo_host_game before = evo_host; /* this may be a call from within a run */
+    evo_host = (evo_host_game){.table = table,
+                               .description = table && described ? before.description : NULL};
+    evo_status status = evo_model_from_json(model, section);
+    evo_host = before;
+    EVO_TRY(status);
+    if (table && !evo_is_plugin(model))
+        return evo_fail(EVO_BAD_INPUT, "give a table or name a game, not both");
+    return EVO_OK;
 }
 
 evo_status evo_hand_out_json(const cJSON *json, char **text) {

@@ -23,16 +23,7 @@ const char *evo_env_name(int n) {
 }
 
 static evo_status open_game(evo_env *env, const char *game, const evo_plugin *table) {
-    EVO_AUTO(evo_json) section = NULL;
-    EVO_TRY(evo_section_of_text(game ? game : "plugin", &section));
-    if (table) EVO_TRY(evo_name_host_game(section));
-    const evo_host_game training = evo_host; /* this may be a call from within a run */
-    evo_host = (evo_host_game){.table = table};
-    evo_status status = evo_model_from_json(&env->model, section);
-    evo_host = training;
-    EVO_TRY(status);
-    if (table && !evo_is_plugin(&env->model))
-        return evo_fail(EVO_BAD_INPUT, "give a table or name a game, not both");
+    EVO_TRY(evo_open_named_game(game, table, false, &env->model));
     evo_description_of_shape(&env->shown, &env->model.shape);
     EVO_TRY(EVO_NEW(env->observation, env->model.shape.inputs));
     return evo_batch_init(&env->match.batch, &env->model);

@@ -82,7 +82,7 @@ static evo_status open_for_networks(evo_evolver *self, const cJSON *section, con
     config->model.shape.deterministic = !goal->noisy;
     const evo_method *method;
     EVO_TRY(evo_method_find(evo_json_get_text(section, "name"), &method));
-    if (method->traced || !method->create)
+    if (method->traced || method->hosted || !method->create)
         return evo_fail(EVO_BAD_INPUT, "%s needs a game, and cannot be told a fitness",
                         method->name);
     EVO_TRY(evo_config_read_method(config, section));

@@ -1,6 +1,7 @@
 #include "api/call.h"
 #include "api/common.h"
 #include "common/signals.h"
+#include "master/methods/own.h"
 #include "master/run/run.h"
 #include "worker/foreign/guard.h"
 #include "worker/foreign/loader.h"
@@ -32,6 +33,15 @@ static void pass_on_progress(void *context, const evo_progress *progress) {
     evo_restore_float_modes();
 }
 
+static evo_status name_host_method(cJSON *config) {
+    cJSON *section = cJSON_GetObjectItem(config, "method");
+    if (!section) EVO_TRY(evo_json_add_object(config, "method", &section));
+    if (!cJSON_IsObject(section) || cJSON_HasObjectItem(section, "name")) return EVO_OK;
+    EVO_TRY(evo_json_add_text(section, "name", evo_method_own.name));
+    const char *title = evo_host_method->name;
+    return evo_json_set(section, "title", cJSON_CreateString(title ? title : ""));
+}
+
 static evo_status read_config(start from, const char *text, const evo_train_options *options,
                               evo_config *config) {
     const char *origin = from == FROM_FILE ? text : "the configuration";
@@ -45,6 +55,7 @@ static evo_status read_config(start from, const char *text, const evo_train_opti
         if (!game) EVO_TRY(evo_json_add_object(json, "game", &game));
         EVO_TRY(evo_name_host_game(game));
     }
+    if (evo_host_method && cJSON_IsObject(json)) EVO_TRY(name_host_method(json));
     EVO_TRY(evo_config_adopt(config, origin, json, options->overrides));
     if (options->game && !evo_is_plugin(&config->model))
         return evo_fail(EVO_BAD_INPUT, "%s names the game %s, but the program supplies its own",
@@ -92,6 +103,8 @@ static evo_status train(start from, const char *text, const evo_train_options *g
     if (summary && evo_has_summary(status)) EVO_SWAP(*summary, answer.data);
     return status;
 }
+
+void evo_use_method(const evo_own_method *method) { evo_host_method = method; }
 
 void evo_describe_game(const char *json) { evo_host.description = json; }
 

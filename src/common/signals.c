@@ -9,8 +9,10 @@
 
 volatile sig_atomic_t evo_stop_signal;
 double evo_stop_deadline;
+_Thread_local bool evo_defers_stops;
 
 evo_status evo_check_stop(void) {
+    if (evo_defers_stops) return EVO_OK;
     if (evo_stop_signal) return evo_fail(EVO_STOPPED, "stopped early by a signal");
     if (!evo_stop_deadline || evo_seconds() < evo_stop_deadline) return EVO_OK;
     return evo_fail(EVO_STOPPED, "stopped early by the time limit");

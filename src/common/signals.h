@@ -4,12 +4,16 @@
 #include "common/error.h"
 
 #include <signal.h>
+#include <stdbool.h>
 
 /* The signal that came; or EVO_NO_SIGNAL if the host asked in another way. */
 extern volatile sig_atomic_t evo_stop_signal;
 enum { EVO_NO_SIGNAL = -1 };
 /* On evo_seconds' clock; 0 for none. */
 extern double evo_stop_deadline;
+
+/* While it is set, this thread is told of neither. */
+extern _Thread_local bool evo_defers_stops;
 
 /* EVO_STOPPED once either has come. */
 evo_status evo_check_stop(void);

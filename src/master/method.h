@@ -44,6 +44,7 @@ typedef struct evo_method {
     size_t settings_size;
     bool multi_objective; /* it ranks by objectives */
     bool traced;          /* it learns from what its players record */
+    bool hosted;          /* the program that hosts the library supplies it */
 
     /* Refuses settings that do not fit each other, the game or memory, with the reason. It may
      * settle values that were left to it; on those, a second call changes nothing. */
@@ -66,6 +67,8 @@ typedef struct evo_method {
     /* After a tell, adds networks to validate, such as a distribution's mean. The generation's best
      * candidates fill the places that are left, unless the method is traced. */
     evo_status (*nominate)(void *self, evo_blobs *nominees);
+    /* After create, if the game has changed so that new scores cannot be compared with old ones. */
+    evo_status (*forget_scores)(void *self);
     /* Always the same names, from create on. Returns how many. */
     int (*measure)(const void *self, evo_measure measures[EVO_MAX_MEASURES]);
     /* Adds the Pareto front's networks, and appends their objectives as doubles. */

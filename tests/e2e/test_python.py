@@ -37,7 +37,7 @@ def test_the_structures_mirror_the_headers(tmp_path):
     claims = []
     for kind in vars(module).values():
         if isinstance(kind, type) and issubclass(kind, ctypes.Structure):
-            name = "evo_" + kind.__name__.lower().replace("options", "_options")
+            name = "evo" + re.sub("[A-Z]", r"_\g<0>", kind.__name__).lower()
             claims.append(f"sizeof({name}) == {ctypes.sizeof(kind)}")
             for field, _ in kind._fields_:
                 claims.append(f"offsetof({name}, {field}) == {getattr(kind, field).offset}")

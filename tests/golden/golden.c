@@ -143,7 +143,8 @@ static evo_status hash_all(const char *isa) {
     EVO_TRY(evo_isa_force(isa));
     for (size_t i = 0; i < EVO_COUNT(VARIANTS); i++) EVO_TRY(hash_game(&VARIANTS[i]));
     for (int n = 0; evo_method_at(n); n++)
-        if (evo_method_at(n)->create) EVO_TRY(hash_method(evo_method_at(n)));
+        if (evo_method_at(n)->create && !evo_method_at(n)->hosted)
+            EVO_TRY(hash_method(evo_method_at(n)));
     return EVO_OK;
 }
 

@@ -15,11 +15,12 @@ const evo_command evo_command_resume = {
     .operands = "DIR|FILE",
     .summary = "go on with a run, on any number of ranks",
     .details = "One checkpoint file is enough; an older or a lone one goes on in a new folder.\n"
-               "Only the stop, checkpoint and test settings may change.",
+               "In its own folder, only the stop, checkpoint and test settings may change. A\n"
+               "branch, in a new folder, may change most others too, as for a curriculum.",
     .place = 20,
     .options =
         (const evo_option[]){
-            {"out", "DIR", "go on in this new folder, and leave the old one as it is"},
+            {"out", "DIR", "branch into this new folder, and leave the old one as it is"},
             EVO_TRAINING_OPTIONS,
             {0},
         },

@@ -32,6 +32,14 @@ void evo_survival_reset(evo_survival *survival) {
     memset(survival->noise, 0, sizeof survival->noise);
 }
 
+/* Without noise they never play again, so they must lose to their children. */
+void evo_survival_forget(evo_survival *survival) {
+    memset(survival->samples, 0, survival->count * sizeof *survival->samples);
+    memset(survival->noise, 0, sizeof survival->noise);
+    for (size_t i = 0; i < survival->count * survival->objectives; i++)
+        survival->means[i] = survival->noisy ? 0 : evo_comparable(NAN);
+}
+
 /* Updates the survivors' means, and estimates the noise from the new results' deviations. */
 static void take_reevaluations(evo_survival *survival, const double *results) {
     size_t objectives = survival->objectives, count = survival->count;

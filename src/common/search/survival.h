@@ -28,6 +28,8 @@ evo_status evo_survival_create(evo_survival *survival, size_t population, size_t
                                bool noisy);
 void evo_survival_free(evo_survival *survival);
 void evo_survival_reset(evo_survival *survival);
+/* Keeps the survivors as parents, but none of their results. */
+void evo_survival_forget(evo_survival *survival);
 
 static inline size_t evo_survival_room(const evo_survival *survival) {
     return survival->noisy ? survival->population / 2 : survival->population;

@@ -135,9 +135,10 @@ static evo_status take_champion(evo_source *source, const evo_state *state, cons
         !evo_state_find(state, EVO_SAVED_IDENTITY) || (may_have_moved && source->game_change.size);
     champion.outdated |= champion.agent.size && outdated;
     evo_evaluator *evaluator;
-    EVO_TRY(
-        evo_evaluator_create(&trained->model, (evo_evaluator_options){.alone = true}, &evaluator));
-    evo_status status = evo_champion_settle(&champion, trained, source->generation, evaluator);
+    EVO_TRY(evo_evaluator_new(&trained->model, (evo_evaluator_options){0}, &evaluator));
+    evo_status status = evo_evaluator_start(evaluator, true);
+    if (status == EVO_OK)
+        status = evo_champion_settle(&champion, trained, source->generation, evaluator);
     evo_evaluator_destroy(evaluator);
     EVO_TRY(status);
     source->generation = champion.bred;

@@ -121,6 +121,13 @@ static void settle_episodes(evo_config *config) {
         evaluation->test_episodes = same ? 1 : slow || plans ? 100 : 1000;
 }
 
+void evo_config_default_evaluation(evo_config *config) {
+    const double *timeout = evo_model_timeout(&config->model);
+    evo_settings_default(EVALUATION, &config->evaluation);
+    if (timeout) config->evaluation.timeout = *timeout;
+    settle_episodes(config);
+}
+
 static evo_status check_opponent(const evo_config *config) {
     const evo_method *method = config->method;
     if (!config->opponent.population) return EVO_OK;

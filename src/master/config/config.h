@@ -67,6 +67,8 @@ evo_status evo_apply_overrides(cJSON *json, const char *const *overrides);
 evo_status evo_config_to_json(const evo_config *config, cJSON **json);
 void evo_config_free(evo_config *config);
 
+/* Gives a configuration that has only an open model the evaluation settings of a run. */
+void evo_config_default_evaluation(evo_config *config);
 /* Reads a "method" section into a configuration whose model has its shape. */
 evo_status evo_config_read_method(evo_config *config, const cJSON *section);
 

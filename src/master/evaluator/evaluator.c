@@ -24,6 +24,7 @@ typedef struct rank_speed {
 
 struct evo_evaluator {
     const evo_model *model;
+    evo_evaluator_options options;
     evo_columns columns;
     evo_workers workers;
     evo_pending pending;
@@ -37,35 +38,55 @@ struct evo_evaluator {
     double now, heard_at, late_check_at;
 };
 
-evo_status evo_evaluator_create(const evo_model *model, evo_evaluator_options options,
-                                evo_evaluator **evaluator) {
-    int size = options.alone ? 1 : evo_cluster_size();
-    evo_evaluator *self;
-    *evaluator = NULL;
-    EVO_TRY(EVO_NEW(self, 1));
-    self->model = model;
-    self->columns = evo_columns_for(model, options.wanted);
-    self->pending = (evo_pending){.journal = options.journal, .game_hash = options.game_hash};
-    evo_status status = EVO_NEW(self->speeds, size);
-    if (status == EVO_OK) status = evo_workers_init(&self->workers, size, model, options.wanted);
-    if (status == EVO_OK)
-        *evaluator = self;
-    else
-        evo_evaluator_destroy(self);
-    return status;
+evo_status evo_evaluator_new(const evo_model *model, evo_evaluator_options options,
+                             evo_evaluator **evaluator) {
+    EVO_TRY(EVO_NEW(*evaluator, 1));
+    **evaluator = (evo_evaluator){
+        .model = model,
+        .options = options,
+        .columns = evo_columns_for(model, options.wanted),
+    };
+    return EVO_OK;
 }
 
-void evo_evaluator_destroy(evo_evaluator *self) {
-    if (!self) return;
-    for (int kind = 0; kind < EVO_AGENT_KINDS; kind++)
+evo_status evo_evaluator_start(evo_evaluator *self, bool alone) {
+    int size = alone ? 1 : evo_cluster_size();
+    self->pending =
+        (evo_pending){.journal = self->options.journal, .game_hash = self->options.game_hash};
+    EVO_TRY(EVO_NEW(self->speeds, size));
+    return evo_workers_init(&self->workers, size, self->model, self->options.wanted);
+}
+
+void evo_evaluator_stop(evo_evaluator *self) {
+    for (int kind = 0; kind < EVO_AGENT_KINDS && self->workers.size > 1; kind++)
         evo_cluster_allow_steps_of(self->paces[kind].longest_stretch);
     evo_workers_free(&self->workers);
     evo_in_flight_free(&self->in_flight);
     free(self->pending.items);
     free(self->speeds);
+    self->in_flight = (evo_in_flight){0};
+    self->pending = (evo_pending){0};
+    self->speeds = NULL;
+}
+
+evo_status evo_evaluator_create(const evo_model *model, evo_evaluator_options options,
+                                evo_evaluator **evaluator) {
+    EVO_TRY(evo_evaluator_new(model, options, evaluator));
+    evo_status status = evo_evaluator_start(*evaluator, false);
+    if (status == EVO_OK) return EVO_OK;
+    evo_evaluator_destroy(*evaluator);
+    *evaluator = NULL;
+    return status;
+}
+
+void evo_evaluator_destroy(evo_evaluator *self) {
+    if (!self) return;
+    evo_evaluator_stop(self);
     free(self->jobs.items);
     free(self);
 }
+
+void *evo_evaluator_owner(const evo_evaluator *self) { return self->options.owner; }
 
 bool evo_evaluator_saw_mismatch(const evo_evaluator *self) { return self->in_flight.mismatches; }
 

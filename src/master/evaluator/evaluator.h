@@ -1,26 +1,35 @@
 /* Plays jobs on all ranks, and gives results that depend neither on the ranks nor on who played
- * what. Training, the test, `eval` and the library's evaluator all go through it. Only rank 0 calls
+ * what. Training, the test, `eval` and the library's callers all go through it. Only rank 0 calls
  * it. */
 #pragma once
 
 #include "master/evaluator/journal.h"
 #include "master/evaluator/submission.h"
 
-typedef struct evo_evaluator evo_evaluator;
+#include <evocade/evaluator.h>
 
 typedef struct evo_evaluator_options {
     unsigned wanted; /* columns, as for evo_columns_for */
-    bool alone;      /* leave the workers be, even if there are some */
     /* Optional. It must be open by the first submission. */
     evo_journal *journal;
     uint64_t game_hash; /* of all that makes this game what it is */
+    void *owner;        /* for evo_evaluator_owner */
 } evo_evaluator_options;
 
-/* Has every worker open the model's game. One evaluator at a time may use the workers. */
+/* It plays nothing until it has been started. */
+evo_status evo_evaluator_new(const evo_model *model, evo_evaluator_options options,
+                             evo_evaluator **evaluator);
+/* Has every worker open the model's game, or with `alone` none. One evaluator at a time may have
+ * the workers. Stop or destroy it after a failure too. */
+evo_status evo_evaluator_start(evo_evaluator *evaluator, bool alone);
+/* Lets the workers go. What it has learnt of the game's pace stays for the next start. */
+void evo_evaluator_stop(evo_evaluator *evaluator);
+/* A new one, started on all ranks. It is NULL after a failure. */
 evo_status evo_evaluator_create(const evo_model *model, evo_evaluator_options options,
                                 evo_evaluator **evaluator);
-/* Takes NULL. The workers go back to waiting for another evaluator. */
+/* Stops it too. Takes NULL. */
 void evo_evaluator_destroy(evo_evaluator *evaluator);
+void *evo_evaluator_owner(const evo_evaluator *evaluator);
 
 /* Starts the workers on it, and returns at once. Several may be in flight: they are played in
  * order, and one's last episodes overlap the next one's first. Each must stay as it is until it has

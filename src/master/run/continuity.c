@@ -4,6 +4,7 @@
 #include "common/wording.h"
 #include "master/config/changes.h"
 #include "master/config/identity.h"
+#include "master/run/branch.h"
 #include "worker/foreign/guest.h"
 
 enum { SETTING_DEPTH = 1 }; /* within a section */
@@ -16,23 +17,32 @@ static evo_status recall(const cJSON *settings, const evo_model *now, evo_config
     return evo_config_with_game_shut(before, settings, model.game->foreign ? now : NULL);
 }
 
-evo_status evo_refuse_changes(const cJSON *settings, const char *file, const evo_config *after) {
+/* Fills `changes` with those that alter the run's future, and refuses all that may not be made. */
+static evo_status check_changes(const cJSON *settings, const char *file, const evo_config *after,
+                                bool branches, cJSON **changes) {
     EVO_AUTO(evo_config) before = {0};
     EVO_TRY_IN(file, recall(settings, &after->model, &before));
     EVO_AUTO(evo_json) old = NULL;
     EVO_AUTO(evo_json) new = NULL;
-    EVO_AUTO(evo_json) changes = NULL;
     EVO_TRY(evo_config_fixed_to_json(&before, &old));
     EVO_TRY(evo_config_fixed_to_json(after, &new));
-    EVO_TRY(evo_json_new_array(&changes));
-    EVO_TRY(evo_changes_between(old, new, SETTING_DEPTH, changes));
-    if (!changes->child) return EVO_OK;
+    EVO_TRY(evo_json_new_array(changes));
+    EVO_TRY(evo_changes_between(old, new, SETTING_DEPTH, *changes));
+    if (!(*changes)->child) return EVO_OK;
+    if (branches && before.method) return evo_branch_refuse(*changes, &before, after);
     EVO_AUTO(evo_bytes) change = {0};
-    EVO_TRY(evo_change_describe(changes->child, &change));
+    EVO_TRY(evo_change_describe((*changes)->child, &change));
     return evo_fail(EVO_BAD_INPUT,
                     "a run that goes on cannot change %s. Only stop, checkpoint and the test "
-                    "settings may change; for others, start a new run in another folder",
-                    change.data);
+                    "settings may change; for others, start a new run in another folder, or "
+                    "branch into one by %s",
+                    change.data,
+                    evo_wording("`evocade resume RUN --out NEW`", "resuming with out"));
+}
+
+evo_status evo_refuse_changes(const cJSON *settings, const char *file, const evo_config *after) {
+    EVO_AUTO(evo_json) changes = NULL;
+    return check_changes(settings, file, after, false, &changes);
 }
 
 static evo_status add_changes_since(const cJSON *settings, const evo_config *config,
@@ -42,11 +52,14 @@ static evo_status add_changes_since(const cJSON *settings, const evo_config *con
     return evo_changes_between(settings, now, SETTING_DEPTH, changes);
 }
 
-static bool has_change(const cJSON *changes, const char *key) {
-    const cJSON *change;
+/* A key that ends in a dot stands for its whole section. */
+static cJSON *find_change(const cJSON *changes, const char *key) {
+    size_t length = strlen(key);
+    cJSON *change;
     cJSON_ArrayForEach (change, changes)
-        if (strcmp(evo_json_get_text(change, "key"), key) == 0) return true;
-    return false;
+        if (strncmp(evo_json_get_text(change, "key"), key, length + (key[length - 1] != '.')) == 0)
+            return change;
+    return NULL;
 }
 
 /* A run that began when its game's score was the reward goes on training by that. */
@@ -54,7 +67,7 @@ static evo_status keep_fitness(evo_config *config, const evo_state *saved, cJSON
     EVO_AUTO(evo_json) earlier = NULL;
     EVO_TRY(evo_state_get_json(saved, EVO_SAVED_CHANGES, &earlier));
     if (!config->model.game->new_score ||
-        (evo_state_find(saved, EVO_SAVED_IDENTITY) && !has_change(earlier, "score")))
+        (evo_state_find(saved, EVO_SAVED_IDENTITY) && !find_change(earlier, "score")))
         return EVO_OK;
     config->evaluation.fitness = EVO_FITNESS_REWARD;
     return evo_json_set(cJSON_GetObjectItem(settings, "evaluation"), "fitness",
@@ -86,13 +99,13 @@ static evo_status identify(evo_config *config, const cJSON *recorded, cJSON *cha
 static evo_status refuse_other_game(const evo_training *run, const cJSON *recorded,
                                     const cJSON *changes) {
     const evo_model *model = &run->config->model;
-    if (!changes->child || !model->game->foreign) return EVO_OK;
+    if (!model->game->foreign) return EVO_OK;
     if (!evo_identity_has_same_sizes(recorded, run->config->identity))
         return evo_fail(EVO_BAD_INPUT,
                         "the game %s has other inputs, actions or objectives than when this run "
                         "began, so the run cannot go on with it",
                         model->title);
-    if (run->options->accept_changed_game) return EVO_OK;
+    if (!changes->child || run->options->accept_changed_game) return EVO_OK;
     EVO_AUTO(evo_bytes) text = {0};
     const char *file = evo_settings_find(model->game->settings, model->settings, "plugin");
     EVO_TRY(evo_changes_describe(changes, &text));
@@ -131,24 +144,40 @@ static evo_status list_milestones(evo_training *run) {
     return EVO_OK;
 }
 
+static evo_status forget_scores(evo_training *run, bool other_game) {
+    const evo_method *method = run->config->method;
+    run->champion.solver &= !other_game;
+    return method->forget_scores ? method->forget_scores(run->method) : EVO_OK;
+}
+
 evo_status evo_training_go_on(evo_training *run, const evo_state *saved, const char *file,
                               const char *home, bool *outdated) {
     evo_config *config = run->config;
-    EVO_AUTO(evo_json) settings = NULL, recorded = NULL, changes = NULL;
+    EVO_AUTO(evo_json) settings = NULL, recorded = NULL, changes = NULL, branched = NULL;
     EVO_TRY_IN(file, evo_state_get_json(saved, EVO_SAVED_CONFIG, &settings));
     EVO_TRY_IN(file, keep_fitness(config, saved, settings));
-    EVO_TRY(evo_refuse_changes(settings, file, config));
+    EVO_TRY(check_changes(settings, file, config, run->origin, &branched));
     EVO_TRY_IN(file, keep_scaling(&config->model, saved, home));
     EVO_TRY_IN(file, evo_identity_in_checkpoint(saved, &recorded));
     EVO_TRY(evo_json_new_array(&changes));
     EVO_TRY(identify(config, recorded, changes));
+    /* A branch has asked for these, and they are recorded with the other settings. */
+    for (cJSON *change; branched->child && (change = find_change(changes, "game."));)
+        cJSON_Delete(cJSON_DetachItemViaPointer(changes, change));
     EVO_TRY(refuse_other_game(run, recorded, changes));
 
-    EVO_TRY_IN(file, evo_training_prepare(run, saved));
+    EVO_TRY_IN(branched->child ? "the population does not fit the branch's settings" : file,
+               evo_training_prepare(run, saved));
+    bool other_game =
+        find_change(branched, "game.") || (changes->child && config->model.game->foreign);
+    if (other_game || find_change(branched, "evaluation.fitness"))
+        EVO_TRY(forget_scores(run, other_game));
+    bool other_validation = other_game || find_change(branched, "seed") ||
+                            find_change(branched, "evaluation.validation_episodes");
     *outdated = changes->child;
     /* Up to 0.2.0, a validation overlooked failures and what a game kept between episodes. */
-    run->champion.outdated |=
-        run->champion.agent.size && (changes->child || evo_identity_is_unchecked(config));
+    run->champion.outdated |= run->champion.agent.size && (changes->child || other_validation ||
+                                                           evo_identity_is_unchecked(config));
     EVO_TRY(add_changes_since(settings, config, changes));
     EVO_TRY(record_changes(run, changes));
     return list_milestones(run);

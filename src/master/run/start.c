@@ -59,7 +59,7 @@ static evo_status write_settings(evo_training *run) {
     return evo_folder_write(run->folder, EVO_CONFIG_FILE, evo_bytes_span(&run->settings));
 }
 
-static evo_status train(evo_training *run, bool unsaved, cJSON **summary) {
+static evo_status open_records(evo_training *run, bool unsaved) {
     const evo_checkpointing *checkpoint = &run->config->checkpoint;
     EVO_AUTO(evo_bytes) header = {0};
     EVO_TRY(evo_training_history_header(run, &header));
@@ -69,8 +69,11 @@ static evo_status train(evo_training *run, bool unsaved, cJSON **summary) {
     EVO_TRY(
         evo_journal_open(&run->journal, evo_folder_path_of(run->folder, EVO_JOURNAL_FILE).text));
     /* champion.json and front.csv may be ahead of the checkpoint. */
-    EVO_TRY(evo_training_record(run, EVO_RECORD_CHAMPION | EVO_RECORD_FRONT |
-                                         (unsaved ? EVO_RECORD_STATE : 0)));
+    return evo_training_record(run, EVO_RECORD_CHAMPION | EVO_RECORD_FRONT |
+                                        (unsaved ? EVO_RECORD_STATE : 0));
+}
+
+static evo_status train(evo_training *run, cJSON **summary) {
     return evo_training_finish(run, evo_training_loop(run), summary);
 }
 
@@ -162,7 +165,8 @@ static evo_status go_on_in_place(evo_training *run, const char *folder, cJSON **
     EVO_TRY(evo_training_history_header(run, &header));
     EVO_TRY(evo_folder_set_aside(run->folder, run->counts.generations, header.data, every));
     EVO_TRY(write_settings(run));
-    return train(run, outdated, summary);
+    EVO_TRY(open_records(run, outdated));
+    return train(run, summary);
 }
 
 evo_status evo_run(evo_config *config, const evo_run_options *options, cJSON **summary) {
@@ -174,7 +178,8 @@ evo_status evo_run(evo_config *config, const evo_run_options *options, cJSON **s
     EVO_TRY(evo_training_open_game(&run));
     EVO_TRY(claim_folder(&run));
     EVO_TRY(write_settings(&run));
-    return train(&run, false, summary);
+    EVO_TRY(open_records(&run, false));
+    return train(&run, summary);
 }
 
 evo_status evo_run_check(evo_config *config, const char *folder, bool accept_changed_game) {
@@ -200,6 +205,17 @@ static evo_status home_of(const char *file, evo_path *home) {
     return evo_path_print(home, "%.*s", (int)(name - parent), parent);
 }
 
+static evo_status describe_origin(const evo_state *saved, const char *path, cJSON **origin) {
+    evo_counts counts;
+    evo_path real;
+    EVO_TRY_IN(path, evo_counts_load(&counts, saved));
+    EVO_TRY(evo_json_new_object(origin));
+    EVO_TRY(evo_json_add_text(*origin, "run", realpath(path, real.text) ? real.text : path));
+    EVO_TRY(evo_json_add_number(*origin, "generation", (double)counts.generations));
+    return evo_json_add_text(*origin, "state_hash",
+                             evo_hash_as_text(evo_state_hash(saved, false)).text);
+}
+
 /* Goes on in a new folder, with the history so far if `home` has it. */
 static evo_status branch(const char *path, const char *home, const char *const *overrides,
                          const evo_run_options *options, cJSON **summary) {
@@ -211,14 +227,18 @@ static evo_status branch(const char *path, const char *home, const char *const *
     EVO_TRY(evo_is_folder(path) ? load_folder_config(path, overrides, &config)
                                 : evo_snapshot_config(&saved, file.text, overrides, &config));
     if (!*file.text) return evo_run(&config, options, summary);
+    EVO_TRY(describe_origin(&saved, *home ? home : file.text, &run.origin));
     EVO_TRY(evo_training_go_on(&run, &saved, file.text, home, &(bool){false}));
     evo_state_free(&saved);
     EVO_TRY(evo_training_open_game(&run));
     EVO_TRY(claim_folder(&run));
-    EVO_TRY(write_settings(&run));
     if (*home) EVO_TRY(evo_folder_copy(run.folder, home, EVO_HISTORY_FILE, EVO_HISTORY_FILE));
     if (*home) EVO_TRY(evo_folder_copy(run.folder, home, EVO_CHAMPIONS_FILE, EVO_CHAMPIONS_FILE));
-    return train(&run, true, summary);
+    /* With its settings but no checkpoint, the folder would be resumed from generation 0. */
+    EVO_TRY(open_records(&run, true));
+    EVO_TRY(evo_folder_flush(run.folder));
+    EVO_TRY(write_settings(&run));
+    return train(&run, summary);
 }
 
 static bool is_newest(const char *file, const char *home) {

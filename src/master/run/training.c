@@ -2,6 +2,7 @@
 
 #include "common/wording.h"
 #include "master/config/identity.h"
+#include "master/methods/own.h"
 #include "worker/transport/cluster.h"
 
 #include <math.h>
@@ -17,6 +18,9 @@ static evo_status print_settings(const evo_config *config,
 evo_status evo_refuse_untrainable(const evo_config *config) {
     const evo_method *method = config->method;
     if (!method) return evo_json_refuse(NULL, "method", "an object such as {\"name\": \"neat\"}");
+    if (evo_host_method && !method->hosted)
+        return evo_fail(EVO_BAD_INPUT, "the method is %s, but the program supplies its own",
+                        method->name);
     if (!method->create)
         return evo_fail(EVO_BAD_INPUT, "%s needs no training; %s", method->name,
                         evo_wording("score it with `evocade eval`", "ask an env for its plan"));
@@ -37,6 +41,8 @@ evo_status evo_training_prepare(evo_training *run, const evo_state *saved) {
     EVO_TRY(evo_counts_load(&run->counts, saved));
     EVO_TRY(evo_champion_load(&run->champion, saved));
     run->saved = run->counts.generations;
+    if (!run->origin && evo_state_find(saved, EVO_SAVED_ORIGIN))
+        EVO_TRY(evo_state_get_json(saved, EVO_SAVED_ORIGIN, &run->origin));
     return evo_state_get_json(saved, EVO_SAVED_CHANGES, &run->changes);
 }
 
@@ -83,4 +89,5 @@ void evo_training_free(evo_training *run) {
     free(run->milestones);
     evo_bytes_free(&run->failures.lines);
     evo_json_free(&run->changes);
+    evo_json_free(&run->origin);
 }

@@ -27,6 +27,7 @@ typedef struct evo_training {
     evo_milestones *milestones; /* that earlier settings kept */
     size_t milestone_count;
     cJSON *changes; /* of settings, made on resumes */
+    cJSON *origin;  /* the run that this one branched from; or NULL */
     uint64_t saved; /* the generation of the newest checkpoint */
     const char *stop_reason;
     bool can_save; /* all that a checkpoint holds is still as the last generation left it */

@@ -66,6 +66,11 @@ evo_status evo_snapshot_describe(const evo_state *state, cJSON *summary) {
     EVO_TRY(evo_identity_add_repeatable(identity, summary));
     EVO_TRY(evo_state_get_json(state, EVO_SAVED_MEASURES, &measures));
     EVO_TRY(evo_json_copy_members(summary, measures));
+    if (evo_state_find(state, EVO_SAVED_ORIGIN)) {
+        cJSON *origin;
+        EVO_TRY(evo_state_get_json(state, EVO_SAVED_ORIGIN, &origin));
+        EVO_TRY(evo_json_add(summary, "branched_from", origin));
+    }
     evo_hash_text hash = evo_hash_as_text(evo_state_hash(state, false));
     return evo_json_add_text(summary, "state_hash", hash.text);
 }

@@ -20,6 +20,7 @@ evo_status evo_counts_load(evo_counts *counts, const evo_state *state);
 #define EVO_SAVED_IDENTITY EVO_NOTES "game_identity"
 #define EVO_SAVED_INPUTS EVO_NOTES "inputs" /* their names, if those say how they are scaled */
 #define EVO_SAVED_CHANGES EVO_NOTES "changes"
+#define EVO_SAVED_ORIGIN EVO_NOTES "branched_from"
 #define EVO_SAVED_MEASURES EVO_NOTES "measures"
 #define EVO_SAVED_FRONT EVO_NOTES "front"
 #define EVO_SAVED_FRONT_OBJECTIVES EVO_SAVED_FRONT "/objectives"
@@ -32,7 +33,7 @@ evo_status evo_state_get_json(const evo_state *state, const char *name, cJSON **
 evo_status evo_snapshot_config(const evo_state *state, const char *file,
                                const char *const *overrides, evo_config *config);
 
-/* Adds the counts, the method's measures, repeatable and state_hash to an object. */
+/* Adds the counts, the method's measures, repeatable, branched_from and state_hash to an object. */
 evo_status evo_snapshot_describe(const evo_state *state, cJSON *summary);
 
 /* Reads a checkpoint file, or the newest whole one of a run's folder. `file` says which, and is

@@ -280,6 +280,10 @@ evo_status evo_guest_keep_scaling(evo_model *model, const cJSON *names) {
         if (!cJSON_IsString(name)) return evo_json_refuse(name, "an input's name", "a text");
     if (find_other_scaling(&model->shape, names) && evo_guest_scales(model))
         EVO_TRY(reopen_with_inputs(model, names));
+    return evo_guest_refuse_other_scaling(model, names);
+}
+
+evo_status evo_guest_refuse_other_scaling(const evo_model *model, const cJSON *names) {
     const char *other = find_other_scaling(&model->shape, names);
     if (!other) return EVO_OK;
     return evo_fail(

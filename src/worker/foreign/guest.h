@@ -67,6 +67,9 @@ static inline cJSON *evo_guest_input_names(const evo_model *model) {
  * or refuses if it cannot. Takes NULL. */
 evo_status evo_guest_keep_scaling(evo_model *model, const cJSON *names);
 
+/* Refuses an agent, whose input `names` these are, if the game scales its inputs otherwise. */
+evo_status evo_guest_refuse_other_scaling(const evo_model *model, const cJSON *names);
+
 /* The seed that a user's game is given for an episode. */
 uint64_t evo_guest_seed(const evo_model *model, uint64_t key);
 /* The user's own struct in a lane of a guest's batch. */

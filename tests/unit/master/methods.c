@@ -81,7 +81,7 @@ static double some_minus_infinity(double score, size_t i) { return i % 5 ? score
 
 #define EACH_METHOD(method)                                                                        \
     for (int n_ = 0; ((method) = evo_method_at(n_)); n_++)                                         \
-        if ((method)->create && !(method)->traced)
+        if ((method)->create && !(method)->traced && !(method)->hosted)
 
 static void assert_same_candidates(fitness_rule *first, fitness_rule *second) {
     const evo_method *method;

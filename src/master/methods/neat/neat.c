@@ -153,6 +153,15 @@ static int neat_measure(const void *self, evo_measure measures[EVO_MAX_MEASURES]
     return 4;
 }
 
+static evo_status neat_forget_scores(void *self) {
+    neat_population *neat = self;
+    for (size_t s = 0; s < neat->representatives.count; s++) {
+        neat->species[s].best = -INFINITY;
+        neat->species[s].stagnant = 0;
+    }
+    return EVO_OK;
+}
+
 const evo_method evo_method_neat = {
     .name = "neat",
     .summary = "evolves a network's structure and weights, in species; feed-forward or recurrent",
@@ -166,5 +175,6 @@ const evo_method evo_method_neat = {
     .tell = neat_tell,
     .nominate = neat_nominate,
     .save = neat_save,
+    .forget_scores = neat_forget_scores,
     .measure = neat_measure,
 };

@@ -164,6 +164,13 @@ static evo_status tell(void *made, uint64_t generation, const evo_results *resul
     return survey_front(self);
 }
 
+static evo_status forget_scores(void *made) {
+    nsga2 *self = made;
+    evo_survival_forget(self->survival);
+    for (size_t k = 0; k < self->survival->objectives; k++) self->reference[k] = INFINITY;
+    return survey_front(self);
+}
+
 static evo_status save(const void *made, evo_state *state) {
     const nsga2 *self = made;
     EVO_TRY(self->weights ? evo_weights_save(self->weights, state)
@@ -204,6 +211,7 @@ const evo_method evo_method_nsga2 = {
     .ask = ask,
     .tell = tell,
     .save = save,
+    .forget_scores = forget_scores,
     .measure = measure,
     .front = front,
 };

@@ -1,12 +1,13 @@
 #include "master/methods/shared/layers.h"
 
 #include "common/network_json.h"
+#include "master/method.h"
 
 #include <math.h>
 
 const evo_int_list EVO_USUAL_HIDDEN = {1, {6}};
 
-const evo_setting EVO_LAYERS_SETTINGS[] = {
+const evo_setting EVO_NETWORK_SETTINGS[] = {
     EVO_LIST(evo_layers_settings, hidden, &EVO_USUAL_HIDDEN, 1, EVO_MAX_HIDDEN,
              "the width of each hidden layer; [] is a linear policy"),
     EVO_CHOICE(evo_layers_settings, activation, EVO_TANH, EVO_ACTIVATIONS, "of the hidden nodes"),
@@ -21,6 +22,11 @@ const evo_setting EVO_LAYERS_SETTINGS[] = {
              "they are"),
     EVO_REAL(evo_layers_settings, input_scale, 1, 1e-6, 1e6,
              "with input_centre, it should bring usual inputs within about 1 of zero"),
+    {0},
+};
+
+const evo_setting EVO_LAYERS_SETTINGS[] = {
+    {.type = EVO_SETTING_TABLE, .name = "network", .table = EVO_NETWORK_SETTINGS},
     EVO_REAL(evo_layers_settings, initial_scale, 1, 0, 1e6,
              "multiplies the random first weights; with small ones, the first candidates act more "
              "unlike each other"),
@@ -29,8 +35,8 @@ const evo_setting EVO_LAYERS_SETTINGS[] = {
     {0},
 };
 
-evo_status evo_layers_design(const evo_layers_settings *settings, const evo_game_shape *shape,
-                             int outputs, evo_network *design) {
+evo_status evo_layers_design_in(const char *section, const evo_layers_settings *settings,
+                                const evo_game_shape *shape, int outputs, evo_network *design) {
     *design = (evo_network){
         .header = {.kind = EVO_AGENT_LAYERS,
                    .activation = (uint8_t)settings->activation,
@@ -43,11 +49,11 @@ evo_status evo_layers_design(const evo_layers_settings *settings, const evo_game
         .widths = (const uint32_t *)settings->hidden.items,
     };
     if (settings->recurrent && !settings->hidden.count)
-        return evo_fail(EVO_BAD_INPUT,
-                        "method.recurrent needs a hidden layer, but method.hidden is []");
+        return evo_fail(EVO_BAD_INPUT, "%s.recurrent needs a hidden layer, but %s.hidden is []",
+                        section, section);
     uint64_t weights = evo_layers_weight_count(design);
     if (weights > EVO_MAX_WEIGHTS)
-        return evo_fail(EVO_BAD_INPUT, "method.hidden gives %.0f weights, but the limit is %d",
+        return evo_fail(EVO_BAD_INPUT, "%s.hidden gives %.0f weights, but the limit is %d", section,
                         (double)weights, EVO_MAX_WEIGHTS);
     design->header.weights = (uint32_t)weights;
     return EVO_OK;
@@ -70,6 +76,44 @@ void evo_layers_absorb(const evo_network *design, double centre, double scale, f
             weights[i * width + j] *= (float)scale;
             weights[j] -= (float)centre * weights[i * width + j];
         }
+}
+
+evo_status evo_layers_add(const evo_layers_settings *settings, const evo_network *design,
+                          const double *point, evo_blobs *agents) {
+    const evo_network_header *header = &design->header;
+    size_t count = header->weights;
+    float *weights;
+    EVO_TRY(evo_bytes_append(&agents->bytes, header, sizeof *header));
+    EVO_TRY(evo_bytes_append(&agents->bytes, design->widths, header->hidden * sizeof(uint32_t)));
+    EVO_TRY(evo_bytes_extend(&agents->bytes, count * sizeof *weights, &weights));
+    for (size_t i = 0; i < count; i++) weights[i] = (float)point[i];
+    evo_layers_absorb(design, settings->input_centre, settings->input_scale, weights);
+    for (size_t i = 0; i < count; i++) {
+        float weight = EVO_MIN(weights[i], EVO_MAX_VALUE);
+        weights[i] = EVO_MAX(weight, -EVO_MAX_VALUE);
+    }
+    return evo_blobs_close(agents);
+}
+
+evo_status evo_layers_add_rows(const evo_layers_settings *settings, const evo_network *design,
+                               evo_weight_rows rows, evo_blobs *agents) {
+    if (rows.dimensions != design->header.weights || (rows.count && !rows.weights))
+        return evo_fail(EVO_BAD_INPUT,
+                        "each row of weights has %zu numbers, but the network has %u weights",
+                        rows.weights ? rows.dimensions : 0, design->header.weights);
+    if (rows.count > EVO_MAX_POPULATION)
+        return evo_fail(EVO_BAD_INPUT, "there are %zu rows of weights, but the limit is %d",
+                        rows.count, EVO_MAX_POPULATION);
+    for (size_t row = 0; row < rows.count; row++) {
+        const double *point = rows.weights + row * rows.dimensions;
+        for (size_t i = 0; i < rows.dimensions; i++)
+            if (!(fabs(point[i]) <= EVO_MAX_VALUE))
+                return evo_fail(EVO_BAD_INPUT,
+                                "weights[%zu][%zu] is %g, but must be finite and within %g of zero",
+                                row, i, point[i], (double)EVO_MAX_VALUE);
+        EVO_TRY(evo_layers_add(settings, design, point, agents));
+    }
+    return EVO_OK;
 }
 
 static evo_status describe(const evo_network *network, evo_bytes *text) {

@@ -6,6 +6,8 @@
 #include "common/settings.h"
 #include "common/shape.h"
 
+#include <evocade/evaluator.h>
+
 typedef struct evo_layers_settings {
     evo_int_list hidden;
     int activation;
@@ -17,12 +19,27 @@ typedef struct evo_layers_settings {
 
 /* For EVO_INCLUDE. A method that wants other defaults writes its own table over the same struct. */
 extern const evo_setting EVO_LAYERS_SETTINGS[];
+/* The same without those of the first weights. */
+extern const evo_setting EVO_NETWORK_SETTINGS[];
 extern const evo_int_list EVO_USUAL_HIDDEN;
 
 /* A network without weights. Its widths are those of `settings`, which must outlive it. `outputs`
  * is evo_shape_outputs, or the number of actions. Refuses one that is too large. */
-evo_status evo_layers_design(const evo_layers_settings *settings, const evo_game_shape *shape,
-                             int outputs, evo_network *design);
+evo_status evo_layers_design_in(const char *section, const evo_layers_settings *settings,
+                                const evo_game_shape *shape, int outputs, evo_network *design);
+
+static inline evo_status evo_layers_design(const evo_layers_settings *settings,
+                                           const evo_game_shape *shape, int outputs,
+                                           evo_network *design) {
+    return evo_layers_design_in("method", settings, shape, outputs, design);
+}
+
+/* Adds the network that has these weights. */
+evo_status evo_layers_add(const evo_layers_settings *settings, const evo_network *design,
+                          const double *point, evo_blobs *agents);
+/* The same for each row of a user's weights, which it checks. */
+evo_status evo_layers_add_rows(const evo_layers_settings *settings, const evo_network *design,
+                               evo_weight_rows rows, evo_blobs *agents);
 
 /* The deviation of each first weight: He's sqrt(2 / inputs), and for a bias 0. */
 void evo_layers_spread(const evo_network *design, double *spread);

@@ -70,20 +70,7 @@ void evo_weights_destroy(void *made) {
 }
 
 evo_status evo_weights_add(const evo_weights *self, const double *point, evo_blobs *agents) {
-    const evo_network_header *header = &self->design.header;
-    size_t count = header->weights;
-    float *weights;
-    EVO_TRY(evo_bytes_append(&agents->bytes, header, sizeof *header));
-    EVO_TRY(
-        evo_bytes_append(&agents->bytes, self->design.widths, header->hidden * sizeof(uint32_t)));
-    EVO_TRY(evo_bytes_extend(&agents->bytes, count * sizeof *weights, &weights));
-    for (size_t i = 0; i < count; i++) weights[i] = (float)point[i];
-    evo_layers_absorb(&self->design, self->layers.input_centre, self->layers.input_scale, weights);
-    for (size_t i = 0; i < count; i++) {
-        float weight = EVO_MIN(weights[i], EVO_MAX_VALUE);
-        weights[i] = EVO_MAX(weight, -EVO_MAX_VALUE);
-    }
-    return evo_blobs_close(agents);
+    return evo_layers_add(&self->layers, &self->design, point, agents);
 }
 
 evo_status evo_weights_ask(void *made, uint64_t generation, evo_blobs *candidates) {
