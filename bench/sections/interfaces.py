@@ -1,5 +1,6 @@
 """The same work through each way of calling Evocade."""
 
+import json
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
@@ -16,7 +17,7 @@ from common.timing import Trial, effort, race, repeated, timed
 import evocade
 
 PACKAGES = ["gymnasium", "numpy"]
-CARTPOLE = {"name": "cartpole"}
+CARTPOLE, ASTEROIDS = {"name": "cartpole"}, {"name": "asteroids"}
 CALLS = 1000  # between two looks at the clock
 POPULATION, EPISODES = 32, 4
 
@@ -99,6 +100,32 @@ def calls(agents: dict[str, Path]) -> Iterator[list[str]]:
             yield both(name, searching(method, size), "evolver", method, size)
 
 
+def scoring(pilot: Path) -> Iterator[str]:
+    """Close copies of one pilot, in a run and through the evaluator."""
+    layers = json.loads((pilot / "champion.json").read_text())["network"]["layers"]
+    weights = np.concatenate(layers, axis=None)
+    evaluator = evocade.Evaluator(ASTEROIDS)
+
+    def row(networks: int, episodes: int) -> list[str]:
+        rows = np.random.default_rng(1).normal(weights, 0.001, (networks, len(weights)))
+        seeds = count(1)
+
+        def job() -> float:
+            before = evaluator.steps
+            evaluator.evaluate(rows, episodes, next(seeds))
+            return evaluator.steps - before
+
+        size = {"method.population": networks, "evaluation.episodes": episodes}
+        settings = BARE | size | {"stop.seconds": 2 * effort.seconds}
+        run = partial(programs.generations, configure(ASTEROIDS, copies_of(pilot, "es"), settings))
+        best = race({"run": run, "evaluator": repeated(job)})
+        paces = (duration(sample.each) for sample in best.values())
+        return [f"{networks} × {episodes}", *paces]
+
+    header = ["a step of Asteroids; networks × episodes", "a run", "Python's `Evaluator`"]
+    return table(header, [row(500, 128), row(64, 16), row(10, 1)])
+
+
 def measure() -> Iterator[str]:
     wide = {"plugin": built("wide.so")}
     once, solved = BARE | {"stop.generations": 1}, {"stop.score": 500, "stop.generations": 500}
@@ -111,3 +138,5 @@ def measure() -> Iterator[str]:
         agents = {name: programs.trained(folder / name, c) for name, c in configs.items()}
         yield from training(agents["4-6-2 layers"])
         yield from table(["one call", "C", "Python"], calls(agents))
+        pilot = configure(ASTEROIDS, {"name": "cmaes"}, {"stop.generations": 50})
+        yield from scoring(programs.trained(folder / "pilot", pilot))

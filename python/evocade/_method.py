@@ -2,7 +2,9 @@
 
 import ctypes as c
 import functools
+import io
 import pickle
+import pkgutil
 import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -32,6 +34,19 @@ def _global_chance() -> tuple[Any, Any]:
 def _set_global_chance(states: tuple[Any, Any]) -> None:
     random.setstate(states[0])
     np.random.set_state(states[1])
+
+
+class _Pickler(pickle.Pickler):
+    """A method that holds np.random.randn must get back the global generator, not a copy of it."""
+
+    GLOBAL = {
+        id(pkgutil.resolve_name(name)): name
+        for name in ("numpy.random:randn.__self__", "random:random.__self__")
+    }
+
+    def reducer_override(self, item: object) -> Any:
+        name = self.GLOBAL.get(id(item))
+        return (pkgutil.resolve_name, (name,)) if name else NotImplemented
 
 
 class OwnMethod:
@@ -104,12 +119,14 @@ class OwnMethod:
         self._call("tell", lib.view_of(address, count, float).copy())
 
     def _save(self, data: Any, size: Any) -> None:
+        file = io.BytesIO()
         try:
-            saved = self._handed = pickle.dumps((self._method, self._chance))
+            _Pickler(file).dump((self._method, self._chance))
         except (pickle.PicklingError, TypeError, AttributeError) as error:
             raise lib.BadInput(
                 f"{self._name} goes into each checkpoint, but cannot be pickled: {error}"
             ) from error
+        saved = self._handed = file.getvalue()
         data[0], size[0] = saved, len(saved)
 
     def _load(self, address: int, size: int) -> None:

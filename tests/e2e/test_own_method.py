@@ -16,15 +16,17 @@ pytestmark = pytest.mark.usefixtures("in_own_folder")
 
 
 class Climber:
-    """It draws from both global generators, and its population varies."""
+    """It draws from both global generators, also by functions that it holds."""
 
     def __init__(self, dimensions=10):
         random.seed(1)
         np.random.seed(1)
         self.best, self.told = np.zeros(dimensions), 0
+        self.draws = np.random.normal, random.randint
 
     def ask(self):
-        self.asked = self.best + np.random.normal(size=(random.randint(10, 20), len(self.best)))
+        size = self.draws[1](5, 10) + random.randint(5, 10), len(self.best)
+        self.asked = self.best + self.draws[0](size=size) + np.random.normal(size=size) / 10
         return self.asked
 
     def tell(self, scores):
