@@ -7,7 +7,7 @@
 #include "bench.h"
 #include "common/clock.h"
 #include "master/agents/source.h"
-#include "worker/player.h"
+#include "worker/interface/player.h"
 
 static evo_status play(evo_batch *batch, const evo_player *player, void *self, evo_span agent,
                        int episodes, evo_bytes *times) {

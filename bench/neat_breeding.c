@@ -3,8 +3,8 @@
  * Genomes of 9 inputs and 2 outputs evolve under random fitness, held at 28 links by a cap. With
  * an AGE they instead evolve freely for that many generations first. Prints one JSON object. */
 #include "bench.h"
-#include "master/method.h"
 #include "master/methods/neat/population.h"
+#include "master/methods/shared/method.h"
 
 enum { ASK, MEANWHILE, TELL, SAVE, PARTS };
 enum { WARM_UP = 60, TIMED = 32 };

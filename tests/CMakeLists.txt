@@ -14,6 +14,6 @@ target_link_libraries(golden PRIVATE evocade_engine)
 
 add_subdirectory(cluster)
 
-add_executable(hdf5_host e2e/guests/hdf5_host.c)
+add_executable(hdf5_host e2e/user_code/hdf5_host.c)
 target_link_libraries(hdf5_host PRIVATE evocade_library evocade_base)
 set_target_properties(hdf5_host PROPERTIES ENABLE_EXPORTS ON)

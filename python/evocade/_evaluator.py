@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _library as lib
 from ._agent import Agent
-from ._guest import Guest
+from ._env_game import Guest
 from ._library import library
 from ._making import EnvSource
 

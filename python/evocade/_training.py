@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from . import _library as lib
-from ._guest import Guest
+from ._env_game import Guest
 from ._library import StrPath, library
 from ._making import EnvSource
 from ._method import Method, OwnMethod

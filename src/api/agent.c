@@ -1,7 +1,7 @@
 /* An agent is a network with what its file says of it, seated without a game. */
 #include "api/common.h"
 #include "master/agents/agent_file.h"
-#include "worker/rollout/solo.h"
+#include "worker/rollout/actor.h"
 
 #include <math.h>
 

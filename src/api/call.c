@@ -3,9 +3,9 @@
 #include "api/common.h"
 #include "common/signals.h"
 #include "master/run/run.h"
-#include "worker/foreign/guard.h"
-#include "worker/serve.h"
 #include "worker/transport/cluster.h"
+#include "worker/transport/serve.h"
+#include "worker/user_games/guard.h"
 
 #include <stdatomic.h>
 

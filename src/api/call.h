@@ -1,7 +1,7 @@
 /* A call of the library that all ranks make: rank 0 does the work, and the others play for it. */
 #pragma once
 
-#include "worker/game.h"
+#include "worker/interface/game.h"
 
 typedef struct evo_call {
     /* On rank 0. Unless it fails, it appends what all ranks are to get. */

@@ -1,7 +1,7 @@
 #include "api/common.h"
 
 #include "registry.h"
-#include "worker/foreign/loader.h"
+#include "worker/user_games/loader.h"
 
 const char *evo_version(void) { return EVO_VERSION; }
 

@@ -1,8 +1,8 @@
 /* An env is a match that the caller plays. */
 #include "api/common.h"
-#include "worker/foreign/loader.h"
 #include "worker/planner/planner.h"
-#include "worker/rollout/match.h"
+#include "worker/rollout/stepper.h"
+#include "worker/user_games/loader.h"
 
 #include <math.h>
 

@@ -6,7 +6,7 @@
 #include "master/agents/agent_file.h"
 #include "master/config/identity.h"
 #include "master/methods/shared/layers.h"
-#include "worker/foreign/loader.h"
+#include "worker/user_games/loader.h"
 
 #include <math.h>
 #include <signal.h>

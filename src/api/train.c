@@ -3,8 +3,8 @@
 #include "common/signals.h"
 #include "master/methods/own.h"
 #include "master/run/run.h"
-#include "worker/foreign/guard.h"
-#include "worker/foreign/loader.h"
+#include "worker/user_games/guard.h"
+#include "worker/user_games/loader.h"
 
 typedef enum start { FROM_FILE, FROM_JSON, FROM_RUN } start;
 

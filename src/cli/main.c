@@ -7,8 +7,8 @@
 #include "common/wording.h"
 #include "master/store/checkpoint.h"
 #include "registry.h"
-#include "worker/serve.h"
 #include "worker/transport/cluster.h"
+#include "worker/transport/serve.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -6,8 +6,8 @@
 #include "common/signals.h"
 #include "master/evaluator/evaluator.h"
 #include "trouble.h"
-#include "worker/serve.h"
 #include "worker/transport/cluster.h"
+#include "worker/transport/serve.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "trouble.h"
 
-#include "worker/plain.h"
+#include "worker/interface/plain.h"
 #include "worker/transport/cluster.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* A game of one step that takes a chosen time, and misbehaves on one rank. */
 #pragma once
 
-#include "worker/game.h"
+#include "worker/interface/game.h"
 
 enum { TROUBLE_OPPONENT_PARAMETERS = 3 };
 

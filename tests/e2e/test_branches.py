@@ -5,7 +5,7 @@ import shutil
 
 import h5py
 import pytest
-from guests import GUESTS, build_plugin
+from user_code import USER_CODE, build_plugin
 from harness import CONFIGS, history, sets
 from survival import checkpoints, outcome, small_run
 
@@ -96,12 +96,12 @@ def test_what_cannot_carry_over_is_refused_with_the_reason(evocade, name, change
 
 
 def test_a_plugins_settings_may_change_but_its_code_only_on_request(evocade):
-    build_plugin(GUESTS / "plugin.c", evocade.folder / "echo.so")
+    build_plugin(USER_CODE / "plugin.c", evocade.folder / "echo.so")
     config = small_run(2, game={"plugin": "echo.so"})
     evocade("run", evocade.config(config), "--out=old")
     changes = sets({"game.max_steps": 5, "game.settings.after": 3, "stop.generations": 4})
     assert "branch into one" in evocade("resume", "old", *changes, status=2).stderr
     assert evocade.json("resume", "old", "--out=new", *changes)["validation"] <= 5
     shutil.rmtree(evocade.folder / "new")
-    build_plugin(GUESTS / "plugin.c", evocade.folder / "echo.so", "-O2")
+    build_plugin(USER_CODE / "plugin.c", evocade.folder / "echo.so", "-O2")
     assert "has changed" in evocade("resume", "old", "--out=new", *changes, status=2).stderr

@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 import pytest
 from environments import Echo, play
-from guests import GUESTS, bandit, build_plugin
+from user_code import USER_CODE, bandit, build_plugin
 from harness import Evocade, history, sets
 from package import VARIABLES, import_evocade
 
@@ -102,7 +102,7 @@ def test_a_command_that_remembers_is_started_again_for_each_episode(evocade):
 
 @pytest.mark.parametrize("fault", ["leftover", "global"])
 def test_a_plugin_that_keeps_something_between_episodes_gives_one_answer(evocade, fault):
-    build_plugin(GUESTS / "plugin.c", evocade.folder / "echo.so")
+    build_plugin(USER_CODE / "plugin.c", evocade.folder / "echo.so")
     config = evocade.config(brief(4, game={"plugin": "echo.so", "settings": {"fault": fault}}))
     assert len(hashes_of(evocade, config)) == 1
     evocade("check", config, "--set=game.fresh=true")

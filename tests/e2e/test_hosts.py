@@ -14,7 +14,7 @@ import h5py
 import numpy as np
 import pytest
 from environments import Echo
-from guests import GUESTS, bandit, build_plugin
+from user_code import USER_CODE, bandit, build_plugin
 from harness import BUILD, PROGRAM, Evocade, sets
 from package import VARIABLES, import_evocade
 from survival import checkpoints, running, small_run, wait_until
@@ -37,7 +37,7 @@ def python(tmp_path, text):
 
 
 def test_a_host_with_its_own_hdf5_is_unharmed(tmp_path):
-    build_plugin(GUESTS / "plugin.c", tmp_path / "echo.so")
+    build_plugin(USER_CODE / "plugin.c", tmp_path / "echo.so")
     Evocade(tmp_path)("run", Evocade(tmp_path).config(small_run(1)), "--out=other")
     whole = checkpoints(Path("other"))[0].read_bytes()
     Path("damaged.h5").write_bytes(whole[:300] + bytes(3000) + whole[3300:])

@@ -3,14 +3,14 @@
 import random
 
 import pytest
-from guests import GUESTS, build
+from user_code import USER_CODE, build
 from survival import outcome, running, wait_until
 
 
 @pytest.fixture
 def slow_run(evocade):
     """Writes a configuration whose episodes take about 0.1 s."""
-    simulator = build(GUESTS / "simulator.c", evocade.folder / "echo")
+    simulator = build(USER_CODE / "simulator.c", evocade.folder / "echo")
 
     def configure(population, test_episodes, seed=1):
         return evocade.config(

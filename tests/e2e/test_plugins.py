@@ -7,13 +7,13 @@ import signal
 import subprocess
 
 import pytest
-from guests import EXAMPLES, GUESTS, build, build_plugin
+from user_code import EXAMPLES, USER_CODE, build, build_plugin
 from harness import BUILD, ROOT, Evocade, history, sets
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    return build_plugin(GUESTS / "plugin.c", tmp_path_factory.mktemp("plugin") / "echo.so")
+    return build_plugin(USER_CODE / "plugin.c", tmp_path_factory.mktemp("plugin") / "echo.so")
 
 
 @pytest.fixture
@@ -98,8 +98,8 @@ def test_check_names_what_is_wrong_with_a_plugin(evocade, echo, settings, words)
 
 def test_a_file_that_is_no_plugin_is_named_and_leaves_no_run(evocade, echo):
     config, folder = echo(), evocade.folder
-    build_plugin(GUESTS / "plugin.c", folder / "old.so", "-DABI=0")
-    build_plugin(GUESTS / "plugin.c", folder / "other.so", "-Devocade_plugin=other")
+    build_plugin(USER_CODE / "plugin.c", folder / "old.so", "-DABI=0")
+    build_plugin(USER_CODE / "plugin.c", folder / "other.so", "-Devocade_plugin=other")
     (folder / "text.so").write_text("not a shared object")
     for name, words in [
         ("missing.so", "No such file"),
@@ -207,10 +207,10 @@ def test_a_moved_plugin_goes_on_and_a_changed_one_only_on_request(evocade, echo)
     assert "echo.so" in evocade("resume", "run", *longer, status=2).stderr
     evocade("resume", "run", *sets({"game.plugin": "moved.so", "stop.generations": 6}))
 
-    build_plugin(GUESTS / "plugin.c", folder / "moved.so", "-DINPUTS=2")
+    build_plugin(USER_CODE / "plugin.c", folder / "moved.so", "-DINPUTS=2")
     accept = [*longer, "--accept-changed-game"]
     assert "other inputs" in evocade("resume", "run", *accept, status=2).stderr
-    build_plugin(GUESTS / "plugin.c", folder / "moved.so", "-O2")
+    build_plugin(USER_CODE / "plugin.c", folder / "moved.so", "-O2")
     assert "moved.so has changed" in evocade("resume", "run", *longer, status=2).stderr
     assert evocade.json("resume", "run", *accept)["state_hash"] == straight["state_hash"]
     changes = json.loads((folder / "run/result.json").read_text())["changes"]
@@ -219,7 +219,7 @@ def test_a_moved_plugin_goes_on_and_a_changed_one_only_on_request(evocade, echo)
 
 def test_a_host_program_trains_many_times_and_all_ranks_get_one_answer(tmp_path):
     host = build(
-        GUESTS / "host.c", tmp_path / "host", f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-levocade"
+        USER_CODE / "host.c", tmp_path / "host", f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-levocade"
     )
     hashes = set()
     for ranks in (0, 3):

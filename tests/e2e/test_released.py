@@ -10,7 +10,7 @@ import gymnasium
 import h5py
 import numpy as np
 import pytest
-from guests import build
+from user_code import build
 from harness import BUILD, ROOT, history, sets
 from package import import_evocade
 

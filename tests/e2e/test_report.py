@@ -9,7 +9,7 @@ import xml.etree.ElementTree as ET
 
 import gymnasium
 import pytest
-from guests import bandit
+from user_code import bandit
 from harness import Evocade, history, sets
 from package import import_evocade
 from selenium import webdriver

@@ -10,7 +10,7 @@ import gymnasium
 import numpy as np
 import pytest
 from environments import Echo, play
-from guests import EXAMPLES, bandit, build_plugin
+from user_code import EXAMPLES, bandit, build_plugin
 from gymnasium.spaces import Box
 from harness import Evocade, sets
 from package import VARIABLES, import_evocade

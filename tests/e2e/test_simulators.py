@@ -5,13 +5,13 @@ import signal
 import time
 
 import pytest
-from guests import EXAMPLES, GUESTS, build
+from user_code import EXAMPLES, USER_CODE, build
 from harness import sets
 
 
 @pytest.fixture(scope="module")
 def simulator(tmp_path_factory):
-    return build(GUESTS / "simulator.c", tmp_path_factory.mktemp("simulator") / "echo")
+    return build(USER_CODE / "simulator.c", tmp_path_factory.mktemp("simulator") / "echo")
 
 
 def configure(evocade, *command, generations=5, **game):

@@ -2,7 +2,7 @@
  * same, and that what it refuses is explained. */
 #pragma once
 
-#include "worker/game.h"
+#include "worker/interface/game.h"
 
 #include <stdio.h>
 #include <strings.h>

@@ -2,7 +2,7 @@
 #include "common/durable.h"
 #include "fuzz.h"
 #include "master/agents/agent_file.h"
-#include "worker/explorer.h"
+#include "worker/interface/explorer.h"
 #include "worker/transport/protocol.h"
 
 enum { HIDDEN = 2 };

@@ -3,7 +3,7 @@
  * alone. */
 #include "../unit/networks.h"
 #include "../unit/play.h"
-#include "master/method.h"
+#include "master/methods/shared/method.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The members of a live population. */
 #include "api/live/population.h"
 
-#include "master/method.h"
+#include "master/methods/shared/method.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #include "cli/format.h"
 #include "master/config/identity.h"
 #include "master/run/run.h"
-#include "worker/foreign/loader.h"
+#include "worker/user_games/loader.h"
 
 #include <math.h>
 #include <stdio.h>

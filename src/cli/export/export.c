@@ -1,7 +1,7 @@
 #include "cli/export/export.h"
 
 #include "master/agents/agent_file.h"
-#include "worker/rollout/solo.h"
+#include "worker/rollout/actor.h"
 
 void evo_export_free(evo_export *export) {
     evo_json_free(&export->file);

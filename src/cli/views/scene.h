@@ -1,7 +1,7 @@
 /* What every view agrees on: the colour of each role, and the outline of an arrow. */
 #pragma once
 
-#include "worker/rollout/match.h"
+#include "worker/rollout/stepper.h"
 
 enum { EVO_ROLES = EVO_SENSOR + 1, EVO_ARROW_POINTS = 4 };
 

@@ -1,8 +1,8 @@
 /* How NEAT genomes start and vary, for any method that breeds them. */
 #pragma once
 
+#include "common/game_spec.h"
 #include "common/settings.h"
-#include "common/shape.h"
 
 typedef struct evo_genome_settings {
     int activation;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "master/agents/champion_log.h"
-#include "worker/foreign/description.h"
+#include "worker/user_games/description.h"
 
 typedef struct evo_source_query {
     const char *path;

@@ -1,8 +1,8 @@
 /* A run's configuration, checked and with every default filled in. */
 #pragma once
 
-#include "master/method.h"
-#include "worker/game.h"
+#include "master/methods/shared/method.h"
+#include "worker/interface/game.h"
 
 enum { EVO_MAX_CONFIG_FILE = 16 << 20, EVO_MAX_EPISODES = 1000000 };
 enum { EVO_FITNESS_SCORE, EVO_FITNESS_REWARD };

@@ -5,9 +5,9 @@
 #include "master/store/checkpoint.h"
 #include "master/store/layout.h"
 #include "master/store/snapshot.h"
-#include "worker/foreign/fingerprint.h"
-#include "worker/foreign/loader.h"
-#include "worker/foreign/simulator.h"
+#include "worker/user_games/fingerprint.h"
+#include "worker/user_games/loader.h"
+#include "worker/user_games/simulator.h"
 
 #include <math.h>
 

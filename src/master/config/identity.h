@@ -15,7 +15,7 @@
 #pragma once
 
 #include "master/config/config.h"
-#include "worker/foreign/replay_check.h"
+#include "worker/user_games/replay_check.h"
 
 /* These three give a new object, or NULL if the file does not say. */
 evo_status evo_identity_in_agent_file(const cJSON *file, cJSON **identity);

@@ -1,6 +1,6 @@
 #include "master/evaluator/pace.h"
 
-#include "worker/player.h"
+#include "worker/interface/player.h"
 #include "worker/rollout/rollout.h"
 
 evo_status evo_pace_init(evo_pace *pace, const evo_model *model, evo_span agent) {

@@ -2,7 +2,7 @@
  * All of this decides who plays what, and never a result. */
 #pragma once
 
-#include "worker/game.h"
+#include "worker/interface/game.h"
 #include "worker/transport/protocol.h"
 
 /* A chunk shorter than this is not worth its messages. */

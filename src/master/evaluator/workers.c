@@ -1,6 +1,6 @@
 #include "master/evaluator/workers.h"
 
-#include "worker/foreign/guest.h"
+#include "worker/user_games/user_game.h"
 
 static uint32_t latest_epoch; /* answers may outlast the evaluator that asked for them */
 

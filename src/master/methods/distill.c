@@ -2,7 +2,7 @@
  * In each generation the workers play the student, and rank 0 learns from its examples. */
 #include "common/learn/learner.h"
 #include "common/maths.h"
-#include "master/method.h"
+#include "master/methods/shared/method.h"
 #include "master/methods/shared/undo.h"
 #include "worker/planner/settings.h"
 #include "worker/planner/student.h"

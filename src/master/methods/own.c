@@ -2,7 +2,7 @@
 #include "master/methods/own.h"
 
 #include "master/methods/shared/layers.h"
-#include "worker/foreign/guard.h"
+#include "worker/user_games/guard.h"
 
 #include <math.h>
 

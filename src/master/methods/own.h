@@ -1,6 +1,6 @@
 #pragma once
 
-#include "master/method.h"
+#include "master/methods/shared/method.h"
 
 #include <evocade/train.h>
 

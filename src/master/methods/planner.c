@@ -1,5 +1,5 @@
 /* The planner as a method. It has nothing to learn: its agent is its settings. */
-#include "master/method.h"
+#include "master/methods/shared/method.h"
 #include "worker/planner/settings.h"
 
 static evo_status planner_prepare(void *settings, const evo_game_shape *shape) {

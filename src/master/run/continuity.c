@@ -5,7 +5,7 @@
 #include "master/config/changes.h"
 #include "master/config/identity.h"
 #include "master/run/branch.h"
-#include "worker/foreign/guest.h"
+#include "worker/user_games/user_game.h"
 
 enum { SETTING_DEPTH = 1 }; /* within a section */
 

@@ -3,7 +3,7 @@
 #include "master/agents/agent_file.h"
 #include "master/run/training.h"
 #include "master/store/layout.h"
-#include "worker/foreign/guest.h"
+#include "worker/user_games/user_game.h"
 
 #include <inttypes.h>
 #include <math.h>

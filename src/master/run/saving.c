@@ -1,6 +1,6 @@
 /* A run as the state of a checkpoint. */
 #include "master/run/training.h"
-#include "worker/foreign/guest.h"
+#include "worker/user_games/user_game.h"
 
 static evo_status save_front(const evo_training *run, evo_state *state) {
     EVO_AUTO(evo_blobs) members = {0};

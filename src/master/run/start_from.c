@@ -5,7 +5,7 @@
 #include "master/config/identity.h"
 #include "master/run/training.h"
 #include "master/store/layout.h"
-#include "worker/foreign/guest.h"
+#include "worker/user_games/user_game.h"
 
 #include <stdio.h>
 

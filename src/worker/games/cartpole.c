@@ -1,6 +1,6 @@
 /* Gymnasium's CartPole-v1: push a cart left or right to keep its pole upright. */
 #include "worker/games/cart.h"
-#include "worker/lane_game.h"
+#include "worker/interface/lane_game.h"
 
 #define TIME_STEP 0.02F
 #define MAX_ANGLE ((float)(12 * EVO_PI / 180))

@@ -1,6 +1,6 @@
 /* A user's game, played by another program over its standard input and output. */
 #include "common/lanes.h"
-#include "worker/foreign/simulator.h"
+#include "worker/user_games/simulator.h"
 
 static const evo_setting SETTINGS[] = {
     EVO_JSON(evo_simulator_settings, command, "the program and its arguments, as a list of texts"),

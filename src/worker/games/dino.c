@@ -1,6 +1,6 @@
 /* Dino: an endless runner. Heights are measured up from the ground; only `draw` measures them
  * downward. */
-#include "worker/lane_game.h"
+#include "worker/interface/lane_game.h"
 
 #define JUMP_SPEED 12.F
 #define GRAVITY 0.6F

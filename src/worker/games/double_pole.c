@@ -1,7 +1,7 @@
 /* Two poles of different lengths on one cart (Wieland 1991). Without velocities, the fitness and
  * the success test are those of Gruau, Whitley and Pyeatt (1996). */
 #include "worker/games/cart.h"
-#include "worker/lane_game.h"
+#include "worker/interface/lane_game.h"
 
 #define GRAVITY (-9.8F)
 #define FRICTION 2e-6F

@@ -1,6 +1,6 @@
 /* A user's game, written as the table of <evocade/plugin.h>. */
 #include "common/lanes.h"
-#include "worker/foreign/loader.h"
+#include "worker/user_games/loader.h"
 
 static const evo_setting SETTINGS[] = {
     EVO_PATH(evo_plugin_settings, plugin, "the shared object, from the working folder"),

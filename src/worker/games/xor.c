@@ -1,5 +1,5 @@
 /* Exclusive or, the customary first test of NEAT. An episode shows the four cases in turn. */
-#include "worker/lane_game.h"
+#include "worker/interface/lane_game.h"
 
 enum { CASES = 4 };
 

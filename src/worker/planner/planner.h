@@ -10,7 +10,7 @@
  * Only create allocates. The same key and positions give the same plans on any instruction set. */
 #pragma once
 
-#include "worker/game.h"
+#include "worker/interface/game.h"
 #include "worker/planner/settings.h"
 
 typedef struct evo_planner evo_planner;

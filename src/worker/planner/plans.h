@@ -1,8 +1,8 @@
 /* Making and changing plans. A plan is [moves][width] doubles: an action for each move. */
 #pragma once
 
+#include "common/game_spec.h"
 #include "common/random.h"
-#include "common/shape.h"
 
 typedef struct evo_plan_form {
     const evo_game_shape *shape;

@@ -1,7 +1,7 @@
 /* One Galaga position, played by the game's rules with enemies that stay still and do not fire. */
 #pragma once
 
-#include "worker/game.h"
+#include "worker/interface/game.h"
 #include "worker/planner/settings.h"
 
 enum { EVO_MAX_SCENARIO_BULLETS = 4096, EVO_MAX_SCENARIO_ENEMIES = 1024 };

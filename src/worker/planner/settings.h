@@ -1,8 +1,8 @@
 /* The planner's settings, which are all that an EVO_AGENT_PLANNER holds. */
 #pragma once
 
+#include "common/game_spec.h"
 #include "common/settings.h"
-#include "common/shape.h"
 
 enum { EVO_PLAN_BY_GA, EVO_PLAN_BY_CMAES, EVO_PLAN_BY_NSGA2, EVO_PLAN_AT_RANDOM };
 enum { EVO_MAX_HORIZON = 10000 };

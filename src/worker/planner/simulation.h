@@ -1,7 +1,7 @@
 /* Simulates plans from one position, a plan in each lane. */
 #pragma once
 
-#include "worker/game.h"
+#include "worker/interface/game.h"
 #include "worker/planner/plans.h"
 #include "worker/planner/settings.h"
 

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "common/shape.h"
+#include "common/game_spec.h"
 
 /* On the wire, an EVO_AGENT_PLANNER and then an EVO_AGENT_LAYERS follow. */
 typedef struct evo_student_header {

@@ -1,8 +1,8 @@
-/* From a network's outputs to a game's actions, as common/shape.h lays down. */
+/* From a network's outputs to a game's actions, as common/game_spec.h lays down. */
 #pragma once
 
 #include "common/lane_maths.h"
-#include "worker/player.h"
+#include "worker/interface/player.h"
 
 /* Reads a network, and checks that it fits the game. */
 static inline evo_status read_network_for(const evo_game_shape *shape, evo_span agent,

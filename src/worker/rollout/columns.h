@@ -2,7 +2,7 @@
  * transport, the journal and the evaluator know only a row's width. */
 #pragma once
 
-#include "worker/game.h"
+#include "worker/interface/game.h"
 
 /* Every row starts with these. A failed episode has a score of NaN. */
 enum { EVO_COLUMN_SCORE, EVO_COLUMN_STEPS, EVO_COLUMN_FAILED, EVO_COLUMN_WON, EVO_FIRST_COLUMNS };

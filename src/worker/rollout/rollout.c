@@ -1,7 +1,7 @@
 #include "worker/rollout/rollout.h"
 
 #include "common/clock.h"
-#include "worker/rollout/table.h"
+#include "worker/rollout/lane_group.h"
 
 /* One table's step is a long chain of dependent instructions, so tables play in pairs, which the
  * processor overlaps. Where a step costs what its most crowded lane does, there are more tables,

@@ -1,7 +1,7 @@
 /* Plays a queue of jobs on lanes, refilling each lane the moment its episode ends. */
 #pragma once
 
-#include "worker/game.h"
+#include "worker/interface/game.h"
 #include "worker/rollout/running_job.h"
 
 typedef struct evo_rollout evo_rollout;

@@ -1,8 +1,8 @@
 #include "worker/rollout/runner.h"
 
 #include "common/clock.h"
-#include "worker/foreign/watchdog.h"
 #include "worker/rollout/columns.h"
+#include "worker/user_games/watchdog.h"
 
 /* A chunk in play. Once its results are written, its buffers serve another. */
 typedef struct chunk {

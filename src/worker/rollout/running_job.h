@@ -1,7 +1,7 @@
 /* One agent's run of episodes. It and all that it points to stay in place until it is finished. */
 #pragma once
 
-#include "worker/episode.h"
+#include "worker/interface/episode.h"
 
 typedef struct evo_running_job {
     evo_span agent;

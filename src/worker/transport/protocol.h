@@ -2,7 +2,7 @@
  * padded to eight bytes, so that it can be read in place. */
 #pragma once
 
-#include "worker/episode.h"
+#include "worker/interface/episode.h"
 
 typedef enum evo_tag {
     /* From rank 0.       The header's value; the body. */

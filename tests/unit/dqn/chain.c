@@ -2,7 +2,7 @@
 
 #include "check.h"
 #include "play.h"
-#include "worker/plain.h"
+#include "worker/interface/plain.h"
 
 int chain_breaks_at;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "master/methods/dqn/dqn.h"
-#include "worker/game.h"
+#include "worker/interface/game.h"
 
 enum { CELLS = 5, LEFT = 0, RIGHT = 1, TIME_LIMIT = 4, EPISODES = 40 };
 

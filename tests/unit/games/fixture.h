@@ -2,7 +2,7 @@
 #pragma once
 
 #include "check.h"
-#include "worker/game.h"
+#include "worker/interface/game.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* What every evolutionary method must do, whatever fitness it is told. */
 #include "check.h"
-#include "master/method.h"
+#include "master/methods/shared/method.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "check.h"
-#include "master/method.h"
 #include "master/methods/neat/population.h"
+#include "master/methods/shared/method.h"
 
 enum { INPUTS = 4, OUTPUTS = 2, MOST_GENOMES = 256, MOST_NODES = 128 };
 

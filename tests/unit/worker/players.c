@@ -1,7 +1,7 @@
 /* The network players, with lanes reseated at random, against a naive evaluator. */
 #include "check.h"
 #include "networks.h"
-#include "worker/player.h"
+#include "worker/interface/player.h"
 
 enum { INPUTS = 5, OUTPUTS = 3, AGENTS = 12 };
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "common/learn/learner.h"
-#include "master/method.h"
 #include "master/methods/dqn/priorities.h"
 #include "master/methods/dqn/replay.h"
 #include "master/methods/shared/layers.h"
+#include "master/methods/shared/method.h"
 #include "master/methods/shared/undo.h"
 
 typedef struct evo_dqn_settings {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/state.h"
-#include "worker/explorer.h"
+#include "worker/interface/explorer.h"
 
 /* The newest frame closes an episode, so every other frame's successor is in the next slot. */
 typedef struct evo_replay {

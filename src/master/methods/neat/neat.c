@@ -1,6 +1,6 @@
 /* NEAT (Stanley and Miikkulainen 2002) evolves a network's structure along with its weights. */
-#include "master/method.h"
 #include "master/methods/neat/population.h"
+#include "master/methods/shared/method.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 
 #include "common/neat/factory.h"
 #include "common/search/survival.h"
-#include "master/method.h"
+#include "master/methods/shared/method.h"
 
 /* A zeroed one may be freed. */
 typedef struct evo_graphs {

@@ -1,7 +1,7 @@
 #include "master/methods/shared/layers.h"
 
 #include "common/network_json.h"
-#include "master/method.h"
+#include "master/methods/shared/method.h"
 
 #include <math.h>
 

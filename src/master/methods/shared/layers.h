@@ -2,9 +2,9 @@
  */
 #pragma once
 
+#include "common/game_spec.h"
 #include "common/random.h"
 #include "common/settings.h"
-#include "common/shape.h"
 
 #include <evocade/evaluator.h>
 

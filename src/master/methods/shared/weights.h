@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/search/search.h"
-#include "master/method.h"
 #include "master/methods/shared/layers.h"
+#include "master/methods/shared/method.h"
 
 typedef struct evo_weights {
     evo_layers_settings layers;

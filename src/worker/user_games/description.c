@@ -1,0 +1,164 @@
+#include "worker/user_games/description.h"
+
+#include <math.h>
+
+static evo_status check_list(const char *what, int count, int least, int most,
+                             const char *const *names) {
+    if (count < least || count > most)
+        return evo_fail(EVO_BAD_INPUT, "it has %d %s, but must have %d to %d", count, what, least,
+                        most);
+    for (int i = 0; names && i < count; i++)
+        if (!names[i]) return evo_fail(EVO_BAD_INPUT, "only %d of its %s have names", i, what);
+    return EVO_OK;
+}
+
+static evo_status take_controls(const evo_layout *layout, evo_game_shape *shape) {
+    for (int i = 0; i < layout->controls; i++) {
+        evo_range range = layout->ranges ? layout->ranges[i] : (evo_range){NULL, -1, 1};
+        if (!(-EVO_MAX_VALUE <= range.low && range.low <= range.high &&
+              range.high <= EVO_MAX_VALUE))
+            return evo_fail(EVO_BAD_INPUT,
+                            "its control %d goes from %g to %g, but must rise, within -%g to %g", i,
+                            range.low, range.high, EVO_MAX_VALUE, EVO_MAX_VALUE);
+        shape->control[i] = (evo_control){range.name, 0, range.low, range.high};
+    }
+    return EVO_OK;
+}
+
+evo_status evo_shape_of_layout(const evo_layout *layout, evo_game_shape *shape) {
+    static const char *const UNNAMED[EVO_MAX_OBJECTIVES] = {"objective 0", "objective 1",
+                                                            "objective 2", "objective 3"};
+    const char *const *objectives = layout->objective_names ? layout->objective_names : UNNAMED;
+    EVO_TRY(check_list("inputs", layout->inputs, 1, EVO_MAX_INPUTS, layout->input_names));
+    EVO_TRY(check_list("actions", layout->actions, 0, EVO_MAX_OUTPUTS, layout->action_names));
+    EVO_TRY(check_list("controls", layout->controls, 0, EVO_MAX_CONTROLS, NULL));
+    EVO_TRY(check_list("objectives", layout->objectives, 0, EVO_MAX_OBJECTIVES, objectives));
+    if (!layout->actions == !layout->controls)
+        return evo_fail(EVO_BAD_INPUT,
+                        "it must have either discrete actions or continuous controls");
+    if (layout->idle_action < 0 || layout->idle_action >= EVO_MAX(layout->actions, 1))
+        return evo_fail(EVO_BAD_INPUT, "its idle action, %d, is none of its actions",
+                        layout->idle_action);
+    *shape = (evo_game_shape){
+        .inputs = layout->inputs,
+        .input_names = layout->input_names,
+        .actions = layout->actions,
+        .action_names = layout->action_names,
+        .idle_action = layout->idle_action,
+        .controls = layout->controls,
+        .objectives = layout->objectives,
+        .can_win = layout->can_win,
+    };
+    memcpy(shape->objective_names, objectives, layout->objectives * sizeof *objectives);
+    return take_controls(layout, shape);
+}
+
+static evo_status read_count(const cJSON *list, const char *key, int *count) {
+    double number = cJSON_IsArray(list) ? cJSON_GetArraySize(list) : cJSON_GetNumberValue(list);
+    if (list && !(number >= 0 && number <= INT32_MAX && number == floor(number)))
+        return evo_json_refuse(list, key, "a whole number, or a list of names");
+    *count = list ? (int)number : 0;
+    return EVO_OK;
+}
+
+static evo_status read_names(const cJSON *json, const char *key, int *count, const char ***names) {
+    const cJSON *list = cJSON_GetObjectItem(json, key), *item;
+    EVO_TRY(read_count(list, key, count));
+    if (!cJSON_IsArray(list)) return EVO_OK;
+    EVO_TRY(EVO_NEW(*names, *count));
+    const char **name = *names;
+    cJSON_ArrayForEach (item, list) *name++ = cJSON_GetStringValue(item);
+    return EVO_OK;
+}
+
+static float bound_of(const cJSON *control, const char *key, float usual) {
+    return cJSON_HasObjectItem(control, key) ? (float)evo_json_get_number(control, key) : usual;
+}
+
+static evo_status read_controls(evo_description *self, const char *key) {
+    const cJSON *list = cJSON_GetObjectItem(self->json, key);
+    EVO_TRY(read_count(list, key, &self->layout.controls));
+    for (int i = 0; i < EVO_MIN(self->layout.controls, EVO_MAX_CONTROLS); i++) {
+        const cJSON *item = cJSON_GetArrayItem(list, i);
+        const cJSON *name = cJSON_IsObject(item) ? cJSON_GetObjectItem(item, "name") : item;
+        self->ranges[i] = (evo_range){cJSON_GetStringValue(name), bound_of(item, "low", -1),
+                                      bound_of(item, "high", 1)};
+    }
+    self->layout.ranges = self->ranges;
+    return EVO_OK;
+}
+
+static evo_status read_lists(evo_description *self, const cJSON *json) {
+    static const char *const KEYS[] = {"inputs", "actions", "objectives", "controls", "outputs"};
+    EVO_TRY(evo_json_new_object(&self->json));
+    for (size_t i = 0; i < EVO_COUNT(KEYS); i++) {
+        const cJSON *list = cJSON_GetObjectItem(json, KEYS[i]);
+        if (list) EVO_TRY(evo_json_add(self->json, KEYS[i], cJSON_Duplicate(list, true)));
+    }
+    evo_layout *layout = &self->layout;
+    EVO_TRY(read_names(self->json, "inputs", &layout->inputs, &self->inputs));
+    EVO_TRY(read_names(self->json, "actions", &layout->actions, &self->actions));
+    EVO_TRY(read_names(self->json, "objectives", &layout->objectives, &self->objectives));
+    layout->input_names = self->inputs;
+    layout->action_names = self->actions;
+    layout->objective_names = self->objectives;
+    return EVO_OK;
+}
+
+evo_status evo_description_read(evo_description *description, const cJSON *json) {
+    EVO_TRY(read_lists(description, json));
+    return read_controls(description, "controls");
+}
+
+/* Outputs that each give one digit of a discrete action. */
+static evo_status read_levels(const cJSON *outputs, evo_game_shape *shape) {
+    const cJSON *item;
+    double combinations = 1;
+    cJSON_ArrayForEach (item, outputs) {
+        double levels = evo_json_get_number(item, "levels");
+        if (levels != 2 && levels != 3)
+            return evo_json_refuse(item, "an output", "an object with 2 or 3 \"levels\"");
+        if ((combinations *= levels) > shape->actions)
+            return evo_fail(EVO_BAD_INPUT, "its outputs' levels give more than its %d actions",
+                            shape->actions);
+        shape->control[shape->controls++] =
+            (evo_control){.name = evo_json_get_text(item, "name"), .levels = (int)levels};
+    }
+    return EVO_OK;
+}
+
+evo_status evo_description_of_agent(evo_description *description, const cJSON *json,
+                                    evo_game_shape *shape) {
+    EVO_TRY(read_lists(description, json));
+    if (!description->layout.actions) EVO_TRY(read_controls(description, "outputs"));
+    EVO_TRY(evo_shape_of_layout(&description->layout, shape));
+    const cJSON *outputs = cJSON_GetObjectItem(description->json, "outputs");
+    bool digits = shape->actions && cJSON_IsObject(cJSON_GetArrayItem(outputs, 0));
+    return digits ? read_levels(outputs, shape) : EVO_OK;
+}
+
+void evo_description_of_shape(evo_description *description, const evo_game_shape *shape) {
+    description->layout = (evo_layout){
+        .inputs = shape->inputs,
+        .input_names = shape->input_names,
+        .actions = shape->actions,
+        .action_names = shape->action_names,
+        .idle_action = shape->idle_action,
+        .controls = shape->actions ? 0 : shape->controls,
+        .ranges = description->ranges,
+        .objectives = shape->objectives,
+        .objective_names = shape->objective_names,
+        .can_win = shape->can_win,
+    };
+    for (int i = 0; i < description->layout.controls; i++) {
+        const evo_control *control = &shape->control[i];
+        description->ranges[i] = (evo_range){control->name, control->low, control->high};
+    }
+}
+
+void evo_description_free(evo_description *description) {
+    free((void *)description->inputs);
+    free((void *)description->actions);
+    free((void *)description->objectives);
+    evo_json_free(&description->json);
+}

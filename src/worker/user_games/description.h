@@ -1,0 +1,28 @@
+/* A game's shape, from the ways in which users describe one. */
+#pragma once
+
+#include "common/game_spec.h"
+#include "common/json.h"
+
+#include <evocade/layout.h>
+
+/* Checks every field. The shape borrows the layout's names. */
+evo_status evo_shape_of_layout(const evo_layout *layout, evo_game_shape *shape);
+
+/* A layout, with the memory that it points to. It must stay in place. */
+typedef struct evo_description {
+    evo_layout layout;
+    evo_range ranges[EVO_MAX_CONTROLS];
+    const char **inputs, **actions, **objectives;
+    cJSON *json;
+} evo_description;
+
+/* Reads "inputs", "actions", "controls" and "objectives": each a number, or a list of names. A
+ * control may also be {"name", "low", "high"}. Fills a zeroed description. */
+evo_status evo_description_read(evo_description *description, const cJSON *json);
+/* The same from the "inputs", "actions" and "outputs" of an agent's file, and the shape too. */
+evo_status evo_description_of_agent(evo_description *description, const cJSON *json,
+                                    evo_game_shape *shape);
+/* It borrows the shape's names. */
+void evo_description_of_shape(evo_description *description, const evo_game_shape *shape);
+void evo_description_free(evo_description *description);

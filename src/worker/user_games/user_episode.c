@@ -1,0 +1,63 @@
+#include "worker/user_games/user_episode.h"
+
+#include "worker/user_games/guard.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+void evo_course_blame(const evo_model *model, const evo_course *played, const char *what) {
+    evo_guest *guest = model->data;
+    evo_set_error("%s gave %s at step %d of the episode with seed %" PRIu64, model->title, what,
+                  played->steps, played->seed);
+    if (!guest->warned) evo_notice("%s; such episodes score worst", evo_last_error());
+    guest->warned = true;
+}
+
+static void break_off(const evo_model *model, evo_course *played) {
+    played->flags |= EVO_BROKEN;
+    memset(played->observation, 0, model->shape.inputs * sizeof(float));
+}
+
+evo_status evo_course_take_error(const evo_model *model, evo_course *played, const char *error) {
+    evo_guest *guest = model->data;
+    break_off(model, played);
+    if (guest->judge) return guest->judge(guest, played->seed, error, &played->flags);
+    evo_status interruption = atomic_exchange(&evo_plugin_interruption, EVO_OK);
+    if (interruption == EVO_STOPPED) return evo_fail(EVO_STOPPED, "stopped early");
+    /* A traceback has its cause at the end. */
+    size_t length = strlen(error), room = EVO_ERROR_SIZE - 1024;
+    return evo_fail(EVO_FAILED, "%s %s in the episode with seed %" PRIu64 ": %s%s", model->title,
+                    interruption ? "gave no answer within evaluation.timeout" : "failed",
+                    played->seed, length > room ? "..." : "",
+                    error + length - EVO_MIN(length, room));
+}
+
+/* An infinite input may mean "nothing in sight", so it is only clamped. */
+static bool tame(float *observation, int inputs) {
+    for (float *x = observation; x < observation + inputs; x++) {
+        if (fabsf(*x) <= EVO_MAX_VALUE) continue;
+        if (isnan(*x)) return false;
+        *x = copysignf(EVO_MAX_VALUE, *x);
+    }
+    return true;
+}
+
+bool evo_course_take_numbers(const evo_model *model, evo_course *played, float reward) {
+    bool sighted = tame(played->observation, model->shape.inputs);
+    if (sighted && isfinite(reward)) return true;
+    evo_course_blame(model, played,
+                     sighted ? "a reward that is not finite" : "an input that is NaN");
+    break_off(model, played);
+    return false;
+}
+
+evo_status evo_course_end(const evo_model *model, evo_course *played, const evo_turn *turn) {
+    evo_guest *guest = model->data;
+    played->flags = (turn->terminated ? 0 : EVO_TRUNCATED) | (turn->won ? EVO_WON : 0);
+    if (evo_restore_float_modes())
+        return evo_fail(EVO_BAD_INPUT,
+                        "%s changed the processor's rounding or flush-to-zero mode, which would "
+                        "change the networks' sums; it must put the mode back before it returns",
+                        model->title);
+    return guest->judge ? guest->judge(guest, played->seed, NULL, &played->flags) : EVO_OK;
+}

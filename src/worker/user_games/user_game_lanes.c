@@ -1,0 +1,93 @@
+/* Steps a user's game, which plays one episode in a call, for a whole batch. */
+#include "common/learn/lane_matrix.h"
+#include "worker/user_games/guard.h"
+#include "worker/user_games/user_episode.h"
+
+/* evo_plain_state, with what a call of the user's code would make the compiler load again. */
+typedef struct courses {
+    char *first;
+    size_t size;
+} courses;
+
+static courses courses_of(const evo_batch *batch) {
+    return (courses){batch->state, batch->model->state_size / LANES};
+}
+
+static evo_course *course_in(courses all, unsigned lane) {
+    return (evo_course *)(all.first + lane * all.size);
+}
+
+static void observe(evo_batch *batch) {
+    courses all = courses_of(batch);
+    int inputs = batch->model->shape.inputs;
+    if (4 * __builtin_popcount(batch->live) > LANES && LANES > 1) {
+        matrix rows = {LANES, inputs, .first = course_in(all, 0)->observation,
+                       .stride = all.size / sizeof(float)};
+        transpose(rows, batch->observation, LANES);
+        return;
+    }
+    EVO_EACH_LANE (lane, batch->live)
+        for (int i = 0; i < inputs; i++)
+            batch->observation[i * LANES + lane] = course_in(all, lane)->observation[i];
+}
+
+/* Nothing here waits for a step's results, so the processor overlaps one lane's with the next's. */
+static evo_status call_steps(const evo_batch *batch, evo_turn turns[LANES]) {
+    const evo_guest *guest = batch->model->data;
+    const courses all = courses_of(batch);
+    const int controls = batch->model->shape.controls;
+    const float *actions = batch->action;
+    float gathered[EVO_MAX_CONTROLS];
+    EVO_EACH_LANE (lane, batch->live) {
+        evo_course *played = course_in(all, lane);
+        const float *action = actions + lane;
+        if (controls > 1) {
+            for (int i = 0; i < controls; i++) gathered[i] = action[i * LANES];
+            action = gathered;
+        }
+        turns[lane] = (evo_turn){.observation = played->observation};
+        if (played->flags & EVO_BROKEN) continue; /* by its reset */
+        played->steps++;
+        guest->table->step(&guest->setup, evo_course_state(guest, played), action, &turns[lane]);
+        if (turns[lane].error)
+            EVO_TRY(evo_course_take_error(batch->model, played, turns[lane].error));
+    }
+    return EVO_OK;
+}
+
+/* As integers, magnitudes keep their order, and NaN is above them all. */
+LANE_INLINE bool is_in_range(const float *inputs, int count) {
+    int last = (count - 1) / LANES * LANES;
+    vi largest = (vi)vf_abs(vf_load_first(inputs + last, count - last));
+    for (int i = 0; i < last; i += LANES)
+        largest = vi_max(largest, (vi)vf_abs(vf_load(inputs + i)));
+    return !vmask_bits(vi_less((vi)vf_of(EVO_MAX_VALUE), largest));
+}
+
+static unsigned step(evo_batch *batch) {
+    const evo_model *model = batch->model;
+    const evo_guest *guest = model->data;
+    evo_turn turns[LANES];
+    evo_enter_plugin(guest->label);
+    batch->status = call_steps(batch, turns);
+    evo_leave_plugin();
+    if (batch->status != EVO_OK) return batch->live;
+
+    const courses all = courses_of(batch);
+    const int inputs = model->shape.inputs, max_steps = guest->setup.max_steps;
+    unsigned ended = 0;
+    EVO_EACH_LANE (lane, batch->live) {
+        evo_course *played = course_in(all, lane);
+        const evo_turn *turn = &turns[lane];
+        bool usual = isfinite(turn->reward) && is_in_range(played->observation, inputs);
+        bool whole = !(played->flags & EVO_BROKEN) &&
+                     (usual || evo_course_take_numbers(model, played, turn->reward));
+        played->rewards += batch->reward[lane] = whole ? turn->reward : 0;
+        if (whole && !turn->terminated && !turn->truncated && played->steps < max_steps) continue;
+        ended |= 1U << lane;
+        if (whole && batch->status == EVO_OK) batch->status = evo_course_end(model, played, turn);
+    }
+    return ended;
+}
+
+const evo_guest_kernels EVO_PER_ISA(evo_guest_lanes) = {observe, step};
