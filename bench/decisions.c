@@ -15,7 +15,7 @@ static evo_status play(evo_batch *batch, const evo_player *player, void *self, e
     evo_episodes all = evo_episodes_of(1, EVO_TEST, 0, episodes);
     for (int n = 0; n < episodes; n++) {
         evo_episode episode = evo_episode_at(&all, n);
-        EVO_TRY(player->seat(self, 0, &(evo_seating){agent, 1, &episode}));
+        EVO_TRY(player->assign(self, 0, &(evo_assignment){agent, 1, &episode}));
         game->reset(batch, 0, &episode);
         for (batch->live = 1; batch->live; batch->live &= ~game->step(batch)) {
             double began = evo_seconds();

@@ -1,4 +1,4 @@
-/* An agent is a network with what its file says of it, seated without a game. */
+/* An agent is a network with what its file says of it, assigned without a game. */
 #include "api/common.h"
 #include "master/agents/agent_file.h"
 #include "worker/rollout/actor.h"
@@ -18,7 +18,7 @@ void evo_agent_close(evo_agent *agent) {
     free(agent);
 }
 
-static evo_status take_seat(evo_agent *agent, const char *origin) {
+static evo_status start_actor(evo_agent *agent, const char *origin) {
     evo_source *source = &agent->source;
     if (source->config.method && source->config.method->ready_agent)
         return evo_fail(EVO_BAD_INPUT, "%s is a planner, which needs its game: use evo_env_plan",
@@ -30,7 +30,7 @@ static evo_status take_seat(evo_agent *agent, const char *origin) {
 
 /* `status` is that of filling its source. */
 static evo_status finish(evo_status status, const char *origin, evo_agent **agent) {
-    if (status == EVO_OK) status = take_seat(*agent, origin);
+    if (status == EVO_OK) status = start_actor(*agent, origin);
     if (status == EVO_OK) return EVO_OK;
     evo_agent_close(*agent);
     *agent = NULL;

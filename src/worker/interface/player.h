@@ -5,12 +5,12 @@
 #include "worker/interface/game.h"
 
 /* An agent about to play an episode. */
-typedef struct evo_seating {
+typedef struct evo_assignment {
     evo_span agent; /* stays in place until the lane's episode ends */
     uint64_t
-        serial; /* never 0. Seatings with one serial have one agent, so its set-up can be kept */
+        serial; /* never 0. Assignments with one serial have one agent, so its set-up can be kept */
     const evo_episode *episode;
-} evo_seating;
+} evo_assignment;
 
 typedef struct evo_player {
     evo_agent_kind kind;
@@ -21,7 +21,7 @@ typedef struct evo_player {
     /* Takes a half-made player too. */
     void (*destroy)(void *self);
     /* Checks the agent, and starts it afresh in a lane that is not live. */
-    evo_status (*seat)(void *self, int lane, const evo_seating *seating);
+    evo_status (*assign)(void *self, int lane, const evo_assignment *assignment);
     /* Sets the batch's actions from its observations. */
     void (*act)(void *self);
 
@@ -34,10 +34,10 @@ typedef struct evo_player {
     bool (*fills_cache)(const void *self);
     /* Whether the agent can share the batch with the live lanes' agents. If not, it waits. */
     bool (*fits)(const void *self, evo_span agent);
-    /* As `seat`, for an agent that goes on from a lane of another such player. Only with this may
+    /* As `assign`, for an agent that goes on from a lane of another such player. Only with this may
      * an episode change batches. */
-    evo_status (*take_over)(void *self, int lane, const evo_seating *seating, const void *other,
-                            int other_lane);
+    evo_status (*take_over)(void *self, int lane, const evo_assignment *assignment,
+                            const void *other, int other_lane);
     /* After each step, appends to the trace of each live lane's episode. `ended` is the step's. */
     evo_status (*record_transition)(void *self, unsigned ended, evo_bytes *const traces[]);
 } evo_player;

@@ -34,16 +34,17 @@ static void destroy(void *self) {
     free(e);
 }
 
-static evo_status seat(void *self, int lane, const evo_seating *seating) {
+static evo_status seat(void *self, int lane, const evo_assignment *assignment) {
     explorer *e = self;
-    evo_seating inner = *seating;
+    evo_assignment inner = *assignment;
     const evo_explorer_header *header = evo_span_take(&inner.agent, 1, sizeof *header);
     if (!header || !(header->epsilon >= 0 && header->epsilon <= 1) ||
         evo_agent_kind_of(inner.agent) != EVO_AGENT_LAYERS)
         return evo_fail(EVO_BAD_INPUT, "an explorer is a chance from 0 to 1 and a layered network");
     e->epsilon[lane] = header->epsilon;
-    vrandom_set(&e->random, lane, evo_random32_of(evo_subkey(seating->episode->key, EVO_ACTING)));
-    return GREEDY->seat(e->greedy, lane, &inner);
+    vrandom_set(&e->random, lane,
+                evo_random32_of(evo_subkey(assignment->episode->key, EVO_ACTING)));
+    return GREEDY->assign(e->greedy, lane, &inner);
 }
 
 static bool fits(const void *self, evo_span agent) {
@@ -111,7 +112,7 @@ const evo_player EVO_PER_ISA(evo_player_explorer) = {
     .kind = EVO_AGENT_EXPLORER,
     .create = create,
     .destroy = destroy,
-    .seat = seat,
+    .assign = seat,
     .act = act,
     .fits = fits,
     .record_transition = record_transition,

@@ -24,7 +24,7 @@ typedef struct graph_player {
     uint32_t hidden, value_capacity;
     uint64_t serial[LANES]; /* whose weights a lane holds; 0 for nobody's */
     uint32_t lane_hidden[LANES];
-    bool recurrent; /* a recurrent graph was seated, so values must start at zero */
+    bool recurrent; /* a recurrent graph was assigned, so values must start at zero */
 } graph_player;
 
 static evo_status graph_create(evo_batch *batch, void **self) {
@@ -153,32 +153,32 @@ static int other_lane_with(const graph_player *player, int lane, uint64_t serial
     return -1;
 }
 
-static evo_status graph_seat(void *self, int lane, const evo_seating *seating) {
+static evo_status graph_assign(void *self, int lane, const evo_assignment *assignment) {
     graph_player *player = self;
     vmask joining = vmask_of_bits(1U << lane);
     uint64_t leaving = player->serial[lane];
-    if (leaving != seating->serial) {
-        int source_lane = other_lane_with(player, lane, seating->serial);
+    if (leaving != assignment->serial) {
+        int source_lane = other_lane_with(player, lane, assignment->serial);
         /* When a graph leaves its last lane, a full load rids the union of its links. */
         if (source_lane < 0 || (leaving && other_lane_with(player, lane, leaving) < 0)) {
-            EVO_TRY(load(player, lane, seating->agent));
+            EVO_TRY(load(player, lane, assignment->agent));
         } else {
             vf *weights = player->links.weights;
             for (size_t i = 0, count = player->links.count; i < count; i++)
                 weights[i] = vf_select(joining, vf_of(weights[i][source_lane]), weights[i]);
             player->lane_hidden[lane] = player->lane_hidden[source_lane];
         }
-        player->serial[lane] = seating->serial;
+        player->serial[lane] = assignment->serial;
     }
     for (uint32_t i = 0; player->recurrent && i < player->common.outputs + player->hidden; i++)
         player->values[i] = vf_select(joining, vf_of(0), player->values[i]);
     return EVO_OK;
 }
 
-static evo_status graph_take_over(void *self, int lane, const evo_seating *seating,
+static evo_status graph_take_over(void *self, int lane, const evo_assignment *assignment,
                                   const void *other, int other_lane) {
     const graph_player *player = self, *from = other;
-    EVO_TRY(graph_seat(self, lane, seating));
+    EVO_TRY(graph_assign(self, lane, assignment));
     if (player->recurrent)
         copy_vectors(player->values, 1U << lane, from->values, other_lane,
                      player->common.outputs + player->lane_hidden[lane]);
@@ -246,7 +246,7 @@ const evo_player EVO_PER_ISA(evo_player_graph) = {
     .kind = EVO_AGENT_GRAPH,
     .create = graph_create,
     .destroy = graph_destroy,
-    .seat = graph_seat,
+    .assign = graph_assign,
     .act = graph_act,
     .act_in_pair = graph_act_in_pair,
     .fits = graph_fits,

@@ -9,8 +9,8 @@ static evo_status idle_create(evo_batch *batch, void **self) {
 
 static void idle_destroy(void *self) { (void)self; }
 
-static evo_status idle_seat(void *self, int lane, const evo_seating *seating) {
-    (void)self, (void)lane, (void)seating;
+static evo_status idle_assign(void *self, int lane, const evo_assignment *assignment) {
+    (void)self, (void)lane, (void)assignment;
     return EVO_OK;
 }
 
@@ -29,6 +29,6 @@ const evo_player EVO_PER_ISA(evo_player_idle) = {
     .kind = EVO_AGENT_IDLE,
     .create = idle_create,
     .destroy = idle_destroy,
-    .seat = idle_seat,
+    .assign = idle_assign,
     .act = idle_act,
 };

@@ -24,19 +24,19 @@ static void planner_destroy(void *self) {
     free(player);
 }
 
-static evo_status planner_seat(void *self, int lane, const evo_seating *seating) {
+static evo_status planner_assign(void *self, int lane, const evo_assignment *assignment) {
     planner_player *player = self;
-    if (player->serial != seating->serial) {
-        evo_span agent = seating->agent;
+    if (player->serial != assignment->serial) {
+        evo_span agent = assignment->agent;
         evo_planner_settings settings;
         EVO_TRY(evo_planner_take_agent(&agent, &settings));
         evo_planner_destroy(player->planner);
         player->serial = 0;
         EVO_TRY(evo_planner_create(player->batch->model, &settings, &player->planner));
-        player->serial = seating->serial;
+        player->serial = assignment->serial;
     }
     player->lane = lane;
-    evo_planner_begin(player->planner, seating->episode->key);
+    evo_planner_begin(player->planner, assignment->episode->key);
     return EVO_OK;
 }
 
@@ -50,6 +50,6 @@ const evo_player EVO_PER_ISA(evo_player_planner) = {
     .slow = true,
     .create = planner_create,
     .destroy = planner_destroy,
-    .seat = planner_seat,
+    .assign = planner_assign,
     .act = planner_act,
 };

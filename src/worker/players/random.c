@@ -15,10 +15,10 @@ static evo_status random_create(evo_batch *batch, void **self) {
     return EVO_OK;
 }
 
-static evo_status random_seat(void *self, int lane, const evo_seating *seating) {
+static evo_status random_assign(void *self, int lane, const evo_assignment *assignment) {
     random_player *player = self;
     vrandom_set(&player->random, lane,
-                evo_random32_of(evo_subkey(seating->episode->key, EVO_ACTING)));
+                evo_random32_of(evo_subkey(assignment->episode->key, EVO_ACTING)));
     return EVO_OK;
 }
 
@@ -38,6 +38,6 @@ const evo_player EVO_PER_ISA(evo_player_random) = {
     .kind = EVO_AGENT_RANDOM,
     .create = random_create,
     .destroy = free,
-    .seat = random_seat,
+    .assign = random_assign,
     .act = random_act,
 };

@@ -37,9 +37,9 @@ static void student_destroy(void *self) {
     free(student);
 }
 
-static evo_status student_seat(void *self, int lane, const evo_seating *seating) {
+static evo_status student_assign(void *self, int lane, const evo_assignment *assignment) {
     student_player *student = self;
-    evo_seating inner = *seating;
+    evo_assignment inner = *assignment;
     const evo_student_header *header = evo_span_take(&inner.agent, 1, sizeof *header);
     if (!header) return evo_fail(EVO_BAD_INPUT, "the agent is not a whole student");
     EVO_TRY(evo_planner_take_agent(&inner.agent, &student->settings));
@@ -47,11 +47,11 @@ static evo_status student_seat(void *self, int lane, const evo_seating *seating)
         return evo_fail(EVO_BAD_INPUT, "a student needs a layered network");
     evo_planner_destroy(student->expert);
     EVO_TRY(evo_planner_create(student->batch->model, &student->settings, &student->expert));
-    evo_planner_begin(student->expert, seating->episode->key);
+    evo_planner_begin(student->expert, assignment->episode->key);
     student->guided = header->guided;
     student->lane = lane;
     student->frames = 0;
-    return NETWORK->seat(student->network, lane, &inner);
+    return NETWORK->assign(student->network, lane, &inner);
 }
 
 static void student_act(void *self) {
@@ -87,7 +87,7 @@ const evo_player EVO_PER_ISA(evo_player_student) = {
     .slow = true,
     .create = student_create,
     .destroy = student_destroy,
-    .seat = student_seat,
+    .assign = student_assign,
     .act = student_act,
     .record_transition = student_record_transition,
 };

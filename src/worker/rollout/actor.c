@@ -19,7 +19,8 @@ void evo_solo_free(evo_solo *solo) {
 
 evo_status evo_solo_reset(evo_solo *solo) {
     solo->batch.live = 0;
-    EVO_TRY(solo->player->seat(solo->self, 0, &(evo_seating){solo->agent, 1, &(evo_episode){0}}));
+    EVO_TRY(
+        solo->player->assign(solo->self, 0, &(evo_assignment){solo->agent, 1, &(evo_episode){0}}));
     solo->batch.live = 1;
     return EVO_OK;
 }

@@ -1,92 +1,94 @@
 #include "worker/rollout/lane_group.h"
 
-void evo_table_clear(evo_table *table) {
-    if (table->player && table->self) table->player->destroy(table->self);
-    table->player = NULL;
-    table->self = NULL;
-    table->batch.live = 0;
-    table->batch.status = EVO_OK;
+void evo_lane_group_clear(evo_lane_group *group) {
+    if (group->player && group->self) group->player->destroy(group->self);
+    group->player = NULL;
+    group->self = NULL;
+    group->batch.live = 0;
+    group->batch.status = EVO_OK;
 }
 
-evo_status evo_table_admit(evo_table *table, evo_span agent, bool *admitted) {
-    const evo_player *player = table->player;
+evo_status evo_lane_group_admit(evo_lane_group *group, evo_span agent, bool *admitted) {
+    const evo_player *player = group->player;
     bool same_kind = player && player->kind == evo_agent_kind_of(agent);
     *admitted =
-        !table->batch.live || (same_kind && (!player->fits || player->fits(table->self, agent)));
+        !group->batch.live || (same_kind && (!player->fits || player->fits(group->self, agent)));
     if (same_kind || !*admitted) return EVO_OK;
-    evo_table_clear(table);
-    EVO_TRY(evo_player_find(agent, &table->player));
-    return table->player->create(&table->batch, &table->self);
+    evo_lane_group_clear(group);
+    EVO_TRY(evo_player_find(agent, &group->player));
+    return group->player->create(&group->batch, &group->self);
 }
 
-static evo_episode episode_of(const evo_seat *seat) {
-    evo_episode episode = evo_episode_at(&seat->job->episodes, seat->episode);
-    episode.opponent = seat->job->opponent;
+static evo_episode episode_of(const evo_lane_episode *running) {
+    evo_episode episode = evo_episode_at(&running->job->episodes, running->episode);
+    episode.opponent = running->job->opponent;
     return episode;
 }
 
-static void occupy(evo_table *table, int lane, evo_seat seat, double reward) {
-    table->seats[lane] = seat;
-    table->rewards[lane] = reward;
-    table->traced = (table->traced & ~(1U << lane)) | (unsigned)(seat.job->traces != NULL) << lane;
-    table->batch.live |= 1U << lane;
+static void occupy(evo_lane_group *group, int lane, evo_lane_episode running, double reward) {
+    group->playing[lane] = running;
+    group->rewards[lane] = reward;
+    group->traced = (group->traced & ~(1U << lane)) | (unsigned)(running.job->traces != NULL)
+                                                          << lane;
+    group->batch.live |= 1U << lane;
 }
 
-evo_status evo_table_begin(evo_table *table, int lane, evo_running_job *job, uint32_t n) {
-    evo_seat seat = {job, n, table->tick};
-    evo_episode episode = episode_of(&seat);
-    EVO_TRY(
-        table->player->seat(table->self, lane, &(evo_seating){job->agent, job->serial, &episode}));
-    table->batch.model->game->reset(&table->batch, lane, &episode);
-    occupy(table, lane, seat, 0);
-    return table->batch.status;
+evo_status evo_lane_group_begin(evo_lane_group *group, int lane, evo_running_job *job, uint32_t n) {
+    evo_lane_episode running = {job, n, group->tick};
+    evo_episode episode = episode_of(&running);
+    EVO_TRY(group->player->assign(group->self, lane,
+                                  &(evo_assignment){job->agent, job->serial, &episode}));
+    group->batch.model->game->reset(&group->batch, lane, &episode);
+    occupy(group, lane, running, 0);
+    return group->batch.status;
 }
 
-evo_status evo_table_take_over(evo_table *table, int lane, evo_table *from, int from_lane) {
-    evo_seat seat = from->seats[from_lane];
-    evo_episode episode = episode_of(&seat);
-    evo_seating seating = {seat.job->agent, seat.job->serial, &episode};
-    EVO_TRY(table->player->take_over(table->self, lane, &seating, from->self, from_lane));
-    table->batch.model->game->copy(&table->batch, 1U << lane, &from->batch, from_lane);
-    seat.first_tick += table->tick - from->tick;
-    occupy(table, lane, seat, from->rewards[from_lane]);
+evo_status evo_lane_group_take_over(evo_lane_group *group, int lane, evo_lane_group *from,
+                                    int from_lane) {
+    evo_lane_episode running = from->playing[from_lane];
+    evo_episode episode = episode_of(&running);
+    evo_assignment assignment = {running.job->agent, running.job->serial, &episode};
+    EVO_TRY(group->player->take_over(group->self, lane, &assignment, from->self, from_lane));
+    group->batch.model->game->copy(&group->batch, 1U << lane, &from->batch, from_lane);
+    running.first_tick += group->tick - from->tick;
+    occupy(group, lane, running, from->rewards[from_lane]);
     from->batch.live &= ~(1U << from_lane);
     return EVO_OK;
 }
 
-static evo_status record_transition(evo_table *table, unsigned ended) {
+static evo_status record_transition(evo_lane_group *group, unsigned ended) {
     evo_bytes unwanted = {0}, *traces[EVO_MAX_LANES];
-    EVO_EACH_LANE (lane, table->batch.live) {
-        const evo_seat *at = &table->seats[lane];
-        traces[lane] = table->traced >> lane & 1 ? &at->job->traces[at->episode] : &unwanted;
+    EVO_EACH_LANE (lane, group->batch.live) {
+        const evo_lane_episode *at = &group->playing[lane];
+        traces[lane] = group->traced >> lane & 1 ? &at->job->traces[at->episode] : &unwanted;
     }
-    evo_status status = table->player->record_transition(table->self, ended, traces);
+    evo_status status = group->player->record_transition(group->self, ended, traces);
     evo_bytes_free(&unwanted);
     return status;
 }
 
-static inline evo_status count_step(evo_table *table, unsigned *ended) {
-    evo_batch *batch = &table->batch;
+static inline evo_status count_step(evo_lane_group *group, unsigned *ended) {
+    evo_batch *batch = &group->batch;
     EVO_TRY(batch->status);
     *ended &= batch->live;
-    table->tick++;
-    if (table->sum_rewards)
+    group->tick++;
+    if (group->sum_rewards)
         for (int lane = 0; lane < batch->model->lanes; lane++)
-            table->rewards[lane] += batch->reward[lane];
-    return table->traced && table->player->record_transition ? record_transition(table, *ended)
+            group->rewards[lane] += batch->reward[lane];
+    return group->traced && group->player->record_transition ? record_transition(group, *ended)
                                                              : EVO_OK;
 }
 
-static evo_status step_alone(evo_table *table, unsigned *ended) {
-    const evo_game *game = table->batch.model->game;
-    game->observe(&table->batch);
-    table->player->act(table->self);
-    EVO_TRY(table->batch.status);
-    *ended = game->step(&table->batch);
-    return count_step(table, ended);
+static evo_status step_alone(evo_lane_group *group, unsigned *ended) {
+    const evo_game *game = group->batch.model->game;
+    game->observe(&group->batch);
+    group->player->act(group->self);
+    EVO_TRY(group->batch.status);
+    *ended = game->step(&group->batch);
+    return count_step(group, ended);
 }
 
-static evo_status step_in_pair(evo_table *a, evo_table *b, unsigned ended[2]) {
+static evo_status step_in_pair(evo_lane_group *a, evo_lane_group *b, unsigned ended[2]) {
     const evo_game *game = a->batch.model->game;
     game->observe(&a->batch);
     game->observe(&b->batch);
@@ -109,24 +111,24 @@ static evo_status step_in_pair(evo_table *a, evo_table *b, unsigned ended[2]) {
     return count_step(b, &ended[1]);
 }
 
-evo_status evo_tables_step(evo_table pair[2], unsigned ended[2]) {
+evo_status evo_lane_groups_step(evo_lane_group pair[2], unsigned ended[2]) {
     if (!pair[1].batch.live) return step_alone(&pair[0], &ended[0]);
     if (!pair[0].batch.live) return step_alone(&pair[1], &ended[1]);
     return step_in_pair(&pair[0], &pair[1], ended);
 }
 
-evo_status evo_table_end(evo_table *table, int lane) {
-    const evo_seat *at = &table->seats[lane];
+evo_status evo_lane_group_end(evo_lane_group *group, int lane) {
+    const evo_lane_episode *at = &group->playing[lane];
     evo_outcome *outcome = &at->job->outcomes[at->episode];
     *outcome = (evo_outcome){0};
-    table->batch.model->game->outcome(&table->batch, lane, outcome);
-    outcome->steps = (uint32_t)(table->tick - at->first_tick);
-    outcome->reward = outcome->flags & EVO_BROKEN ? outcome->score : table->rewards[lane];
-    table->batch.live &= ~(1U << lane);
+    group->batch.model->game->outcome(&group->batch, lane, outcome);
+    outcome->steps = (uint32_t)(group->tick - at->first_tick);
+    outcome->reward = outcome->flags & EVO_BROKEN ? outcome->score : group->rewards[lane];
+    group->batch.live &= ~(1U << lane);
     if (!(outcome->flags & EVO_AGAIN)) {
         at->job->finished++;
         return EVO_OK;
     }
     if (at->job->traces) at->job->traces[at->episode].size = 0;
-    return evo_table_begin(table, lane, at->job, at->episode);
+    return evo_lane_group_begin(group, lane, at->job, at->episode);
 }

@@ -3,10 +3,10 @@
 #include "common/clock.h"
 #include "worker/rollout/lane_group.h"
 
-/* One table's step is a long chain of dependent instructions, so tables play in pairs, which the
- * processor overlaps. Where a step costs what its most crowded lane does, there are more tables,
+/* One group's step is a long chain of dependent instructions, so groups play in pairs, which the
+ * processor overlaps. Where a step costs what its most crowded lane does, there are more groups,
  * and episodes move up through them as they fill. */
-enum { PAIR = 2, MOST_TABLES = 4 };
+enum { PAIR = 2, MOST_GROUPS = 4 };
 
 typedef struct queue {
     evo_running_job *first, *last;
@@ -14,11 +14,11 @@ typedef struct queue {
 
 struct evo_rollout {
     const evo_model *model;
-    evo_table tables[MOST_TABLES]; /* the most crowded first */
-    int table_count;
+    evo_lane_group groups[MOST_GROUPS]; /* the most crowded first */
+    int group_count;
     queue waiting, finished;
     uint64_t waiting_episodes, serial;
-    int burst; /* steps of each table in one advance */
+    int burst; /* steps of each group in one advance */
 };
 
 static void push(queue *jobs, evo_running_job *job) {
@@ -35,7 +35,7 @@ static evo_running_job *pop(queue *jobs) {
 
 static bool is_playing(const evo_rollout *rollout) {
     unsigned live = 0;
-    for (int i = 0; i < rollout->table_count; i++) live |= rollout->tables[i].batch.live;
+    for (int i = 0; i < rollout->group_count; i++) live |= rollout->groups[i].batch.live;
     return live;
 }
 
@@ -43,10 +43,10 @@ evo_status evo_rollout_create(const evo_model *model, bool sum_rewards, evo_roll
     evo_rollout *made;
     EVO_TRY(EVO_NEW(made, 1));
     *made = (evo_rollout){
-        .model = model, .table_count = model->game->most_crowded ? MOST_TABLES : PAIR, .burst = 1};
-    for (int i = 0; i < made->table_count; i++) {
-        made->tables[i].sum_rewards = sum_rewards;
-        evo_status status = evo_batch_init(&made->tables[i].batch, model);
+        .model = model, .group_count = model->game->most_crowded ? MOST_GROUPS : PAIR, .burst = 1};
+    for (int i = 0; i < made->group_count; i++) {
+        made->groups[i].sum_rewards = sum_rewards;
+        evo_status status = evo_batch_init(&made->groups[i].batch, model);
         if (status != EVO_OK) {
             evo_rollout_destroy(made);
             return status;
@@ -57,9 +57,9 @@ evo_status evo_rollout_create(const evo_model *model, bool sum_rewards, evo_roll
 }
 
 void evo_rollout_destroy(evo_rollout *rollout) {
-    for (int i = 0; rollout && i < rollout->table_count; i++) {
-        evo_table_clear(&rollout->tables[i]);
-        evo_batch_free(&rollout->tables[i].batch);
+    for (int i = 0; rollout && i < rollout->group_count; i++) {
+        evo_lane_group_clear(&rollout->groups[i]);
+        evo_batch_free(&rollout->groups[i].batch);
     }
     free(rollout);
 }
@@ -71,70 +71,72 @@ void evo_rollout_add(evo_rollout *rollout, evo_running_job *job) {
     push(&rollout->waiting, job);
 }
 
-/* Fills a free lane with the next table's most crowded episode, if that can move. */
-static evo_status promote(evo_rollout *rollout, evo_table *table, int lane, bool *filled) {
+/* Fills a free lane with the next group's most crowded episode, if that can move. */
+static evo_status promote(evo_rollout *rollout, evo_lane_group *group, int lane, bool *filled) {
     const evo_game *game = rollout->model->game;
-    evo_table *next = table + 1;
+    evo_lane_group *next = group + 1;
     *filled = false;
-    if (!game->most_crowded || next == rollout->tables + rollout->table_count ||
+    if (!game->most_crowded || next == rollout->groups + rollout->group_count ||
         !next->batch.live || !next->player->take_over)
         return EVO_OK;
     int crowded = game->most_crowded(&next->batch);
-    if (crowded >= 0) EVO_TRY(evo_table_admit(table, next->seats[crowded].job->agent, filled));
-    return *filled ? evo_table_take_over(table, lane, next, crowded) : EVO_OK;
+    if (crowded >= 0)
+        EVO_TRY(evo_lane_group_admit(group, next->playing[crowded].job->agent, filled));
+    return *filled ? evo_lane_group_take_over(group, lane, next, crowded) : EVO_OK;
 }
 
-static evo_status start_episode(evo_rollout *rollout, evo_table *table, int lane, bool *filled) {
+static evo_status start_episode(evo_rollout *rollout, evo_lane_group *group, int lane,
+                                bool *filled) {
     evo_running_job *job = rollout->waiting.first;
-    if (job) EVO_TRY(evo_table_admit(table, job->agent, filled));
-    *filled = *filled && !(evo_table_is_slow(table) && is_playing(rollout));
+    if (job) EVO_TRY(evo_lane_group_admit(group, job->agent, filled));
+    *filled = *filled && !(evo_lane_group_is_slow(group) && is_playing(rollout));
     if (!*filled) return EVO_OK;
     uint32_t n = job->started++;
     if (job->started == job->episodes.count) pop(&rollout->waiting);
     rollout->waiting_episodes--;
-    return evo_table_begin(table, lane, job, n);
+    return evo_lane_group_begin(group, lane, job, n);
 }
 
 static evo_status refill(evo_rollout *rollout) {
-    for (evo_table *table = rollout->tables; table < rollout->tables + rollout->table_count;
-         table++) {
-        EVO_EACH_LANE (lane, evo_table_free_lanes(table)) {
+    for (evo_lane_group *group = rollout->groups; group < rollout->groups + rollout->group_count;
+         group++) {
+        EVO_EACH_LANE (lane, evo_lane_group_free_lanes(group)) {
             bool filled;
-            EVO_TRY(promote(rollout, table, lane, &filled));
-            if (!filled) EVO_TRY(start_episode(rollout, table, lane, &filled));
+            EVO_TRY(promote(rollout, group, lane, &filled));
+            if (!filled) EVO_TRY(start_episode(rollout, group, lane, &filled));
             if (!filled) break;
         }
-        if (evo_table_fills_cache(table)) break; /* it plays fastest alone */
+        if (evo_lane_group_fills_cache(group)) break; /* it plays fastest alone */
     }
     return EVO_OK;
 }
 
-static evo_status end_episodes(evo_rollout *rollout, evo_table *table, unsigned lanes) {
+static evo_status end_episodes(evo_rollout *rollout, evo_lane_group *group, unsigned lanes) {
     EVO_EACH_LANE (lane, lanes) {
-        evo_running_job *job = table->seats[lane].job;
-        EVO_TRY(evo_table_end(table, lane));
+        evo_running_job *job = group->playing[lane].job;
+        EVO_TRY(evo_lane_group_end(group, lane));
         if (job->finished == job->episodes.count) push(&rollout->finished, job);
     }
     return EVO_OK;
 }
 
 /* A pair keeps the cache for a whole burst. */
-static evo_status play_pair(evo_rollout *rollout, evo_table pair[PAIR]) {
+static evo_status play_pair(evo_rollout *rollout, evo_lane_group pair[PAIR]) {
     for (int i = 0; i < rollout->burst && (pair[0].batch.live | pair[1].batch.live); i++) {
         unsigned ended[PAIR] = {0};
-        EVO_TRY(evo_tables_step(pair, ended));
+        EVO_TRY(evo_lane_groups_step(pair, ended));
         if (!(ended[0] | ended[1])) continue;
         for (int n = 0; n < PAIR; n++) EVO_TRY(end_episodes(rollout, &pair[n], ended[n]));
         /* A slow episode starts only in the next advance, once the caller has seen this one end. */
-        if (!evo_table_is_slow(&pair[!ended[0]])) EVO_TRY(refill(rollout));
+        if (!evo_lane_group_is_slow(&pair[!ended[0]])) EVO_TRY(refill(rollout));
     }
     return EVO_OK;
 }
 
 static evo_status play_burst(evo_rollout *rollout) {
     EVO_TRY(refill(rollout));
-    for (int i = 0; i < rollout->table_count; i += PAIR)
-        EVO_TRY(play_pair(rollout, &rollout->tables[i]));
+    for (int i = 0; i < rollout->group_count; i += PAIR)
+        EVO_TRY(play_pair(rollout, &rollout->groups[i]));
     return EVO_OK;
 }
 
@@ -150,7 +152,7 @@ evo_status evo_rollout_advance(evo_rollout *rollout) {
 evo_running_job *evo_rollout_collect(evo_rollout *rollout) { return pop(&rollout->finished); }
 
 void evo_rollout_abandon(evo_rollout *rollout) {
-    for (int i = 0; i < rollout->table_count; i++) evo_table_clear(&rollout->tables[i]);
+    for (int i = 0; i < rollout->group_count; i++) evo_lane_group_clear(&rollout->groups[i]);
     rollout->waiting = rollout->finished = (queue){0};
     rollout->waiting_episodes = 0;
 }

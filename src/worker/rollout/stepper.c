@@ -19,7 +19,7 @@ evo_status evo_match_start(evo_match *match, const evo_model *model, evo_span ag
     if (agent.size) {
         EVO_TRY(evo_player_find(agent, &match->player));
         EVO_TRY(match->player->create(batch, &match->self));
-        EVO_TRY(match->player->seat(match->self, 0, &(evo_seating){agent, 1, &episode}));
+        EVO_TRY(match->player->assign(match->self, 0, &(evo_assignment){agent, 1, &episode}));
     }
     model->game->reset(batch, 0, &episode);
     EVO_TRY(batch->status);

@@ -26,7 +26,7 @@ static void open_bench(bench *b, evo_game_shape shape, evo_span agent) {
 
 static void seat(bench *b, int lane, evo_span agent, uint64_t serial) {
     b->batch.live &= ~(1U << lane);
-    assert_ok(b->player->seat(b->self, lane, &(evo_seating){agent, serial, NULL}));
+    assert_ok(b->player->assign(b->self, lane, &(evo_assignment){agent, serial, NULL}));
     b->batch.live |= 1U << lane;
 }
 

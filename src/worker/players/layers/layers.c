@@ -127,29 +127,29 @@ static void give_weights(layers_player *player, int lane, uint64_t serial, const
         same_agent[other] = joined >> other & 1 ? joined : same_agent[other] & ~joined;
 }
 
-static evo_status layers_seat(void *self, int lane, const evo_seating *seating) {
+static evo_status layers_assign(void *self, int lane, const evo_assignment *assignment) {
     layers_player *player = self;
-    unsigned same_agent = lanes_of(player, seating->serial);
+    unsigned same_agent = lanes_of(player, assignment->serial);
     evo_network network = {.weights = same_agent ? player->agents.weights[__builtin_ctz(same_agent)]
                                                  : NULL};
     if (!same_agent) {
-        EVO_TRY(read_network_for(&player->batch->model->shape, seating->agent, &network));
-        if (!layers_fits(player, seating->agent)) EVO_TRY(adopt_layout(player, &network));
+        EVO_TRY(read_network_for(&player->batch->model->shape, assignment->agent, &network));
+        if (!layers_fits(player, assignment->agent)) EVO_TRY(adopt_layout(player, &network));
     }
-    give_weights(player, lane, seating->serial, network.weights);
+    give_weights(player, lane, assignment->serial, network.weights);
     clear_vectors(player->memory, 1U << lane, memory_size(player));
     return EVO_OK;
 }
 
 /* Among live lanes the layout is the agent's, and the other player has checked the weights. */
-static evo_status layers_take_over(void *self, int lane, const evo_seating *seating,
+static evo_status layers_take_over(void *self, int lane, const evo_assignment *assignment,
                                    const void *other, int other_lane) {
     layers_player *player = self;
     const layers_player *from = other;
     if (player->batch->live)
-        give_weights(player, lane, seating->serial, from->agents.weights[other_lane]);
+        give_weights(player, lane, assignment->serial, from->agents.weights[other_lane]);
     else
-        EVO_TRY(layers_seat(self, lane, seating));
+        EVO_TRY(layers_assign(self, lane, assignment));
     copy_vectors(player->memory, 1U << lane, from->memory, other_lane, memory_size(player));
     return EVO_OK;
 }
@@ -260,7 +260,7 @@ const evo_player EVO_PER_ISA(evo_player_layers) = {
     .kind = EVO_AGENT_LAYERS,
     .create = layers_create,
     .destroy = layers_destroy,
-    .seat = layers_seat,
+    .assign = layers_assign,
     .act = layers_act,
     .act_in_pair = layers_act_in_pair,
     .fills_cache = layers_fills_cache,
