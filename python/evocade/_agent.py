@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _library as lib
 from ._library import StrPath, library
-from ._spaces import Motions, Senses
+from ._spaces import ActionDecoder, ObservationEncoder
 
 
 class Agent:
@@ -39,9 +39,9 @@ class Agent:
         self.description: dict[str, Any] = json.loads(self.to_json())
         inputs, actions = self.description["inputs"], self.description.get("actions", [])
         controls = [] if actions else [output["name"] for output in self.description["outputs"]]
-        self._senses, self._motions = Senses(inputs), Motions(actions, controls)
-        seen, action = np.zeros(len(inputs), np.float32), np.zeros(self._motions.size, np.float32)
-        self._write, self._read = self._senses.writer(seen), self._motions.reader(action)
+        self._encoder, self._decoder = ObservationEncoder(inputs), ActionDecoder(actions, controls)
+        seen, action = np.zeros(len(inputs), np.float32), np.zeros(self._decoder.size, np.float32)
+        self._write, self._read = self._encoder.writer(seen), self._decoder.reader(action)
         self._act = partial(library.evo_agent_act, handle, *map(lib.pointer_to, (seen, action)))
 
     def reset(self) -> None:
@@ -63,7 +63,7 @@ class Agent:
         """Writes a model from observations to actions. It needs the onnx package."""
         from ._onnx import save
 
-        save(self.description, self._senses, self._motions, path)
+        save(self.description, self._encoder, self._decoder, path)
 
     def __reduce__(self) -> tuple[type["Agent"], tuple[str]]:
         return Agent, (self.to_json(),)

@@ -16,7 +16,7 @@ from . import _library as lib
 from ._identity import describe
 from ._library import library
 from ._making import OLD_GYM, EnvSource, make, remake
-from ._spaces import Motions, Senses, input_names, layout_of, names_as_trained
+from ._spaces import ActionDecoder, ObservationEncoder, input_names, layout_of, names_as_trained
 
 SEED_MASK = 2**31 - 1  # many simulators take no more
 LARGE_INPUT = 100
@@ -38,7 +38,7 @@ def _unpack_slowly(answer: Any) -> tuple[Any, float, Any, Any]:
     return observation, numbers.item(), terminated, truncated
 
 
-class Guest:
+class EnvGame:
     """ctypes would swallow an exception, so each callback hands its own to the library."""
 
     def __init__(self, source: EnvSource) -> None:
@@ -71,7 +71,7 @@ class Guest:
             raise
 
     @contextmanager
-    def lent(self) -> Iterator["Guest"]:
+    def in_use(self) -> Iterator["EnvGame"]:
         """To the library's calls within."""
         self.exception = None
         interruptible = threading.current_thread() is threading.main_thread()
@@ -106,11 +106,11 @@ class Guest:
             return
         self._names = names
         layout = self._layout = layout_of(names, self.env.action_space)
-        motions = Motions(
+        decoder = ActionDecoder(
             [name.decode() for name in layout.action_names[: layout.actions]],
             [control.name.decode() for control in layout.ranges[: layout.controls]],
         )
-        self._bind(Senses(names), motions)
+        self._bind(ObservationEncoder(names), decoder)
 
     def _open(self, address: int) -> int | None:
         """The library calls it again for a new copy, and for the scaling that an agent knows."""
@@ -131,15 +131,15 @@ class Guest:
         setup.layout = self._layout
         return None
 
-    def _bind(self, senses: Senses, motions: Motions) -> None:
+    def _bind(self, encoder: ObservationEncoder, decoder: ActionDecoder) -> None:
         """Sets the table's inner loop, for which all is looked up beforehand."""
 
         @functools.cache  # the library uses only a few addresses, and a state keeps its inputs
         def reach(_state: int, action: int, address: int) -> tuple[Any, ...]:
             turn = lib.Turn.from_address(address)
             inputs = lib.view_of(turn.observation, len(self._names))
-            read = motions.reader(lib.view_of(action, motions.size)) if action else None
-            return turn, inputs, senses.writer(inputs), read
+            read = decoder.reader(lib.view_of(action, decoder.size)) if action else None
+            return turn, inputs, encoder.writer(inputs), read
 
         def reset(_setup: int, state: int, seed: int, address: int) -> None:
             turn, _, write, _ = reach(state, 0, address)

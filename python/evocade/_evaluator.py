@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _library as lib
 from ._agent import Agent
-from ._env_game import Guest
+from ._env_game import EnvGame
 from ._library import library
 from ._making import EnvSource
 
@@ -26,10 +26,10 @@ def _whole(name: str, value: Any, low: int, high: int) -> int:
     raise lib.BadInput(f"{name} is {value!r}, but must be a whole number from {low} to {high}")
 
 
-def _close(handle: c.c_void_p, guest: Guest | None) -> None:
+def _close(handle: c.c_void_p, env_game: EnvGame | None) -> None:
     library.evo_evaluator_close(handle)
-    if guest:
-        guest.close()
+    if env_game:
+        env_game.close()
 
 
 class Evaluator:
@@ -56,11 +56,11 @@ class Evaluator:
         section = lib.to_json({"name": game} if isinstance(game, str) else dict(game or {}))
         layers = lib.to_json(dict(network) if isinstance(network, Mapping) else network or {})
         self._comm, self._handle = comm, c.c_void_p()
-        self._guest = None if env is None else Guest(env)
-        self._finalizer = weakref.finalize(self, _close, self._handle, self._guest)
-        table = c.byref(self._guest.table) if self._guest else None
+        self._env_game = None if env is None else EnvGame(env)
+        self._finalizer = weakref.finalize(self, _close, self._handle, self._env_game)
+        table = c.byref(self._env_game.table) if self._env_game else None
         lib.log_notices()
-        with self._lent():
+        with self._game_in_use():
             status = library.evo_evaluator_open(
                 section.encode(), table, layers.encode(), c.byref(self._handle)
             )
@@ -89,7 +89,7 @@ class Evaluator:
             # The other ranks wait for this call. It fails for all if this is rank 0.
             refusal, options = error, lib.EvaluateOptions(catch_signals=True)
             call = partial(library.evo_evaluate_weights, self._open_handle(), lib.WeightRows())
-        with lib.using(self._comm), self._lent():
+        with lib.using(self._comm), self._game_in_use():
             # A signal stops it, and is raised again. If its handler returns, the work starts over.
             while (status := call(c.byref(options), c.byref(scores))) == lib.STOPPED:
                 pass
@@ -127,8 +127,8 @@ class Evaluator:
             raise lib.BadInput("the evaluator is closed")
         return self._handle
 
-    def _lent(self) -> AbstractContextManager[object]:
-        return self._guest.lent() if self._guest else nullcontext()
+    def _game_in_use(self) -> AbstractContextManager[object]:
+        return self._env_game.in_use() if self._env_game else nullcontext()
 
     def _call_for(self, networks: Any) -> tuple[Callable[..., int], object]:
         """And what must stay alive during it."""
@@ -143,6 +143,6 @@ class Evaluator:
         return partial(library.evo_evaluate_weights, handle, rows), kept
 
     def _raise(self, status: int) -> NoReturn:
-        if self._guest:
-            self._guest.raise_failure(status)
+        if self._env_game:
+            self._env_game.raise_failure(status)
         raise lib.failure(status)

@@ -12,7 +12,7 @@ from gymnasium.spaces import Box, Discrete
 
 from . import _library as lib
 from ._library import Floats, library
-from ._spaces import Motions
+from ._spaces import ActionDecoder
 
 WHOLE_NUMBERS = (int, np.integer)
 
@@ -49,9 +49,9 @@ class GameEnv(gymnasium.Env[Floats, Any]):
         else:
             bounds = [(control.low, control.high) for control in layout.ranges[: layout.controls]]
             self.action_space = Box(*np.array(bounds, np.float32).T)
-        motions = Motions([""] * layout.actions, [""] * layout.controls)
-        self._action = np.zeros(motions.size, np.float32)
-        self._read = motions.reader(self._action)
+        decoder = ActionDecoder([""] * layout.actions, [""] * layout.controls)
+        self._action = np.zeros(decoder.size, np.float32)
+        self._read = decoder.reader(self._action)
         self._observation = lib.view_of(self._turn.observation, layout.inputs).copy
         action = lib.pointer_to(self._action)
         self._step = partial(library.evo_env_step, self._handle, action, c.byref(self._turn))

@@ -10,7 +10,7 @@ import onnx
 from onnx import helper, numpy_helper
 
 from ._library import MAX_VALUE, StrPath, library
-from ._spaces import Motions, Senses
+from ._spaces import ActionDecoder, ObservationEncoder
 
 OPSET, IR_VERSION = 13, 7  # old enough for most runtimes
 DEAD_ZONE = 0.25  # of a control with three levels
@@ -52,15 +52,15 @@ class _Graph:
         self.proto.output.append(port)
 
 
-def _sense(graph: _Graph, senses: Senses, count: int) -> str:
-    if senses.start is not None:
+def _sense(graph: _Graph, encoder: ObservationEncoder, count: int) -> str:
+    if encoder.start is not None:
         chosen = graph.take("observation", INT, (), "the Discrete observation")
         column = graph("Reshape", chosen, _ints([-1, 1]))
-        return graph("Cast", graph("Equal", column, _ints(range(count)) + senses.start), to=FLOAT)
-    x = graph.take("observation", FLOAT, senses.shape, "as the game gives it; see `inputs`")
+        return graph("Cast", graph("Equal", column, _ints(range(count)) + encoder.start), to=FLOAT)
+    x = graph.take("observation", FLOAT, encoder.shape, "as the game gives it; see `inputs`")
     x = graph("Reshape", x, _ints([-1, count]))
-    if senses.scaled:
-        x = graph("Mul", graph("Sub", x, senses.centre), senses.gain)
+    if encoder.scaled:
+        x = graph("Mul", graph("Sub", x, encoder.centre), encoder.gain)
     return graph("Clip", graph("Where", graph("IsNaN", x), 0, x), -MAX_VALUE, MAX_VALUE)
 
 
@@ -147,27 +147,27 @@ def _index_of_levels(graph: _Graph, outputs: str, levels: list[int]) -> str:
     return graph("Cast", index, to=INT)
 
 
-def _decide(graph: _Graph, outputs: str, meanings: list[Any], motions: Motions) -> str:
-    if motions.start is None:
+def _decide(graph: _Graph, outputs: str, meanings: list[Any], decoder: ActionDecoder) -> str:
+    if decoder.start is None:
         low, high = (np.array([m[key] for m in meanings], np.float32) for key in ("low", "high"))
         stretched = graph("Add", graph("Mul", outputs, (high - low) / 2), (high + low) / 2)
         clamped = graph("Min", graph("Max", stretched, low), high)
-        return graph("Reshape", clamped, _ints([-1, *motions.shape]))
+        return graph("Reshape", clamped, _ints([-1, *decoder.shape]))
     if isinstance(meanings[0], str):
         index = graph("ArgMax", outputs, axis=1, keepdims=0)
     else:
         index = _index_of_levels(graph, outputs, [meaning["levels"] for meaning in meanings])
-    return graph("Add", index, _ints(motions.start))
+    return graph("Add", index, _ints(decoder.start))
 
 
-def save(agent: Json, senses: Senses, motions: Motions, path: StrPath) -> None:
+def save(agent: Json, encoder: ObservationEncoder, decoder: ActionDecoder, path: StrPath) -> None:
     graph, network = _Graph(), agent["network"]
     think = _think_in_layers if network["kind"] == "layers" else _think_in_graph
-    outputs = think(graph, _sense(graph, senses, network["inputs"]), network)
+    outputs = think(graph, _sense(graph, encoder, network["inputs"]), network)
     graph.give(outputs, "outputs", FLOAT, (network["outputs"],), agent["decision"])
-    action = _decide(graph, outputs, agent["outputs"], motions)
-    kind = FLOAT if motions.start is None else INT
-    graph.give(action, "action", kind, motions.shape, "as the game takes it")
+    action = _decide(graph, outputs, agent["outputs"], decoder)
+    kind = FLOAT if decoder.start is None else INT
+    graph.give(action, "action", kind, decoder.shape, "as the game takes it")
     graph.proto.output.reverse()  # the action comes first
 
     model = helper.make_model(

@@ -111,7 +111,7 @@ def layout_of(inputs: list[str], space: Space[Any]) -> Layout:
     return layout
 
 
-class Senses:
+class ObservationEncoder:
     """Turns observations into the inputs that have these names."""
 
     def __init__(self, names: list[str]) -> None:
@@ -148,7 +148,7 @@ class Senses:
         return mark if self.start is not None else scale if self.scaled else copy
 
 
-class Motions:
+class ActionDecoder:
     """Turns the library's actions into the environment's, given the names of either kind."""
 
     def __init__(self, actions: list[str], controls: list[str]) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from . import _library as lib
-from ._env_game import Guest
+from ._env_game import EnvGame
 from ._library import StrPath, library
 from ._making import EnvSource
 from ._method import Method, OwnMethod
@@ -182,18 +182,18 @@ def _train(
         with lib.using(comm), ExitStack() as stack:
             # First, since making an environment may draw from the global generators.
             own = None if method is None else OwnMethod(method)
-            guest = None if env is None else stack.enter_context(closing(Guest(env)))
+            env_game = None if env is None else stack.enter_context(closing(EnvGame(env)))
             if own:
                 stack.enter_context(own.in_use())
-            if guest:
-                stack.enter_context(guest.lent())
-            return _call_library(entry, source, guest, own, final)
+            if env_game:
+                stack.enter_context(env_game.in_use())
+            return _call_library(entry, source, env_game, own, final)
 
     return supervisor(call, request) if supervisor else call(request)
 
 
 def _call_library(
-    entry: Any, source: StrPath, guest: Guest | None, own: OwnMethod | None, request: Request
+    entry: Any, source: StrPath, env_game: EnvGame | None, own: OwnMethod | None, request: Request
 ) -> Summary:
     watcher = _Printer() if request.progress is True else request.progress
     raised: list[BaseException] = []
@@ -210,7 +210,7 @@ def _call_library(
     options = lib.TrainOptions(
         out=None if request.out is None else os.fsencode(request.out),
         overrides=lib.texts(request.overrides),
-        game=c.pointer(guest.table) if guest else None,
+        game=c.pointer(env_game.table) if env_game else None,
         on_progress=lib.OnProgress(on_progress) if watcher else lib.OnProgress(),
         time_limit=request.time_limit,
         resume=request.resume,
@@ -223,8 +223,8 @@ def _call_library(
     if status not in (lib.OK, lib.STOPPED):
         if own and own.exception:
             raise own.exception
-        if guest:
-            guest.raise_failure(status)
+        if env_game:
+            env_game.raise_failure(status)
         raise lib.failure(status)
     summary: Summary = json.loads(lib.take_text(text))
     if raised:

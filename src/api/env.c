@@ -18,7 +18,7 @@ struct evo_env {
 
 const char *evo_env_name(int n) {
     for (int i = 0; evo_game_at(i); i++)
-        if (!evo_game_at(i)->foreign && n-- == 0) return evo_game_at(i)->name;
+        if (!evo_game_at(i)->from_user && n-- == 0) return evo_game_at(i)->name;
     return NULL;
 }
 
@@ -59,7 +59,7 @@ static evo_outcome outcome_of(const evo_env *env) {
 /* `status` is that of the reset or the step. */
 static evo_status report(evo_env *env, evo_status status, evo_turn *turn) {
     evo_match *match = &env->match;
-    bool reset_may_have_broken = env->model.game->foreign && !match->steps;
+    bool reset_may_have_broken = env->model.game->from_user && !match->steps;
     bool may_have_flags = status == EVO_OK && (match->over || reset_may_have_broken);
     uint32_t flags = may_have_flags ? outcome_of(env).flags : 0;
     if (flags & EVO_BROKEN) status = EVO_FAILED; /* the game has set the message */
@@ -79,7 +79,7 @@ static evo_status report(evo_env *env, evo_status status, evo_turn *turn) {
 
 evo_status evo_env_reset(evo_env *env, uint64_t seed, evo_turn *turn) {
     /* A user's game gets the seed itself, so that a logged episode can be played again. */
-    env->key = env->model.game->foreign ? seed : evo_subkey(seed, 0);
+    env->key = env->model.game->from_user ? seed : evo_subkey(seed, 0);
     env->begun = true;
     if (env->planner) evo_planner_begin(env->planner, env->key);
     evo_episode episode = {.key = env->key, .purpose = EVO_TEST};
@@ -151,5 +151,5 @@ evo_status evo_env_plan(evo_env *env, float *action) {
 }
 
 void *evo_env_state(evo_env *env) {
-    return evo_is_plugin(&env->model) ? evo_guest_state(&env->match.batch, 0) : NULL;
+    return evo_is_plugin(&env->model) ? evo_user_game_state(&env->match.batch, 0) : NULL;
 }

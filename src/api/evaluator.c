@@ -97,9 +97,9 @@ static evo_status add_agent(const evo_model *model, const evo_agent *agent, evo_
     evo_network network;
     EVO_TRY(evo_network_read(evo_bytes_span(&source->agent), &network));
     EVO_TRY(evo_shape_admits(&model->shape, &network.header));
-    EVO_AUTO(evo_json) names = known->shape.input_names ? evo_guest_input_names(known) : NULL;
+    EVO_AUTO(evo_json) names = known->shape.input_names ? evo_user_game_input_names(known) : NULL;
     if (known->shape.input_names && !names) return evo_fail(EVO_FAILED, "out of memory");
-    EVO_TRY(evo_guest_refuse_other_scaling(model, names));
+    EVO_TRY(evo_user_game_refuse_other_scaling(model, names));
     return evo_blobs_add(agents, evo_bytes_span(&source->agent));
 }
 
@@ -161,7 +161,7 @@ static evo_status evaluate(request asked, const evo_evaluate_options *options, e
                      .may_nest = true};
     asked.call = &call;
     if (evo_is_plugin(model) && !model->fingerprint) /* a table of the caller's */
-        ((evo_guest *)model->data)->interrupt_signal = evo_host.interrupt_signal;
+        ((evo_user_game *)model->data)->interrupt_signal = evo_host.interrupt_signal;
     *scores = (evo_scores){0};
     self->answer.size = 0;
     evo_status status = evo_call_on_all_ranks(&call, &self->answer);

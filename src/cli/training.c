@@ -64,7 +64,7 @@ evo_status evo_show_training(const evo_arguments *arguments, const cJSON *summar
     printf("  state hash   %s\n", evo_json_get_text(summary, "state_hash"));
     const evo_game *game;
     bool draws = evo_game_find(evo_json_get_text(summary, "game"), &game) == EVO_OK && game->draw &&
-                 !game->foreign;
+                 !game->from_user;
     suggest("Next: ", draws ? "watch" : "report", folder);
     return EVO_OK;
 }

@@ -50,7 +50,7 @@ static evo_status check(const evo_arguments *arguments, cJSON *output) {
     EVO_TRY_IN(path, evo_run_check(&config, evo_option_text(arguments, "out"),
                                    evo_option_text(arguments, "accept-changed-game")));
     EVO_TRY(evo_config_to_json(&config, &settings));
-    if (config.model.game->foreign && !evo_option_text(arguments, "no-trial")) {
+    if (config.model.game->from_user && !evo_option_text(arguments, "no-trial")) {
         cJSON *trial;
         EVO_TRY(evo_json_add_object(settings, "trial", &trial));
         EVO_TRY_IN(path, try_game(&config, trial));

@@ -51,7 +51,7 @@ evo_status evo_source_tell_of_change(const evo_source *source, const char *path,
 
 static bool is_built_in(const cJSON *game) {
     EVO_AUTO(evo_model) model = {0};
-    return evo_model_read(&model, game) == EVO_OK && !model.game->foreign;
+    return evo_model_read(&model, game) == EVO_OK && !model.game->from_user;
 }
 
 /* A game that this build does not know passes for a plugin. */
@@ -84,7 +84,8 @@ static evo_status open_exported(evo_source *source, const cJSON *json, const cha
     if (query->shape_only) return evo_identity_in_agent_file(json, &source->config.identity);
     EVO_AUTO(evo_json) recorded = NULL;
     if (evo_is_folder(query->path))
-        EVO_TRY(evo_identity_in_folder(query->path, source->config.model.game->foreign, &recorded));
+        EVO_TRY(
+            evo_identity_in_folder(query->path, source->config.model.game->from_user, &recorded));
     if (!recorded) EVO_TRY(evo_identity_in_agent_file(json, &recorded));
     return recognise_game(source, recorded);
 }
@@ -126,7 +127,7 @@ static evo_status take_member(evo_source *source, const evo_state *state,
 static evo_status take_champion(evo_source *source, const evo_state *state, const char *file) {
     EVO_AUTO(evo_config) saved = {0};
     EVO_AUTO(evo_champion) champion = {0};
-    bool may_have_moved = source->config.model.game->foreign;
+    bool may_have_moved = source->config.model.game->from_user;
     if (!may_have_moved) EVO_TRY(evo_snapshot_config(state, file, NULL, &saved));
     const evo_config *trained = may_have_moved ? &source->config : &saved;
     EVO_TRY(evo_champion_load(&champion, state));

@@ -46,18 +46,18 @@ static evo_status describe_open(const evo_model *model, cJSON **identity) {
     EVO_TRY(describe_settings(model, identity));
     if (model->game->new_score)
         EVO_TRY(evo_json_add_text(*identity, "score", model->game->new_score));
-    if (!model->game->foreign) return EVO_OK;
+    if (!model->game->from_user) return EVO_OK;
     const evo_game_shape *shape = &model->shape;
-    const evo_guest *guest = model->data;
+    const evo_user_game *user_game = model->data;
     EVO_TRY(add_code_and_sizes(
         *identity, model->fingerprint,
         (uint64_t[]){shape->inputs, shape->actions, shape->controls, shape->objectives}));
     if (!evo_is_plugin(model) && !model->fingerprint)
         EVO_TRY(evo_json_add_text(*identity, "program", evo_simulator_program(model)));
-    if (!guest->description) return EVO_OK;
+    if (!user_game->description) return EVO_OK;
     cJSON *environment;
     EVO_TRY_IN("the game's description",
-               evo_json_parse_names(evo_span_of_text(guest->description), &environment));
+               evo_json_parse_names(evo_span_of_text(user_game->description), &environment));
     return evo_json_add(*identity, "environment", environment);
 }
 
@@ -158,7 +158,7 @@ evo_status evo_identify(evo_config *config, const cJSON *recorded, cJSON *change
     const cJSON *replay = cJSON_GetObjectItem(recorded, "replay");
     if (!replay || changes->child) return EVO_OK;
     bool same = true;
-    if (model->game->foreign) {
+    if (model->game->from_user) {
         model->fresh |= cJSON_IsTrue(cJSON_GetObjectItem(replay, "fresh"));
         EVO_TRY(gives_samples(model, replay, &same));
     }
@@ -167,7 +167,7 @@ evo_status evo_identify(evo_config *config, const cJSON *recorded, cJSON *change
 }
 
 bool evo_identity_is_unchecked(const evo_config *config) {
-    return config->model.game->foreign && !cJSON_HasObjectItem(config->identity, "replay");
+    return config->model.game->from_user && !cJSON_HasObjectItem(config->identity, "replay");
 }
 
 static evo_status add_findings(evo_config *config, bool repeatable, cJSON **replay) {
@@ -236,8 +236,8 @@ evo_status evo_identity_hash(const evo_config *config, uint64_t *hash) {
     EVO_TRY(evo_identity_add_to_agent_file(config->identity, json));
     cJSON_DeleteItemFromObject(json->child, "name");
     EVO_TRY(evo_json_add(json, "fresh", cJSON_CreateBool(config->model.fresh)));
-    if (evo_guest_scales(&config->model))
-        EVO_TRY(evo_json_add(json, "inputs", evo_guest_input_names(&config->model)));
+    if (evo_user_game_scales(&config->model))
+        EVO_TRY(evo_json_add(json, "inputs", evo_user_game_input_names(&config->model)));
     EVO_TRY(evo_json_print(json, false, &text));
     *hash = evo_hash(EVO_BUILD_ID, text.data, text.size);
     return EVO_OK;

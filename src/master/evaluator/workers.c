@@ -28,8 +28,8 @@ evo_status evo_workers_init(evo_workers *workers, int size, const evo_model *mod
     EVO_TRY(evo_json_add_object(opening, "game", &section));
     EVO_TRY(evo_model_to_json(model, true, section));
     if (model->fresh) EVO_TRY(evo_json_set(section, "fresh", cJSON_CreateTrue()));
-    if (evo_guest_scales(model))
-        EVO_TRY(evo_json_add(opening, "inputs", evo_guest_input_names(model)));
+    if (evo_user_game_scales(model))
+        EVO_TRY(evo_json_add(opening, "inputs", evo_user_game_input_names(model)));
     EVO_TRY(evo_bytes_append(&game, &model->fingerprint, sizeof model->fingerprint));
     EVO_TRY(evo_json_print(opening, false, &game));
     return start_epoch(workers, EVO_TAG_OPEN, wanted, evo_bytes_span(&game));

@@ -14,7 +14,7 @@ enum { SETTING_DEPTH = 1 }; /* within a section */
 static evo_status recall(const cJSON *settings, const evo_model *now, evo_config *before) {
     EVO_AUTO(evo_model) model = {0};
     EVO_TRY(evo_model_read(&model, cJSON_GetObjectItem(settings, "game")));
-    return evo_config_with_game_shut(before, settings, model.game->foreign ? now : NULL);
+    return evo_config_with_game_shut(before, settings, model.game->from_user ? now : NULL);
 }
 
 /* Fills `changes` with those that alter the run's future, and refuses all that may not be made. */
@@ -80,12 +80,12 @@ static evo_status keep_scaling(evo_model *model, const evo_state *saved, const c
     evo_path champion;
     if (evo_state_find(saved, EVO_SAVED_INPUTS)) {
         EVO_TRY(evo_state_get_json(saved, EVO_SAVED_INPUTS, &json));
-        return evo_guest_keep_scaling(model, json);
+        return evo_user_game_keep_scaling(model, json);
     }
-    if (!evo_guest_scales(model) || !*home) return EVO_OK;
+    if (!evo_user_game_scales(model) || !*home) return EVO_OK;
     EVO_TRY(evo_network_file(home, &champion));
     if (evo_json_load(champion.text, EVO_MAX_AGENT_FILE, &json) != EVO_OK) return EVO_OK;
-    return evo_guest_keep_scaling(model, cJSON_GetObjectItem(json, "inputs"));
+    return evo_user_game_keep_scaling(model, cJSON_GetObjectItem(json, "inputs"));
 }
 
 /* A stop meanwhile leaves the game as it was recorded; nothing will be played on it. */
@@ -99,7 +99,7 @@ static evo_status identify(evo_config *config, const cJSON *recorded, cJSON *cha
 static evo_status refuse_other_game(const evo_training *run, const cJSON *recorded,
                                     const cJSON *changes) {
     const evo_model *model = &run->config->model;
-    if (!model->game->foreign) return EVO_OK;
+    if (!model->game->from_user) return EVO_OK;
     if (!evo_identity_has_same_sizes(recorded, run->config->identity))
         return evo_fail(EVO_BAD_INPUT,
                         "the game %s has other inputs, actions or objectives than when this run "
@@ -169,7 +169,7 @@ evo_status evo_training_go_on(evo_training *run, const evo_state *saved, const c
     EVO_TRY_IN(branched->child ? "the population does not fit the branch's settings" : file,
                evo_training_prepare(run, saved));
     bool other_game =
-        find_change(branched, "game.") || (changes->child && config->model.game->foreign);
+        find_change(branched, "game.") || (changes->child && config->model.game->from_user);
     if (other_game || find_change(branched, "evaluation.fitness"))
         EVO_TRY(forget_scores(run, other_game));
     bool other_validation = other_game || find_change(branched, "seed") ||
@@ -188,7 +188,7 @@ evo_status evo_is_same_run(evo_training *run, const char *folder, const cJSON *r
     evo_model *model = &run->config->model;
     EVO_TRY(evo_json_new_array(&changes));
     EVO_TRY(add_changes_since(cJSON_GetObjectItem(result, "config"), run->config, changes));
-    if (!changes->child && model->game->foreign) {
+    if (!changes->child && model->game->from_user) {
         EVO_TRY(keep_scaling(model, &(evo_state){0}, folder));
         EVO_TRY(evo_identity_in_folder(folder, true, &recorded));
         EVO_TRY(identify(run->config, recorded, changes));

@@ -20,7 +20,7 @@ static evo_status add_seeds(const evo_model *model, const evo_submission *submis
         if (job->rows && evo_job_row(submission, job, n)[EVO_COLUMN_FAILED] == 0) continue;
         char seed[24];
         snprintf(seed, sizeof seed, "%" PRIu64,
-                 evo_guest_seed(model, evo_episode_at(&job->episodes, n).key));
+                 evo_user_game_seed(model, evo_episode_at(&job->episodes, n).key));
         EVO_TRY(evo_json_add_text(seeds, NULL, seed));
     }
     return EVO_OK;

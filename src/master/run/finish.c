@@ -95,7 +95,7 @@ static evo_status play_test(evo_training *run, evo_submission *test) {
     EVO_TRY(evo_evaluator_play(run->evaluator, test));
     EVO_TRY(evo_training_heed_mismatch(run));
     bool trusted =
-        run->config->model.game->foreign && evo_identity_is_repeatable(run->config->identity);
+        run->config->model.game->from_user && evo_identity_is_repeatable(run->config->identity);
     return trusted ? confirm_test(run, test) : EVO_OK;
 }
 

@@ -100,7 +100,7 @@ evo_status evo_training_record(evo_training *run, unsigned parts) {
         run->saved = entry.generation;
     }
     /* A host program or a user's game may call HDF5 on this thread at any time. */
-    if (entry.state.count && (!evo_on_command_line || run->config->model.game->foreign)) {
+    if (entry.state.count && (!evo_on_command_line || run->config->model.game->from_user)) {
         EVO_TRY(evo_checkpoint_encode(&entry.state, &entry.checkpoint));
         evo_state_free(&entry.state);
     }

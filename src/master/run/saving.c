@@ -28,8 +28,8 @@ evo_status evo_training_save(const evo_training *run, evo_state *state) {
     EVO_TRY(evo_state_put_json(state, EVO_SAVED_CHANGES, run->changes));
     EVO_TRY(evo_state_put_json(state, EVO_SAVED_IDENTITY, run->config->identity));
     if (run->origin) EVO_TRY(evo_state_put_json(state, EVO_SAVED_ORIGIN, run->origin));
-    if (evo_guest_scales(model)) {
-        EVO_AUTO(evo_json) names = evo_guest_input_names(model);
+    if (evo_user_game_scales(model)) {
+        EVO_AUTO(evo_json) names = evo_user_game_input_names(model);
         EVO_TRY(names ? evo_state_put_json(state, EVO_SAVED_INPUTS, names)
                       : evo_fail(EVO_FAILED, "out of memory"));
     }

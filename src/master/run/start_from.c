@@ -16,8 +16,8 @@ static evo_status suit_game(evo_training *run, const char *file) {
     EVO_AUTO(evo_bytes) text = {0};
     EVO_TRY(evo_file_read(file, EVO_MAX_AGENT_FILE, &run->start_agent));
     EVO_TRY_IN(file, evo_json_parse(evo_bytes_span(&run->start_agent), &agent));
-    EVO_TRY_IN(file,
-               evo_guest_keep_scaling(&run->config->model, cJSON_GetObjectItem(agent, "inputs")));
+    EVO_TRY_IN(file, evo_user_game_keep_scaling(&run->config->model,
+                                                cJSON_GetObjectItem(agent, "inputs")));
     EVO_TRY(evo_identity_in_agent_file(agent, &recorded));
     EVO_TRY(evo_json_new_array(&changes));
     EVO_TRY(evo_identity_compare(&run->config->model, recorded, changes));

@@ -23,7 +23,7 @@ const evo_game EVO_PER_ISA(evo_game_command) = {
     .settings_size = sizeof(evo_simulator_settings),
     .changeable = (const char *const[]){"command", "fresh", "timeout", "retries", "max_failures",
                                         NULL},
-    .foreign = true,
+    .from_user = true,
     .open = evo_simulator_open,
     .close = evo_simulator_close,
     EVO_PLAIN_GAME,

@@ -19,7 +19,7 @@ const evo_game EVO_PER_ISA(evo_game_plugin) = {
     .settings = SETTINGS,
     .settings_size = sizeof(evo_plugin_settings),
     .changeable = (const char *const[]){"fresh", NULL},
-    .foreign = true,
+    .from_user = true,
     .open = evo_plugin_open,
     .close = evo_plugin_close,
     EVO_PLAIN_GAME,

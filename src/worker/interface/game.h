@@ -22,7 +22,7 @@ typedef struct evo_model {
     bool slow;         /* play one episode at a time, so that every rank has work */
     bool fresh;        /* each episode gets a new copy of a user's game, so they take turns too */
     uint64_t fingerprint; /* of a user's game's code, to notice a change; else 0 */
-    const char *title;    /* a foreign game's own name; else NULL */
+    const char *title;    /* a user's game's own name; else NULL */
     const struct evo_plain_rules *plain;
     void *data; /* the game's own */
 } evo_model;
@@ -81,7 +81,7 @@ struct evo_game {
     /* The action for the EVO_KEY_* bits that a person holds. */
     int (*action_for_keys)(const evo_batch *batch, int lane, unsigned keys);
     int frames_per_second;
-    bool foreign; /* it runs a user's code, which may be absent, slow or faulty */
+    bool from_user; /* it runs a user's code, which may be absent, slow or faulty */
     /* The settings that, like paths, say where and how it runs and not what it is; then NULL. */
     const char *const *changeable;
     /* What the score is, if up to version 0.2.0 it was the reward. */

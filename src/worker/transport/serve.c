@@ -47,7 +47,7 @@ static evo_status open_game(server *self, evo_span body, unsigned wanted) {
     const cJSON *section = cJSON_GetObjectItem(opening, "game");
     if (self->model == &self->own_model) EVO_TRY(evo_model_from_json(self->model, section));
     self->model->fresh = cJSON_IsTrue(cJSON_GetObjectItem(section, "fresh"));
-    EVO_TRY(evo_guest_keep_scaling(self->model, cJSON_GetObjectItem(opening, "inputs")));
+    EVO_TRY(evo_user_game_keep_scaling(self->model, cJSON_GetObjectItem(opening, "inputs")));
     if (evo_is_plugin(self->model) && self->model->fingerprint != fingerprint)
         return evo_fail(EVO_BAD_INPUT,
                         "the game's code differs from rank 0's; give every node the same file");

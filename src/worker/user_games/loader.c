@@ -11,7 +11,7 @@ enum { MAX_PARAMETERS = 64, MAX_NAME = 200 };
 _Thread_local evo_host_game evo_host;
 
 typedef struct loaded {
-    evo_guest guest;
+    evo_user_game user_game;
     void *library;
     bool guarded;
     evo_bytes label;
@@ -25,12 +25,12 @@ static evo_status load_library(evo_model *model, loaded *self, const char *path)
     self->guarded = true;
     EVO_TRY(evo_bytes_print(&self->label, "the plugin %s", path));
     evo_make_printable(self->label.data);
-    evo_enter_plugin(self->guest.label = self->label.data); /* loading runs its constructors */
+    evo_enter_plugin(self->user_game.label = self->label.data); /* loading runs its constructors */
     self->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     evo_leave_plugin();
     if (!self->library) return evo_fail(EVO_BAD_INPUT, "cannot load the plugin %s", dlerror());
-    self->guest.table = dlsym(self->library, "evocade_plugin");
-    if (self->guest.table) return EVO_OK;
+    self->user_game.table = dlsym(self->library, "evocade_plugin");
+    if (self->user_game.table) return EVO_OK;
     return evo_fail(EVO_BAD_INPUT, "%s is no plugin: it does not define evocade_plugin", path);
 }
 
@@ -39,13 +39,13 @@ static evo_status find_table(evo_model *model, loaded *self) {
     if (*settings->plugin && evo_host.table)
         return evo_fail(EVO_BAD_INPUT, "the program supplies a game, so game.plugin must be empty");
     if (*settings->plugin) return load_library(model, self, settings->plugin);
-    self->guest = (evo_guest){.table = evo_host.table,
+    self->user_game = (evo_user_game){.table = evo_host.table,
 
-                              .description = evo_host.description,
-                              .interrupt_signal = evo_host.interrupt_signal};
+                                      .description = evo_host.description,
+                                      .interrupt_signal = evo_host.interrupt_signal};
     if (evo_host.table) {
         EVO_TRY(evo_bytes_print(&self->label, "the game"));
-        self->guest.label = self->label.data; /* a watchdog knows its game by this address */
+        self->user_game.label = self->label.data; /* a watchdog knows its game by this address */
         return EVO_OK;
     }
     if (!*settings->title) return evo_json_refuse(NULL, "game.plugin", "a shared object's path");
@@ -77,7 +77,7 @@ static evo_status read_parameter(const evo_parameter *parameter, const cJSON *gi
 }
 
 static evo_status read_parameters(loaded *self, const char *text) {
-    const evo_parameter *parameters = self->guest.table->parameters;
+    const evo_parameter *parameters = self->user_game.table->parameters;
     const char *names[MAX_PARAMETERS + 1] = {0};
     int count = 0, known;
     for (; parameters && parameters[count].name; count++) {
@@ -101,7 +101,7 @@ static evo_status read_parameters(loaded *self, const char *text) {
     EVO_TRY(evo_json_new_object(&self->settings));
     for (int n = 0; n < count; n++)
         EVO_TRY(read_parameter(&parameters[n], values[n], self->settings, &self->values[n]));
-    self->guest.setup.settings = self->values;
+    self->user_game.setup.settings = self->values;
     return EVO_OK;
 }
 
@@ -117,7 +117,7 @@ static evo_status settle(evo_setting_text setting, const cJSON *value) {
 
 static evo_status open_table(evo_model *model, loaded *self) {
     evo_plugin_settings *settings = model->settings;
-    const evo_plugin *table = self->guest.table;
+    const evo_plugin *table = self->user_game.table;
     if (table->abi != EVO_PLUGIN_ABI)
         return evo_fail(EVO_BAD_INPUT,
                         "it has ABI version %d, but this Evocade takes %d; build it again with "
@@ -129,7 +129,7 @@ static evo_status open_table(evo_model *model, loaded *self) {
     EVO_TRY(settle(settings->title, title));
     EVO_TRY(read_parameters(self, settings->settings));
     EVO_TRY(settle(settings->settings, self->settings));
-    return evo_guest_open(model, &settings->max_steps, settings->fresh);
+    return evo_user_game_open(model, &settings->max_steps, settings->fresh);
 }
 
 evo_status evo_plugin_open(evo_model *model) {
@@ -145,7 +145,7 @@ evo_status evo_plugin_open(evo_model *model) {
 void evo_plugin_close(evo_model *model) {
     loaded *self = model->data;
     if (!self) return;
-    evo_guest_close(&self->guest);
+    evo_user_game_close(&self->user_game);
     if (self->library) dlclose(self->library);
     if (self->guarded) evo_release_crash_guard();
     evo_bytes_free(&self->label);

@@ -133,7 +133,7 @@ static evo_status play_first(const evo_model *model, evo_replay_check *check, ui
 static evo_status play_again(const evo_model *model, evo_replay_check *check,
                              const uint64_t hashes[]) {
     EVO_AUTO(attempt) second = {.model = model, .strict = check->strict}, neighbour = second;
-    EVO_TRY(evo_guest_renew(model));
+    EVO_TRY(evo_user_game_renew(model));
     double began = evo_seconds();
     check->repeatable = true;
     for (int done = 0; done < check->episodes && check->repeatable; done++) {
@@ -202,7 +202,7 @@ evo_status evo_replay_in_new_copy(const evo_model *model, evo_span agent, evo_ep
     EVO_AUTO(evo_watchdog) watchdog = {0};
     EVO_AUTO(evo_match) match = {0};
     EVO_TRY(evo_watchdog_start(&watchdog, model));
-    EVO_TRY(evo_guest_renew(model));
+    EVO_TRY(evo_user_game_renew(model));
     EVO_TRY(evo_match_start(&match, model, agent, episode));
     while (!match.over) {
         EVO_TRY(evo_keep_going());

@@ -19,7 +19,7 @@
 enum { GOES_ON, TERMINATED, TRUNCATED, WON };
 
 typedef struct simulator {
-    evo_guest guest;
+    evo_user_game user_game;
     evo_plugin table;
     const evo_simulator_settings *settings;
     cJSON *command;
@@ -143,8 +143,8 @@ static bool is_sound(simulator *self) {
     for (int attempt = 0; attempt <= self->settings->retries; attempt++) {
         evo_turn turn = {.observation = observation};
         evo_status status = reset(self, evo_bits(&self->probes) & INT32_MAX, observation);
-        for (int n = 0; n < self->guest.setup.max_steps && status == EVO_OK && !turn.terminated &&
-                        !turn.truncated;
+        for (int n = 0; n < self->user_game.setup.max_steps && status == EVO_OK &&
+                        !turn.terminated && !turn.truncated;
              n++)
             status = step(self, action, &turn);
         if (status == EVO_OK) return true;
@@ -177,8 +177,9 @@ static evo_status give_up(simulator *self, uint64_t seed, const char *fault) {
     return EVO_OK;
 }
 
-static evo_status judge(evo_guest *guest, uint64_t seed, const char *error, uint32_t *flags) {
-    simulator *self = (simulator *)guest;
+static evo_status judge(evo_user_game *user_game, uint64_t seed, const char *error,
+                        uint32_t *flags) {
+    simulator *self = (simulator *)user_game;
     if (!error) {
         self->attempts = 0;
         self->failures <<= 1;
@@ -252,7 +253,7 @@ static evo_status meet(evo_model *model, simulator *self) {
     if (status != EVO_OK)
         return evo_fail(EVO_BAD_INPUT, "it did not describe its game: it %s", evo_last_error());
     EVO_TRY_IN("its first line", read_greeting(self));
-    EVO_TRY(evo_guest_open(model, &settings->max_steps, settings->fresh));
+    EVO_TRY(evo_user_game_open(model, &settings->max_steps, settings->fresh));
     return EVO_NEW(self->numbers, 2 + model->shape.inputs + model->shape.objectives);
 }
 
@@ -272,8 +273,8 @@ evo_status evo_simulator_open(evo_model *model) {
                                .close = table_close,
                                .score = table_score,
                                .slow = true};
-    self->guest =
-        (evo_guest){.table = &self->table, .setup.data = self, .judge = judge, .short_seeds = true};
+    self->user_game = (evo_user_game){
+        .table = &self->table, .setup.data = self, .judge = judge, .short_seeds = true};
     EVO_TRY_IN(self->settings->command, meet(model, self));
     return EVO_OK;
 }
@@ -281,7 +282,7 @@ evo_status evo_simulator_open(evo_model *model) {
 void evo_simulator_close(evo_model *model) {
     simulator *self = model->data;
     if (!self) return;
-    evo_guest_close(&self->guest);
+    evo_user_game_close(&self->user_game);
     evo_child_stop(&self->child);
     evo_json_free(&self->command);
     evo_bytes_free(&self->greeting);

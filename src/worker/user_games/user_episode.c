@@ -5,23 +5,25 @@
 #include <inttypes.h>
 #include <math.h>
 
-void evo_course_blame(const evo_model *model, const evo_course *played, const char *what) {
-    evo_guest *guest = model->data;
+void evo_user_episode_blame(const evo_model *model, const evo_user_episode *played,
+                            const char *what) {
+    evo_user_game *user_game = model->data;
     evo_set_error("%s gave %s at step %d of the episode with seed %" PRIu64, model->title, what,
                   played->steps, played->seed);
-    if (!guest->warned) evo_notice("%s; such episodes score worst", evo_last_error());
-    guest->warned = true;
+    if (!user_game->warned) evo_notice("%s; such episodes score worst", evo_last_error());
+    user_game->warned = true;
 }
 
-static void break_off(const evo_model *model, evo_course *played) {
+static void break_off(const evo_model *model, evo_user_episode *played) {
     played->flags |= EVO_BROKEN;
     memset(played->observation, 0, model->shape.inputs * sizeof(float));
 }
 
-evo_status evo_course_take_error(const evo_model *model, evo_course *played, const char *error) {
-    evo_guest *guest = model->data;
+evo_status evo_user_episode_take_error(const evo_model *model, evo_user_episode *played,
+                                       const char *error) {
+    evo_user_game *user_game = model->data;
     break_off(model, played);
-    if (guest->judge) return guest->judge(guest, played->seed, error, &played->flags);
+    if (user_game->judge) return user_game->judge(user_game, played->seed, error, &played->flags);
     evo_status interruption = atomic_exchange(&evo_plugin_interruption, EVO_OK);
     if (interruption == EVO_STOPPED) return evo_fail(EVO_STOPPED, "stopped early");
     /* A traceback has its cause at the end. */
@@ -42,22 +44,24 @@ static bool tame(float *observation, int inputs) {
     return true;
 }
 
-bool evo_course_take_numbers(const evo_model *model, evo_course *played, float reward) {
+bool evo_user_episode_take_numbers(const evo_model *model, evo_user_episode *played, float reward) {
     bool sighted = tame(played->observation, model->shape.inputs);
     if (sighted && isfinite(reward)) return true;
-    evo_course_blame(model, played,
-                     sighted ? "a reward that is not finite" : "an input that is NaN");
+    evo_user_episode_blame(model, played,
+                           sighted ? "a reward that is not finite" : "an input that is NaN");
     break_off(model, played);
     return false;
 }
 
-evo_status evo_course_end(const evo_model *model, evo_course *played, const evo_turn *turn) {
-    evo_guest *guest = model->data;
+evo_status evo_user_episode_end(const evo_model *model, evo_user_episode *played,
+                                const evo_turn *turn) {
+    evo_user_game *user_game = model->data;
     played->flags = (turn->terminated ? 0 : EVO_TRUNCATED) | (turn->won ? EVO_WON : 0);
     if (evo_restore_float_modes())
         return evo_fail(EVO_BAD_INPUT,
                         "%s changed the processor's rounding or flush-to-zero mode, which would "
                         "change the networks' sums; it must put the mode back before it returns",
                         model->title);
-    return guest->judge ? guest->judge(guest, played->seed, NULL, &played->flags) : EVO_OK;
+    return user_game->judge ? user_game->judge(user_game, played->seed, NULL, &played->flags)
+                            : EVO_OK;
 }

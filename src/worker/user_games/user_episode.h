@@ -4,31 +4,35 @@
 #include "worker/user_games/user_game.h"
 
 /* A lane's state. The user's own follows it. */
-typedef struct evo_course {
+typedef struct evo_user_episode {
     uint64_t seed;
     double rewards;
     int steps;
     uint32_t flags;
     bool used;
     float observation[];
-} evo_course;
+} evo_user_episode;
 
-static inline void *evo_course_state(const evo_guest *guest, const evo_course *played) {
-    return (char *)played + guest->state_offset;
+static inline void *evo_user_episode_state(const evo_user_game *user_game,
+                                           const evo_user_episode *played) {
+    return (char *)played + user_game->state_offset;
 }
 
 /* Sets the error's text, and the first time tells the user. `what` is such as "an input that is
  * NaN". */
-void evo_course_blame(const evo_model *model, const evo_course *played, const char *what);
-/* Breaks the episode off, and fails unless the guest's judge lets the run go on. */
-evo_status evo_course_take_error(const evo_model *model, evo_course *played, const char *error);
+void evo_user_episode_blame(const evo_model *model, const evo_user_episode *played,
+                            const char *what);
+/* Breaks the episode off, and fails unless the user's game's judge lets the run go on. */
+evo_status evo_user_episode_take_error(const evo_model *model, evo_user_episode *played,
+                                       const char *error);
 /* Clamps the inputs. Returns false, and breaks the episode off, if a number is past saving. */
-bool evo_course_take_numbers(const evo_model *model, evo_course *played, float reward);
+bool evo_user_episode_take_numbers(const evo_model *model, evo_user_episode *played, float reward);
 /* After the last turn of an episode that was played out. */
-evo_status evo_course_end(const evo_model *model, evo_course *played, const evo_turn *turn);
+evo_status evo_user_episode_end(const evo_model *model, evo_user_episode *played,
+                                const evo_turn *turn);
 
 /* A game's two entries that run at every step: user_game_lanes.c. */
-typedef struct evo_guest_kernels {
+typedef struct evo_user_game_kernels {
     void (*observe)(evo_batch *batch);
     unsigned (*step)(evo_batch *batch);
-} evo_guest_kernels;
+} evo_user_game_kernels;

@@ -19,7 +19,7 @@ enum { EVO_USUAL_STEP_LIMIT = 100000, EVO_MAX_STEP_LIMIT = 1000000000 };
 #define EVO_STARTING_SECONDS 60.0 /* that a game may take to start; or the timeout, if longer */
 
 /* The first member of what model->data points to. */
-typedef struct evo_guest {
+typedef struct evo_user_game {
     const evo_plugin *table;
     evo_setup setup;
     const char *label; /* to blame for a crash or a hang; NULL if the code runs elsewhere */
@@ -28,7 +28,8 @@ typedef struct evo_guest {
     int interrupt_signal;
     /* Optional: hears how each episode ended. `error` is NULL if the game played it out. Else it
      * may set EVO_AGAIN, or fail the run; without this hook, any error does that. */
-    evo_status (*judge)(struct evo_guest *guest, uint64_t seed, const char *error, uint32_t *flags);
+    evo_status (*judge)(struct evo_user_game *user_game, uint64_t seed, const char *error,
+                        uint32_t *flags);
 
     bool short_seeds; /* of 31 bits, which any language's generator takes */
 
@@ -39,38 +40,39 @@ typedef struct evo_guest {
     const char **names;       /* those of the inputs, and then of the actions */
     const char **kept_inputs; /* the names of the inputs that a trained agent has; or NULL */
     cJSON *kept_text;
-    struct evo_course *latest; /* the episode that a fresh game played last */
+    struct evo_user_episode *latest; /* the episode that a fresh game played last */
     bool opened, played, warned;
-} evo_guest;
+} evo_user_game;
 
-/* For a game's `open`, once model->data is a guest with its table and settings. `max_steps` is the
- * configuration's, and is settled. */
-evo_status evo_guest_open(evo_model *model, int *max_steps, bool fresh);
-/* Takes a guest that was never opened too. */
-void evo_guest_close(evo_guest *guest);
+/* For a game's `open`, once model->data is a user's game with its table and settings. `max_steps`
+ * is the configuration's, and is settled. */
+evo_status evo_user_game_open(evo_model *model, int *max_steps, bool fresh);
+/* Takes a user's game that was never opened too. */
+void evo_user_game_close(evo_user_game *user_game);
 
 /* Closes the game and opens it again, unless it is still new. Unless the model is `fresh`, no batch
  * may hold an episode of it. */
-evo_status evo_guest_renew(const evo_model *model);
+evo_status evo_user_game_renew(const evo_model *model);
 
 /* Whether the game may scale its inputs as their names say, as the Python package's games do. Its
  * `open` sets the layout, and may find there the input names that an agent was trained with. */
-static inline bool evo_guest_scales(const evo_model *model) {
-    const evo_guest *guest = model->game->foreign ? model->data : NULL;
-    return guest && guest->description && !guest->table->layout.inputs && model->shape.input_names;
+static inline bool evo_user_game_scales(const evo_model *model) {
+    const evo_user_game *user_game = model->game->from_user ? model->data : NULL;
+    return user_game && user_game->description && !user_game->table->layout.inputs &&
+           model->shape.input_names;
 }
 /* A new list, for such a game. */
-static inline cJSON *evo_guest_input_names(const evo_model *model) {
+static inline cJSON *evo_user_game_input_names(const evo_model *model) {
     return cJSON_CreateStringArray(model->shape.input_names, model->shape.inputs);
 }
 /* Has any model's game scale its inputs as they were for an agent, whose input `names` these are,
  * or refuses if it cannot. Takes NULL. */
-evo_status evo_guest_keep_scaling(evo_model *model, const cJSON *names);
+evo_status evo_user_game_keep_scaling(evo_model *model, const cJSON *names);
 
 /* Refuses an agent, whose input `names` these are, if the game scales its inputs otherwise. */
-evo_status evo_guest_refuse_other_scaling(const evo_model *model, const cJSON *names);
+evo_status evo_user_game_refuse_other_scaling(const evo_model *model, const cJSON *names);
 
 /* The seed that a user's game is given for an episode. */
-uint64_t evo_guest_seed(const evo_model *model, uint64_t key);
-/* The user's own struct in a lane of a guest's batch. */
-void *evo_guest_state(const evo_batch *batch, int lane);
+uint64_t evo_user_game_seed(const evo_model *model, uint64_t key);
+/* The user's own struct in a lane of a user's game's batch. */
+void *evo_user_game_state(const evo_batch *batch, int lane);

@@ -4,42 +4,42 @@
 #include "worker/user_games/user_episode.h"
 
 /* evo_plain_state, with what a call of the user's code would make the compiler load again. */
-typedef struct courses {
+typedef struct lane_states {
     char *first;
     size_t size;
-} courses;
+} lane_states;
 
-static courses courses_of(const evo_batch *batch) {
-    return (courses){batch->state, batch->model->state_size / LANES};
+static lane_states episodes_of(const evo_batch *batch) {
+    return (lane_states){batch->state, batch->model->state_size / LANES};
 }
 
-static evo_course *course_in(courses all, unsigned lane) {
-    return (evo_course *)(all.first + lane * all.size);
+static evo_user_episode *episode_in(lane_states all, unsigned lane) {
+    return (evo_user_episode *)(all.first + lane * all.size);
 }
 
 static void observe(evo_batch *batch) {
-    courses all = courses_of(batch);
+    lane_states all = episodes_of(batch);
     int inputs = batch->model->shape.inputs;
     if (4 * __builtin_popcount(batch->live) > LANES && LANES > 1) {
-        matrix rows = {LANES, inputs, .first = course_in(all, 0)->observation,
+        matrix rows = {LANES, inputs, .first = episode_in(all, 0)->observation,
                        .stride = all.size / sizeof(float)};
         transpose(rows, batch->observation, LANES);
         return;
     }
     EVO_EACH_LANE (lane, batch->live)
         for (int i = 0; i < inputs; i++)
-            batch->observation[i * LANES + lane] = course_in(all, lane)->observation[i];
+            batch->observation[i * LANES + lane] = episode_in(all, lane)->observation[i];
 }
 
 /* Nothing here waits for a step's results, so the processor overlaps one lane's with the next's. */
 static evo_status call_steps(const evo_batch *batch, evo_turn turns[LANES]) {
-    const evo_guest *guest = batch->model->data;
-    const courses all = courses_of(batch);
+    const evo_user_game *user_game = batch->model->data;
+    const lane_states all = episodes_of(batch);
     const int controls = batch->model->shape.controls;
     const float *actions = batch->action;
     float gathered[EVO_MAX_CONTROLS];
     EVO_EACH_LANE (lane, batch->live) {
-        evo_course *played = course_in(all, lane);
+        evo_user_episode *played = episode_in(all, lane);
         const float *action = actions + lane;
         if (controls > 1) {
             for (int i = 0; i < controls; i++) gathered[i] = action[i * LANES];
@@ -48,9 +48,10 @@ static evo_status call_steps(const evo_batch *batch, evo_turn turns[LANES]) {
         turns[lane] = (evo_turn){.observation = played->observation};
         if (played->flags & EVO_BROKEN) continue; /* by its reset */
         played->steps++;
-        guest->table->step(&guest->setup, evo_course_state(guest, played), action, &turns[lane]);
+        user_game->table->step(&user_game->setup, evo_user_episode_state(user_game, played), action,
+                               &turns[lane]);
         if (turns[lane].error)
-            EVO_TRY(evo_course_take_error(batch->model, played, turns[lane].error));
+            EVO_TRY(evo_user_episode_take_error(batch->model, played, turns[lane].error));
     }
     return EVO_OK;
 }
@@ -66,28 +67,29 @@ LANE_INLINE bool is_in_range(const float *inputs, int count) {
 
 static unsigned step(evo_batch *batch) {
     const evo_model *model = batch->model;
-    const evo_guest *guest = model->data;
+    const evo_user_game *user_game = model->data;
     evo_turn turns[LANES];
-    evo_enter_plugin(guest->label);
+    evo_enter_plugin(user_game->label);
     batch->status = call_steps(batch, turns);
     evo_leave_plugin();
     if (batch->status != EVO_OK) return batch->live;
 
-    const courses all = courses_of(batch);
-    const int inputs = model->shape.inputs, max_steps = guest->setup.max_steps;
+    const lane_states all = episodes_of(batch);
+    const int inputs = model->shape.inputs, max_steps = user_game->setup.max_steps;
     unsigned ended = 0;
     EVO_EACH_LANE (lane, batch->live) {
-        evo_course *played = course_in(all, lane);
+        evo_user_episode *played = episode_in(all, lane);
         const evo_turn *turn = &turns[lane];
         bool usual = isfinite(turn->reward) && is_in_range(played->observation, inputs);
         bool whole = !(played->flags & EVO_BROKEN) &&
-                     (usual || evo_course_take_numbers(model, played, turn->reward));
+                     (usual || evo_user_episode_take_numbers(model, played, turn->reward));
         played->rewards += batch->reward[lane] = whole ? turn->reward : 0;
         if (whole && !turn->terminated && !turn->truncated && played->steps < max_steps) continue;
         ended |= 1U << lane;
-        if (whole && batch->status == EVO_OK) batch->status = evo_course_end(model, played, turn);
+        if (whole && batch->status == EVO_OK)
+            batch->status = evo_user_episode_end(model, played, turn);
     }
     return ended;
 }
 
-const evo_guest_kernels EVO_PER_ISA(evo_guest_lanes) = {observe, step};
+const evo_user_game_kernels EVO_PER_ISA(evo_user_game_lanes) = {observe, step};

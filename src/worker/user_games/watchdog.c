@@ -51,14 +51,14 @@ static void look(void *context) {
 
 evo_status evo_watchdog_start(evo_watchdog *watchdog, const evo_model *model) {
     if (!evo_is_plugin(model)) return EVO_OK;
-    const evo_guest *guest = model->data;
+    const evo_user_game *user_game = model->data;
     double timeout = *evo_model_timeout(model);
     evo_plugin_interruption = EVO_OK;
     *watchdog = (evo_watchdog){
         .ticker = {.tick = look, .context = watchdog, .pause_ms = PAUSE_MS},
-        .label = guest->label,
+        .label = user_game->label,
         .player = pthread_self(),
-        .interrupt_signal = guest->interrupt_signal,
+        .interrupt_signal = user_game->interrupt_signal,
         .timeout = isnan(timeout) ? INFINITY : timeout,
         .leads = evo_cluster_rank() == 0,
         /* A host's notice handler may wait for a lock that its hung game holds, as Python's does.

@@ -47,7 +47,7 @@ static void check_step(evo_batch *batch, unsigned live) {
         }
 }
 
-Test(guest, each_input_reaches_its_lane_and_is_clamped_or_breaks_the_episode) {
+Test(user_game, each_input_reaches_its_lane_and_is_clamped_or_breaks_the_episode) {
     const float ODD[] = {EVO_MAX_VALUE, 1.0000001e9F, -3e38F, INFINITY, -INFINITY, NAN, -NAN};
     const evo_game *game;
     evo_host.table = &TABLE;
