@@ -8,12 +8,12 @@
 struct evo_agent {
     evo_source source;
     evo_description shown;
-    evo_solo solo;
+    evo_actor actor;
 };
 
 void evo_agent_close(evo_agent *agent) {
     if (!agent) return;
-    evo_solo_free(&agent->solo);
+    evo_actor_free(&agent->actor);
     evo_source_free(&agent->source);
     free(agent);
 }
@@ -25,7 +25,7 @@ static evo_status start_actor(evo_agent *agent, const char *origin) {
                         origin);
     const evo_game_shape *shape = &source->config.model.shape;
     evo_description_of_shape(&agent->shown, shape);
-    return evo_solo_start(&agent->solo, shape, evo_bytes_span(&source->agent));
+    return evo_actor_start(&agent->actor, shape, evo_bytes_span(&source->agent));
 }
 
 /* `status` is that of filling its source. */
@@ -98,8 +98,8 @@ const evo_source *evo_agent_source(const evo_agent *agent) { return &agent->sour
 
 const evo_layout *evo_agent_layout(const evo_agent *agent) { return &agent->shown.layout; }
 
-evo_status evo_agent_reset(evo_agent *agent) { return evo_solo_reset(&agent->solo); }
+evo_status evo_agent_reset(evo_agent *agent) { return evo_actor_reset(&agent->actor); }
 
 void evo_agent_act(evo_agent *agent, const float *observation, float *action) {
-    evo_solo_act(&agent->solo, observation, action);
+    evo_actor_act(&agent->actor, observation, action);
 }

@@ -1,4 +1,4 @@
-/* An env is a match that the caller plays. */
+/* An env is a stepper that the caller plays. */
 #include "api/common.h"
 #include "worker/planner/planner.h"
 #include "worker/rollout/stepper.h"
@@ -9,7 +9,7 @@
 struct evo_env {
     evo_model model;
     evo_description shown;
-    evo_match match;
+    evo_stepper stepper;
     float *observation;
     evo_planner *planner;
     uint64_t key;
@@ -26,7 +26,7 @@ static evo_status open_game(evo_env *env, const char *game, const evo_plugin *ta
     EVO_TRY(evo_open_named_game(game, table, false, &env->model));
     evo_description_of_shape(&env->shown, &env->model.shape);
     EVO_TRY(EVO_NEW(env->observation, env->model.shape.inputs));
-    return evo_batch_init(&env->match.batch, &env->model);
+    return evo_batch_init(&env->stepper.batch, &env->model);
 }
 
 evo_status evo_env_open(const char *game, const evo_plugin *table, evo_env **env) {
@@ -42,7 +42,7 @@ evo_status evo_env_open(const char *game, const evo_plugin *table, evo_env **env
 void evo_env_close(evo_env *env) {
     if (!env) return;
     evo_planner_destroy(env->planner);
-    evo_match_free(&env->match);
+    evo_stepper_free(&env->stepper);
     evo_model_free(&env->model);
     free(env->observation);
     free(env);
@@ -53,27 +53,27 @@ const evo_layout *evo_env_layout(const evo_env *env) { return &env->shown.layout
 int evo_env_frames_per_second(const evo_env *env) { return env->model.game->frames_per_second; }
 
 static evo_outcome outcome_of(const evo_env *env) {
-    return env->begun ? evo_match_outcome(&env->match) : (evo_outcome){0};
+    return env->begun ? evo_stepper_outcome(&env->stepper) : (evo_outcome){0};
 }
 
 /* `status` is that of the reset or the step. */
 static evo_status report(evo_env *env, evo_status status, evo_turn *turn) {
-    evo_match *match = &env->match;
-    bool reset_may_have_broken = env->model.game->from_user && !match->steps;
-    bool may_have_flags = status == EVO_OK && (match->over || reset_may_have_broken);
+    evo_stepper *stepper = &env->stepper;
+    bool reset_may_have_broken = env->model.game->from_user && !stepper->steps;
+    bool may_have_flags = status == EVO_OK && (stepper->over || reset_may_have_broken);
     uint32_t flags = may_have_flags ? outcome_of(env).flags : 0;
     if (flags & EVO_BROKEN) status = EVO_FAILED; /* the game has set the message */
     for (int i = 0; i < env->model.shape.inputs; i++)
-        env->observation[i] = match->batch.observation[i * env->model.lanes];
+        env->observation[i] = stepper->batch.observation[i * env->model.lanes];
     *turn = (evo_turn){
         .observation = env->observation,
-        .reward = match->steps ? *match->batch.reward : 0,
-        .terminated = match->over && !(flags & EVO_TRUNCATED),
+        .reward = stepper->steps ? *stepper->batch.reward : 0,
+        .terminated = stepper->over && !(flags & EVO_TRUNCATED),
         .truncated = flags & EVO_TRUNCATED,
         .won = flags & EVO_WON,
         .error = status == EVO_OK ? NULL : evo_last_error(),
     };
-    match->over |= status != EVO_OK;
+    stepper->over |= status != EVO_OK;
     return status;
 }
 
@@ -83,11 +83,11 @@ evo_status evo_env_reset(evo_env *env, uint64_t seed, evo_turn *turn) {
     env->begun = true;
     if (env->planner) evo_planner_begin(env->planner, env->key);
     evo_episode episode = {.key = env->key, .purpose = EVO_TEST};
-    return report(env, evo_match_start(&env->match, &env->model, (evo_span){0}, episode), turn);
+    return report(env, evo_stepper_start(&env->stepper, &env->model, (evo_span){0}, episode), turn);
 }
 
 static evo_status refuse_outside_episode(const evo_env *env) {
-    if (env->begun && !env->match.over) return EVO_OK;
+    if (env->begun && !env->stepper.over) return EVO_OK;
     return evo_fail(EVO_BAD_INPUT, "no episode is under way; reset first");
 }
 
@@ -110,7 +110,7 @@ evo_status evo_env_step(evo_env *env, const float *action, evo_turn *turn) {
     float admitted[EVO_MAX_CONTROLS];
     EVO_TRY(refuse_outside_episode(env));
     EVO_TRY(admit_action(&env->model.shape, action, admitted));
-    return report(env, evo_match_step(&env->match, admitted), turn);
+    return report(env, evo_stepper_step(&env->stepper, admitted), turn);
 }
 
 double evo_env_score(const evo_env *env, float *objectives) {
@@ -121,7 +121,7 @@ double evo_env_score(const evo_env *env, float *objectives) {
 }
 
 evo_status evo_env_draw(const evo_env *env, evo_scene *scene) {
-    return env->begun ? evo_match_draw(&env->match, scene) : refuse_outside_episode(env);
+    return env->begun ? evo_stepper_draw(&env->stepper, scene) : refuse_outside_episode(env);
 }
 
 evo_status evo_env_set_planner(evo_env *env, const char *settings) {
@@ -144,12 +144,12 @@ evo_status evo_env_set_planner(evo_env *env, const char *settings) {
 evo_status evo_env_plan(evo_env *env, float *action) {
     EVO_TRY(refuse_outside_episode(env));
     if (!env->planner) EVO_TRY(evo_env_set_planner(env, NULL));
-    EVO_TRY(evo_planner_act(env->planner, &env->match.batch, 0));
+    EVO_TRY(evo_planner_act(env->planner, &env->stepper.batch, 0));
     for (int i = 0; i < evo_shape_action_size(&env->model.shape); i++)
-        action[i] = env->match.batch.action[i * env->model.lanes];
+        action[i] = env->stepper.batch.action[i * env->model.lanes];
     return EVO_OK;
 }
 
 void *evo_env_state(evo_env *env) {
-    return evo_is_plugin(&env->model) ? evo_user_game_state(&env->match.batch, 0) : NULL;
+    return evo_is_plugin(&env->model) ? evo_user_game_state(&env->stepper.batch, 0) : NULL;
 }

@@ -136,9 +136,9 @@ def test_the_replay_moves_and_ends_on_evals_score(page, trained):
 
     first = picture()
     page.wait(lambda: picture() != first)
-    films = page.script("return DATA.runs[0].films.map((f) => [f.generation, f.episode])")
-    assert len(films) > 1
-    for n, (generation, episode) in enumerate(films):
+    replays = page.script("return DATA.runs[0].replays.map((f) => [f.generation, f.episode])")
+    assert len(replays) > 1
+    for n, (generation, episode) in enumerate(replays):
         page.slide("Champion", n)
         page.slide("Time", 1e6)
         totals = [
@@ -152,7 +152,7 @@ def test_the_replay_moves_and_ends_on_evals_score(page, trained):
     with_sensors = picture()
     page.find("input[type=checkbox]").click()
     assert picture() != with_sensors
-    ship = page.script("return [...decodeFilm(DATA.runs[0].films[0].shapes)[0].slice(-4)]")
+    ship = page.script("return [...decodeReplay(DATA.runs[0].replays[0].shapes)[0].slice(-4)]")
     assert ship == [1024, 768, 26, 0], "at the centre, radius 10 of 800, heading 0"
     page.assert_sound()
 

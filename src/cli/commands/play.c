@@ -25,26 +25,28 @@ static evo_status open_game(const char *name, const char *const *overrides, evo_
 }
 
 static evo_status play(const evo_arguments *arguments, cJSON *output) {
-    const char *name = arguments->operands[0], *rival_path = evo_option_text(arguments, "against");
+    const char *name = arguments->operands[0],
+               *competitor_path = evo_option_text(arguments, "against");
     int64_t episode = time(NULL) % 1000;
     EVO_AUTO(evo_source) own = {0};
-    EVO_AUTO(evo_source) rival = {0};
+    EVO_AUTO(evo_source) competitor = {0};
     EVO_TRY(evo_option_integer(arguments, "episode", 0, INT32_MAX, &episode));
     EVO_TRY(open_game(name, arguments->overrides, &own));
     const evo_game *game = own.config.model.game;
     if (!game->action_for_keys || !own.config.model.shape.actions)
         return evo_fail(EVO_BAD_INPUT, "the game %s cannot be played by keyboard",
                         evo_model_title(&own.config.model));
-    if (!rival_path) return evo_human_play_run(&own.config, (evo_span){0}, episode, output);
+    if (!competitor_path) return evo_human_play_run(&own.config, (evo_span){0}, episode, output);
 
-    EVO_TRY(evo_source_open(
-        &rival, &(evo_source_query){.path = rival_path, .overrides = arguments->overrides}));
+    EVO_TRY(evo_source_open(&competitor, &(evo_source_query){.path = competitor_path,
+                                                             .overrides = arguments->overrides}));
     const char *ours = evo_model_title(&own.config.model),
-               *theirs = evo_model_title(&rival.config.model);
-    if (rival.config.model.game != game || strcmp(ours, theirs) != 0)
-        return evo_fail(EVO_BAD_INPUT, "%s plays %s, not %s", rival_path, theirs, ours);
-    EVO_TRY(evo_source_tell_of_change(&rival, rival_path, output));
-    return evo_human_play_run(&rival.config, evo_bytes_span(&rival.agent), episode, output);
+               *theirs = evo_model_title(&competitor.config.model);
+    if (competitor.config.model.game != game || strcmp(ours, theirs) != 0)
+        return evo_fail(EVO_BAD_INPUT, "%s plays %s, not %s", competitor_path, theirs, ours);
+    EVO_TRY(evo_source_tell_of_change(&competitor, competitor_path, output));
+    return evo_human_play_run(&competitor.config, evo_bytes_span(&competitor.agent), episode,
+                              output);
 }
 
 static evo_status show(const evo_arguments *arguments, const cJSON *output) {

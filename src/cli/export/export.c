@@ -18,16 +18,16 @@ static evo_status make_tests(evo_export *export, evo_span agent) {
     EVO_TRY(EVO_NEW(tests->inputs, EVO_TEST_VECTORS * inputs));
     EVO_TRY(EVO_NEW(tests->outputs, EVO_TEST_VECTORS * outputs));
     EVO_TRY(EVO_NEW(tests->actions, EVO_TEST_VECTORS * action_size));
-    EVO_AUTO(evo_solo) solo = {0};
-    EVO_TRY(evo_solo_start(&solo, export->shape, agent));
+    EVO_AUTO(evo_actor) actor = {0};
+    EVO_TRY(evo_actor_start(&actor, export->shape, agent));
     evo_random random = {1};
     for (int n = 0; n < EVO_TEST_VECTORS; n++) {
         float *observation = tests->inputs + n * inputs;
         for (int i = 0; i < inputs; i++)
             observation[i] = (float)evo_below(&random, n % 2 ? 17 : 9) / 8 - (float)(n % 2);
-        evo_solo_act(&solo, observation, tests->actions + n * action_size);
+        evo_actor_act(&actor, observation, tests->actions + n * action_size);
         for (int i = 0; i < outputs; i++)
-            tests->outputs[n * outputs + i] = evo_solo_output(&solo, i);
+            tests->outputs[n * outputs + i] = evo_actor_output(&actor, i);
     }
     return EVO_OK;
 }

@@ -1,4 +1,4 @@
-/* A run's champions, filmed on one test episode. */
+/* A run's champions, replayed on one test episode. */
 #include "cli/episode.h"
 #include "cli/report/report.h"
 #include "cli/views/recording.h"
@@ -10,7 +10,7 @@
 #include <math.h>
 
 enum {
-    UNITS = 2048, /* along a film's longer side */
+    UNITS = 2048, /* along a replay's longer side */
     PER_RADIAN = 128,
     MOST_DRAWN_WEIGHTS = 3000,
     EPISODES_TO_CHOOSE_FROM = 15,
@@ -57,8 +57,8 @@ static evo_status encode(const evo_recording *recording, evo_bytes *text) {
     return EVO_OK;
 }
 
-static evo_status add_film(const evo_source *source, uint32_t episode, size_t shapes,
-                           cJSON *films) {
+static evo_status add_replay(const evo_source *source, uint32_t episode, size_t shapes,
+                             cJSON *replays) {
     EVO_AUTO(evo_recording) recording = {0};
     EVO_AUTO(evo_bytes) text = {0};
     evo_recording_options options = {.most_frames_a_second = 30,
@@ -69,7 +69,7 @@ static evo_status add_film(const evo_source *source, uint32_t episode, size_t sh
     EVO_TRY(encode(&recording, &text));
     cJSON *json, *scores;
     float longer = fmaxf(recording.width, recording.height);
-    EVO_TRY(evo_json_add_object(films, NULL, &json));
+    EVO_TRY(evo_json_add_object(replays, NULL, &json));
     EVO_TRY(evo_describe_episode(episode, recording.outcome, true, json));
     EVO_TRY(evo_json_add_text(json, "ending", evo_ending_of(recording.outcome)));
     EVO_TRY(evo_json_add_number(json, "generation", (double)source->generation));
@@ -125,15 +125,15 @@ evo_status evo_report_replays(const char *folder, size_t most, size_t shapes, cJ
 
     EVO_AUTO(evo_champion_log) log = {0};
     EVO_TRY(evo_champion_log_read(&log, folder));
-    cJSON *films;
+    cJSON *replays;
     uint32_t episode = typical_episode(cJSON_GetObjectItem(run, "result"));
-    EVO_TRY(evo_json_add_array(run, "films", &films));
-    if (!log.count) return add_film(&source, episode, shapes, films);
+    EVO_TRY(evo_json_add_array(run, "replays", &replays));
+    if (!log.count) return add_replay(&source, episode, shapes, replays);
     size_t count = EVO_MAX(EVO_MIN(most, log.count), 1), last = log.count - 1;
     for (size_t i = 0; i < count; i++) { /* evenly spread, and ending with the last */
         size_t n = count == 1 ? last : i * last / (count - 1);
         EVO_TRY(evo_source_take_from_log(&source, &log, n));
-        EVO_TRY(add_film(&source, episode, shapes / count, films));
+        EVO_TRY(add_replay(&source, episode, shapes / count, replays));
     }
     return EVO_OK;
 }

@@ -20,7 +20,7 @@ evo_status evo_report_runs(const char *const *paths, cJSON *data);
 evo_status evo_report_history(const char *folder, size_t rows, evo_bytes *text);
 
 /* replays.c */
-/* Adds the champion, and films of up to `most` of the run's champions, of `shapes` shapes in all.
+/* Adds the champion, and replays of up to `most` of the run's champions, of `shapes` shapes in all.
  */
 evo_status evo_report_replays(const char *folder, size_t most, size_t shapes, cJSON *run);
 

@@ -13,8 +13,8 @@
 enum {
     HISTORY_ROWS = 20000,
     MOST_ROWS_A_RUN = 1000,
-    FILMS = 12,
-    FILMED_SHAPES = 900000,
+    REPLAYS = 12,
+    REPLAY_SHAPES = 900000,
     MOST_FEATURED = 6
 };
 
@@ -153,10 +153,10 @@ static evo_status feature(cJSON *run, size_t featured) {
     if (evo_exists(file.text)) EVO_TRY(evo_file_read(file.text, EVO_MAX_AGENT_FILE, &front));
     if (front.size) EVO_TRY(evo_json_add_text(run, "front", front.data));
     /* The curves are worth having even if, say, the run's plugin is not on this machine. */
-    if (evo_report_replays(folder, EVO_MAX(FILMS / featured, 3), FILMED_SHAPES / featured, run) ==
+    if (evo_report_replays(folder, EVO_MAX(REPLAYS / featured, 3), REPLAY_SHAPES / featured, run) ==
         EVO_OK)
         return EVO_OK;
-    cJSON_DeleteItemFromObject(run, "films");
+    cJSON_DeleteItemFromObject(run, "replays");
     const char *error = evo_last_error();
     bool has_path = strstr(error, folder) == error && error[strlen(folder)] == '/';
     return evo_json_add_text(run, "replay_error", error + (has_path ? strlen(folder) + 1 : 0));

@@ -14,40 +14,40 @@ typedef struct human_play {
     const evo_config *config;
     evo_span agent;
     uint32_t episode;
-    evo_match match;
+    evo_stepper stepper;
     evo_keyboard keyboard;
     bool waiting;
     double agent_score; /* NaN until it has played this episode */
 } human_play;
 
-static void human_play_free(human_play *p) { evo_match_free(&p->match); }
+static void human_play_free(human_play *p) { evo_stepper_free(&p->stepper); }
 
 static evo_status start(human_play *p) {
     const evo_model *model = &p->config->model;
     p->keyboard = (evo_keyboard){.turn_based = evo_steps_a_second(model) < SLOWEST_REAL_TIME};
     p->waiting = true;
     p->agent_score = NAN;
-    return evo_match_start(&p->match, model, (evo_span){0},
-                           evo_test_episode(p->config, p->episode));
+    return evo_stepper_start(&p->stepper, model, (evo_span){0},
+                             evo_test_episode(p->config, p->episode));
 }
 
 static evo_status score_agent(human_play *p) {
     if (!p->agent.size || !isnan(p->agent_score)) return EVO_OK;
-    EVO_AUTO(evo_match) match = {0};
-    EVO_TRY(evo_match_start(&match, &p->config->model, p->agent,
-                            evo_test_episode(p->config, p->episode)));
-    while (!match.over) EVO_TRY(evo_match_step(&match, NULL));
-    p->agent_score = evo_match_outcome(&match).score;
+    EVO_AUTO(evo_stepper) stepper = {0};
+    EVO_TRY(evo_stepper_start(&stepper, &p->config->model, p->agent,
+                              evo_test_episode(p->config, p->episode)));
+    while (!stepper.over) EVO_TRY(evo_stepper_step(&stepper, NULL));
+    p->agent_score = evo_stepper_outcome(&stepper).score;
     return EVO_OK;
 }
 
 static evo_status tick(human_play *p, double now) {
-    if (p->waiting || p->match.over) return EVO_OK;
+    if (p->waiting || p->stepper.over) return EVO_OK;
     unsigned keys = evo_keyboard_read(&p->keyboard, now);
     const float action[EVO_MAX_CONTROLS] = {
-        (float)p->config->model.game->action_for_keys(&p->match.batch, 0, keys)};
-    EVO_TRY(evo_match_step(&p->match, action));
-    return p->match.over ? score_agent(p) : EVO_OK;
+        (float)p->config->model.game->action_for_keys(&p->stepper.batch, 0, keys)};
+    EVO_TRY(evo_stepper_step(&p->stepper, action));
+    return p->stepper.over ? score_agent(p) : EVO_OK;
 }
 
 static evo_status handle_key(human_play *p, int key) {
@@ -60,11 +60,11 @@ static evo_status handle_key(human_play *p, int key) {
 static evo_status show(const human_play *p, evo_screen *screen) {
     EVO_AUTO(evo_bytes) status = {0};
     EVO_AUTO(evo_bytes) banner = {0};
-    evo_outcome outcome = evo_match_outcome(&p->match);
+    evo_outcome outcome = evo_stepper_outcome(&p->stepper);
     evo_words score = evo_pretty_score(outcome.score);
     EVO_TRY(evo_bytes_print(&status, "score %s   step %u   episode %u", score.text, outcome.steps,
                             p->episode));
-    if (p->match.over)
+    if (p->stepper.over)
         EVO_TRY(evo_bytes_print(&banner, " %s. You: %s ", evo_ending_of(outcome), score.text));
     else
         EVO_TRY(evo_bytes_print(&banner, "%s",
@@ -75,7 +75,7 @@ static evo_status show(const human_play *p, evo_screen *screen) {
         EVO_TRY(
             evo_bytes_print(&banner, "  The agent: %s ", evo_pretty_score(p->agent_score).text));
     return evo_screen_show(
-        screen, &p->match, false,
+        screen, &p->stepper, false,
         (evo_captions){status.data,
                        "arrows or wasd   space fire or jump   p pause   r again   n next   q quit",
                        banner.data});
@@ -103,6 +103,7 @@ evo_status evo_human_play_run(const evo_config *config, evo_span agent, uint32_t
     EVO_TRY(start(&p));
     EVO_TRY(play_until_quit(&p));
     EVO_TRY(score_agent(&p));
-    EVO_TRY(evo_describe_episode(p.episode, evo_match_outcome(&p.match), p.match.over, output));
+    EVO_TRY(
+        evo_describe_episode(p.episode, evo_stepper_outcome(&p.stepper), p.stepper.over, output));
     return agent.size ? evo_json_add_number(output, "agent_score", p.agent_score) : EVO_OK;
 }

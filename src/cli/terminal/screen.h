@@ -19,7 +19,7 @@ typedef struct evo_captions {
     const char *banner; /* across the middle; may be empty */
 } evo_captions;
 
-evo_status evo_screen_show(evo_screen *screen, const evo_match *match, bool sensors,
+evo_status evo_screen_show(evo_screen *screen, const evo_stepper *stepper, bool sensors,
                            evo_captions captions);
 /* Waits for a key until `deadline`, on evo_seconds' clock. Letters come in lower case, and a stop
  * signal comes as 'q'. */

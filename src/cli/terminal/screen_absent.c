@@ -10,9 +10,9 @@ evo_status evo_screen_open(evo_screen *screen) {
 
 void evo_screen_free(evo_screen *screen) { (void)screen; }
 
-evo_status evo_screen_show(evo_screen *screen, const evo_match *match, bool sensors,
+evo_status evo_screen_show(evo_screen *screen, const evo_stepper *stepper, bool sensors,
                            evo_captions captions) {
-    (void)match, (void)sensors, (void)captions;
+    (void)stepper, (void)sensors, (void)captions;
     return evo_screen_open(screen);
 }
 

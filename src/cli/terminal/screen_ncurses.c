@@ -109,10 +109,10 @@ static void put_centred(int row, const char *text, attr_t style) {
     mvaddnstr(row, EVO_MAX((COLS - (int)strlen(text)) / 2, 0), text, COLS);
 }
 
-evo_status evo_screen_show(evo_screen *screen, const evo_match *match, bool sensors,
+evo_status evo_screen_show(evo_screen *screen, const evo_stepper *stepper, bool sensors,
                            evo_captions captions) {
     struct evo_screen_parts *parts = screen->parts;
-    EVO_TRY(evo_checked_scene(match, &parts->scene));
+    EVO_TRY(evo_checked_scene(stepper, &parts->scene));
     EVO_TRY(evo_canvas_paint(&parts->canvas, &parts->scene, EVO_MAX(COLS - 2, 1),
                              EVO_MAX(LINES - 2, 1), sensors));
     erase();

@@ -17,7 +17,7 @@
 typedef struct viewer {
     evo_source *source;
     const evo_source_query *query;
-    evo_match match;
+    evo_stepper stepper;
     uint32_t episode;
     double speed, steps_due; /* `steps_due`: those that real time is ahead by */
     double ended, last_check;
@@ -25,13 +25,13 @@ typedef struct viewer {
     struct stat champion_file;
 } viewer;
 
-static void viewer_free(viewer *v) { evo_match_free(&v->match); }
+static void viewer_free(viewer *v) { evo_stepper_free(&v->stepper); }
 
 static evo_status start(viewer *v) {
     const evo_config *config = &v->source->config;
     v->steps_due = v->ended = 0;
-    return evo_match_start(&v->match, &config->model, evo_bytes_span(&v->source->agent),
-                           evo_source_episode(v->source, v->episode));
+    return evo_stepper_start(&v->stepper, &config->model, evo_bytes_span(&v->source->agent),
+                             evo_source_episode(v->source, v->episode));
 }
 
 /* A new champion.json is renamed into place, so it has another inode or time. */
@@ -52,7 +52,7 @@ static evo_status follow_run(viewer *v, double now) {
     if (!champion_changed(v) || evo_source_open(&newer, v->query) != EVO_OK ||
         newer.generation == v->source->generation)
         return EVO_OK;
-    evo_match_free(&v->match);
+    evo_stepper_free(&v->stepper);
     evo_source older = *v->source;
     *v->source = newer;
     newer = older;
@@ -61,14 +61,14 @@ static evo_status follow_run(viewer *v, double now) {
 
 static evo_status advance(viewer *v, double now, double elapsed) {
     if (v->paused) return EVO_OK;
-    if (v->match.over) {
+    if (v->stepper.over) {
         if ((v->ended += elapsed) < PAUSE_SECONDS) return EVO_OK;
         v->episode++;
         return start(v);
     }
     v->steps_due += elapsed * v->speed * evo_steps_a_second(&v->source->config.model);
-    while (v->steps_due >= 1 && !v->match.over) {
-        EVO_TRY(evo_match_step(&v->match, NULL));
+    while (v->steps_due >= 1 && !v->stepper.over) {
+        EVO_TRY(evo_stepper_step(&v->stepper, NULL));
         /* An agent that cannot keep up just plays more slowly. */
         v->steps_due = evo_seconds() - now > REDRAW_SECONDS ? 0 : v->steps_due - 1;
     }
@@ -87,7 +87,7 @@ static evo_status handle_key(viewer *v, int key) {
     case '.':
     case EVO_PRESS_RIGHT:
         v->paused = true;
-        return v->match.over ? EVO_OK : evo_match_step(&v->match, NULL);
+        return v->stepper.over ? EVO_OK : evo_stepper_step(&v->stepper, NULL);
     case 'n': v->episode++; return start(v);
     case 'r': return start(v);
     default: break;
@@ -98,18 +98,18 @@ static evo_status handle_key(viewer *v, int key) {
 static evo_status show(const viewer *v, evo_screen *screen) {
     EVO_AUTO(evo_bytes) status = {0};
     EVO_AUTO(evo_bytes) banner = {0};
-    evo_outcome outcome = evo_match_outcome(&v->match);
+    evo_outcome outcome = evo_stepper_outcome(&v->stepper);
     EVO_TRY(evo_bytes_print(&status, "score %s   step %u   episode %u   ",
                             evo_pretty_score(outcome.score).text, outcome.steps, v->episode));
     if (v->source->generation)
         EVO_TRY(evo_bytes_print(&status, "generation %.0f   ", (double)v->source->generation));
     EVO_TRY(v->paused ? evo_bytes_print(&status, "paused")
                       : evo_bytes_print(&status, "speed %gx", v->speed));
-    if (v->match.over)
+    if (v->stepper.over)
         EVO_TRY(evo_bytes_print(&banner, " %s: %s ", evo_ending_of(outcome),
                                 evo_pretty_score(outcome.score).text));
     return evo_screen_show(
-        screen, &v->match, v->sensors,
+        screen, &v->stepper, v->sensors,
         (evo_captions){status.data,
                        "space pause   . step   + - speed   s sensors   r again   n next   q quit",
                        banner.size ? banner.data : ""});
@@ -126,7 +126,7 @@ evo_status evo_viewer_run(evo_source *source, const evo_source_query *query, uin
         EVO_TRY(show(&v, &screen));
         int key = evo_screen_key(&screen, before + REDRAW_SECONDS);
         if (key == 'q')
-            return evo_describe_episode(v.episode, evo_match_outcome(&v.match), v.match.over,
+            return evo_describe_episode(v.episode, evo_stepper_outcome(&v.stepper), v.stepper.over,
                                         output);
         double now = evo_seconds();
         EVO_TRY(handle_key(&v, key));

@@ -5,17 +5,18 @@ void evo_recording_free(evo_recording *recording) {
     free(recording->shapes);
 }
 
-static evo_status add_frame(evo_recording *recording, const evo_match *match, evo_scene *scene) {
-    EVO_TRY(evo_checked_scene(match, scene));
+static evo_status add_frame(evo_recording *recording, const evo_stepper *stepper,
+                            evo_scene *scene) {
+    EVO_TRY(evo_checked_scene(stepper, scene));
     EVO_TRY(EVO_RESERVE(recording->frames, recording->capacity, recording->count + 1));
     EVO_TRY(EVO_RESERVE(recording->shapes, recording->shape_capacity,
                         recording->shape_count + scene->count + 1));
     recording->width = scene->width;
     recording->height = scene->height;
-    recording->outcome = evo_match_outcome(match);
-    recording->reached_end = match->over;
+    recording->outcome = evo_stepper_outcome(stepper);
+    recording->reached_end = stepper->over;
     recording->frames[recording->count++] = (evo_recorded_frame){
-        recording->shape_count, scene->count, match->steps, recording->outcome.score};
+        recording->shape_count, scene->count, stepper->steps, recording->outcome.score};
     memcpy(recording->shapes + recording->shape_count, scene->shapes,
            scene->count * sizeof(evo_shape));
     recording->shape_count += scene->count;
@@ -39,23 +40,24 @@ static void drop_every_other_frame(evo_recording *recording) {
 
 evo_status evo_record_episode(evo_recording *recording, const evo_model *model, evo_span agent,
                               evo_episode episode, evo_recording_options options) {
-    EVO_AUTO(evo_match) match = {0};
+    EVO_AUTO(evo_stepper) stepper = {0};
     EVO_AUTO_FREE evo_scene *scene = NULL;
     EVO_TRY(EVO_NEW(scene, 1));
-    EVO_TRY(evo_match_start(&match, model, agent, episode));
+    EVO_TRY(evo_stepper_start(&stepper, model, agent, episode));
     recording->steps_a_second = evo_steps_a_second(model);
     recording->stride = (recording->steps_a_second + options.most_frames_a_second - 1) /
                         options.most_frames_a_second;
-    while (match.steps < options.first_step && !match.over) EVO_TRY(evo_match_step(&match, NULL));
-    if (match.over)
-        return evo_fail(EVO_BAD_INPUT, "the episode is over after %u steps", match.steps);
+    while (stepper.steps < options.first_step && !stepper.over)
+        EVO_TRY(evo_stepper_step(&stepper, NULL));
+    if (stepper.over)
+        return evo_fail(EVO_BAD_INPUT, "the episode is over after %u steps", stepper.steps);
 
-    for (uint32_t step = 0; !match.over && (!options.steps || step < options.steps); step++) {
-        if (step % recording->stride == 0) EVO_TRY(add_frame(recording, &match, scene));
+    for (uint32_t step = 0; !stepper.over && (!options.steps || step < options.steps); step++) {
+        if (step % recording->stride == 0) EVO_TRY(add_frame(recording, &stepper, scene));
         if (recording->count > 2 && (recording->count > options.most_frames ||
                                      recording->shape_count > options.most_shapes))
             drop_every_other_frame(recording);
-        EVO_TRY(evo_match_step(&match, NULL));
+        EVO_TRY(evo_stepper_step(&stepper, NULL));
     }
-    return add_frame(recording, &match, scene);
+    return add_frame(recording, &stepper, scene);
 }

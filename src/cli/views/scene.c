@@ -17,8 +17,8 @@ void evo_arrow_outline(evo_shape arrow, evo_point points[EVO_ARROW_POINTS]) {
                                 arrow.y + DART[i].x * s + DART[i].y * c};
 }
 
-evo_status evo_checked_scene(const evo_match *match, evo_scene *scene) {
-    EVO_TRY(evo_match_draw(match, scene));
+evo_status evo_checked_scene(const evo_stepper *stepper, evo_scene *scene) {
+    EVO_TRY(evo_stepper_draw(stepper, scene));
     if (!isfinite(scene->width + scene->height))
         return evo_fail(EVO_BAD_INPUT, "the game's scene has no finite size");
     float far = 16 * fmaxf(scene->width, scene->height);

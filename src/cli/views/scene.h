@@ -14,8 +14,8 @@ typedef struct evo_point {
 
 void evo_arrow_outline(evo_shape arrow, evo_point points[EVO_ARROW_POINTS]);
 
-/* The match's scene, less any shape that a user's game got wrong: views can trust the rest. */
-evo_status evo_checked_scene(const evo_match *match, evo_scene *scene);
+/* The stepper's scene, less any shape that a user's game got wrong: views can trust the rest. */
+evo_status evo_checked_scene(const evo_stepper *stepper, evo_scene *scene);
 
 /* The game's own rate, or a default. */
 static inline int evo_steps_a_second(const evo_model *model) {

@@ -75,15 +75,15 @@ static evo_status keep_fitness(evo_config *config, const evo_state *saved, cJSON
 }
 
 /* Up to 0.2.0, only the champion's file had the inputs' names. */
-static evo_status keep_scaling(evo_model *model, const evo_state *saved, const char *home) {
+static evo_status keep_scaling(evo_model *model, const evo_state *saved, const char *run_folder) {
     EVO_AUTO(evo_json) json = NULL;
     evo_path champion;
     if (evo_state_find(saved, EVO_SAVED_INPUTS)) {
         EVO_TRY(evo_state_get_json(saved, EVO_SAVED_INPUTS, &json));
         return evo_user_game_keep_scaling(model, json);
     }
-    if (!evo_user_game_scales(model) || !*home) return EVO_OK;
-    EVO_TRY(evo_network_file(home, &champion));
+    if (!evo_user_game_scales(model) || !*run_folder) return EVO_OK;
+    EVO_TRY(evo_network_file(run_folder, &champion));
     if (evo_json_load(champion.text, EVO_MAX_AGENT_FILE, &json) != EVO_OK) return EVO_OK;
     return evo_user_game_keep_scaling(model, cJSON_GetObjectItem(json, "inputs"));
 }
@@ -151,13 +151,13 @@ static evo_status forget_scores(evo_training *run, bool other_game) {
 }
 
 evo_status evo_training_go_on(evo_training *run, const evo_state *saved, const char *file,
-                              const char *home, bool *outdated) {
+                              const char *run_folder, bool *outdated) {
     evo_config *config = run->config;
     EVO_AUTO(evo_json) settings = NULL, recorded = NULL, changes = NULL, branched = NULL;
     EVO_TRY_IN(file, evo_state_get_json(saved, EVO_SAVED_CONFIG, &settings));
     EVO_TRY_IN(file, keep_fitness(config, saved, settings));
     EVO_TRY(check_changes(settings, file, config, run->origin, &branched));
-    EVO_TRY_IN(file, keep_scaling(&config->model, saved, home));
+    EVO_TRY_IN(file, keep_scaling(&config->model, saved, run_folder));
     EVO_TRY_IN(file, evo_identity_in_checkpoint(saved, &recorded));
     EVO_TRY(evo_json_new_array(&changes));
     EVO_TRY(identify(config, recorded, changes));

@@ -7,11 +7,11 @@
  * for errors. */
 evo_status evo_refuse_changes(const cJSON *settings, const char *file, const evo_config *after);
 
-/* Prepares the run from a checkpoint, whose run's folder is `home` or "". Refuses the changes since
- * then that may not be made, and records the rest. `outdated` is set if the checkpoint should be
- * written again even if no generation follows. */
+/* Prepares the run from a checkpoint, whose run's folder is `run_folder` or "". Refuses the changes
+ * since then that may not be made, and records the rest. `outdated` is set if the checkpoint should
+ * be written again even if no generation follows. */
 evo_status evo_training_go_on(evo_training *run, const evo_state *saved, const char *file,
-                              const char *home, bool *outdated);
+                              const char *run_folder, bool *outdated);
 
 /* Whether the run in `folder` has finished with `result` under these very settings, on this game.
  */

@@ -85,7 +85,7 @@ static evo_status play_test(evo_training *run, evo_submission *test) {
     uint64_t last = run->counts.generations;
     EVO_TRY(evo_champion_settle(&run->champion, run->config, last, run->evaluator));
     if (run->champion.crowned > last)
-        EVO_TRY(evo_training_record(run, EVO_RECORD_CROWNING | EVO_RECORD_CHAMPION));
+        EVO_TRY(evo_training_record(run, EVO_RECORD_NEW_CHAMPION | EVO_RECORD_CHAMPION));
     EVO_TRY(evo_folder_flush(run->folder));
 
     evo_episodes episodes = evo_test_episodes(run->config);

@@ -111,7 +111,7 @@ static evo_status trim_journal(evo_training *run, bool has_checkpoint) {
 static evo_status record_generation(evo_training *run) {
     uint64_t generation = run->counts.generations, every = run->config->checkpoint.every;
     unsigned parts = EVO_RECORD_HISTORY;
-    if (run->champion.crowned == generation) parts |= EVO_RECORD_CROWNING | EVO_RECORD_CHAMPION;
+    if (run->champion.crowned == generation) parts |= EVO_RECORD_NEW_CHAMPION | EVO_RECORD_CHAMPION;
     if (every && generation % every == 0) parts |= EVO_RECORD_CHECKPOINT;
     TIMED(checkpoint, evo_training_record(run, parts));
     TIMED(checkpoint, trim_journal(run, parts & EVO_RECORD_STATE));

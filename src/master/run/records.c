@@ -88,7 +88,7 @@ evo_status evo_training_write_identity(evo_training *run) {
 evo_status evo_training_record(evo_training *run, unsigned parts) {
     EVO_AUTO(evo_entry) entry = {.generation = run->counts.generations};
     if (parts & EVO_RECORD_HISTORY) EVO_TRY(write_history(run, &entry.history));
-    if (parts & EVO_RECORD_CROWNING)
+    if (parts & EVO_RECORD_NEW_CHAMPION)
         EVO_TRY(evo_champion_log_print(&run->champion, &entry.champions));
     if (parts & EVO_RECORD_CHAMPION && run->champion.agent.size)
         EVO_TRY(write_champion(run, &entry.champion));

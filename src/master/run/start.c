@@ -196,13 +196,13 @@ evo_status evo_run_check(evo_config *config, const char *folder, bool accept_cha
 }
 
 /* The run's folder that a checkpoint lies in; empty for a lone one. */
-static evo_status home_of(const char *file, evo_path *home) {
+static evo_status run_folder_of(const char *file, evo_path *run_folder) {
     evo_path real;
-    *home->text = '\0';
+    *run_folder->text = '\0';
     if (!realpath(file, real.text)) return EVO_OK;
     const char *parent = dirname(real.text), *name = strrchr(parent, '/');
     if (strcmp(name, "/" EVO_CHECKPOINTS_FOLDER) != 0) return EVO_OK;
-    return evo_path_print(home, "%.*s", (int)(name - parent), parent);
+    return evo_path_print(run_folder, "%.*s", (int)(name - parent), parent);
 }
 
 static evo_status describe_origin(const evo_state *saved, const char *path, cJSON **origin) {
@@ -216,8 +216,8 @@ static evo_status describe_origin(const evo_state *saved, const char *path, cJSO
                              evo_hash_as_text(evo_state_hash(saved, false)).text);
 }
 
-/* Goes on in a new folder, with the history so far if `home` has it. */
-static evo_status branch(const char *path, const char *home, const char *const *overrides,
+/* Goes on in a new folder, with the history so far if `run_folder` has it. */
+static evo_status branch(const char *path, const char *run_folder, const char *const *overrides,
                          const evo_run_options *options, cJSON **summary) {
     EVO_AUTO(evo_config) config = {0};
     EVO_AUTO(evo_state) saved = {0};
@@ -227,13 +227,15 @@ static evo_status branch(const char *path, const char *home, const char *const *
     EVO_TRY(evo_is_folder(path) ? load_folder_config(path, overrides, &config)
                                 : evo_snapshot_config(&saved, file.text, overrides, &config));
     if (!*file.text) return evo_run(&config, options, summary);
-    EVO_TRY(describe_origin(&saved, *home ? home : file.text, &run.origin));
-    EVO_TRY(evo_training_go_on(&run, &saved, file.text, home, &(bool){false}));
+    EVO_TRY(describe_origin(&saved, *run_folder ? run_folder : file.text, &run.origin));
+    EVO_TRY(evo_training_go_on(&run, &saved, file.text, run_folder, &(bool){false}));
     evo_state_free(&saved);
     EVO_TRY(evo_training_open_game(&run));
     EVO_TRY(claim_folder(&run));
-    if (*home) EVO_TRY(evo_folder_copy(run.folder, home, EVO_HISTORY_FILE, EVO_HISTORY_FILE));
-    if (*home) EVO_TRY(evo_folder_copy(run.folder, home, EVO_CHAMPIONS_FILE, EVO_CHAMPIONS_FILE));
+    if (*run_folder)
+        EVO_TRY(evo_folder_copy(run.folder, run_folder, EVO_HISTORY_FILE, EVO_HISTORY_FILE));
+    if (*run_folder)
+        EVO_TRY(evo_folder_copy(run.folder, run_folder, EVO_CHAMPIONS_FILE, EVO_CHAMPIONS_FILE));
     /* With its settings but no checkpoint, the folder would be resumed from generation 0. */
     EVO_TRY(open_records(&run, true));
     EVO_TRY(evo_folder_flush(run.folder));
@@ -241,25 +243,25 @@ static evo_status branch(const char *path, const char *home, const char *const *
     return train(&run, summary);
 }
 
-static bool is_newest(const char *file, const char *home) {
+static bool is_newest(const char *file, const char *run_folder) {
     EVO_AUTO(evo_state) saved = {0};
     evo_path newest;
-    return *home && evo_folder_read_newest(home, &saved, &newest) == EVO_OK &&
+    return *run_folder && evo_folder_read_newest(run_folder, &saved, &newest) == EVO_OK &&
            evo_is_same_file(file, newest.text);
 }
 
 evo_status evo_resume(const char *path, const char *const *overrides,
                       const evo_run_options *options, cJSON **summary) {
-    evo_path home;
+    evo_path run_folder;
     bool folder = evo_is_folder(path);
     *summary = NULL;
-    EVO_TRY(folder ? evo_path_print(&home, "%s", path) : home_of(path, &home));
-    bool stays = !options->out || evo_is_same_file(options->out, home.text);
-    if (!stays || !(folder || is_newest(path, home.text)))
-        return branch(path, home.text, overrides, options, summary);
+    EVO_TRY(folder ? evo_path_print(&run_folder, "%s", path) : run_folder_of(path, &run_folder));
+    bool stays = !options->out || evo_is_same_file(options->out, run_folder.text);
+    if (!stays || !(folder || is_newest(path, run_folder.text)))
+        return branch(path, run_folder.text, overrides, options, summary);
 
     EVO_AUTO(evo_config) config = {0};
     EVO_AUTO(evo_training) run = begin(&config, options);
-    EVO_TRY(load_folder_config(home.text, overrides, &config));
-    return go_on_in_place(&run, home.text, summary);
+    EVO_TRY(load_folder_config(run_folder.text, overrides, &config));
+    return go_on_in_place(&run, run_folder.text, summary);
 }

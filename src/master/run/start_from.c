@@ -48,7 +48,7 @@ static evo_status find_agent(const char *path, const char *folder, evo_path *fil
                     path);
 }
 
-evo_status evo_training_found(evo_training *run, const char *folder) {
+evo_status evo_training_start_method(evo_training *run, const char *folder) {
     const evo_method *method = run->config->method;
     char *setting = evo_settings_find(method->settings, run->config->method_settings, "start_from");
     if (!setting || !*setting) return method->create(&run->context, NULL, &run->method);

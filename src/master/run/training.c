@@ -32,7 +32,7 @@ evo_status evo_training_prepare(evo_training *run, const evo_state *saved) {
     EVO_TRY(evo_refuse_untrainable(config));
     run->context = evo_config_context(config);
     EVO_TRY(saved ? config->method->create(&run->context, saved, &run->method)
-                  : evo_training_found(run, *run->path.text ? run->path.text : NULL));
+                  : evo_training_start_method(run, *run->path.text ? run->path.text : NULL));
     if (config->opponent.population) EVO_TRY(evo_opponents_create(config, saved, &run->opponents));
     EVO_TRY(print_settings(config, evo_config_to_json, &run->settings));
     EVO_TRY(print_settings(config, evo_config_fixed_to_json, &run->fixed));

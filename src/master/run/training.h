@@ -55,7 +55,7 @@ void evo_training_free(evo_training *run);
 /* start_from.c */
 /* Makes the method of a new run, from the agent that method.start_from names if it names one, or
  * from the copy of it in `folder`. That may be NULL. */
-evo_status evo_training_found(evo_training *run, const char *folder);
+evo_status evo_training_start_method(evo_training *run, const char *folder);
 
 /* loop.c */
 /* Plays generations until a stop, and leaves a checkpoint of the last whole one. */
@@ -74,7 +74,7 @@ evo_status evo_training_history_header(const evo_training *run, evo_bytes *heade
 
 enum {
     EVO_RECORD_HISTORY = 1,
-    EVO_RECORD_CROWNING = 2,
+    EVO_RECORD_NEW_CHAMPION = 2,
     EVO_RECORD_CHAMPION = 4,
     EVO_RECORD_FRONT = 8,
     EVO_RECORD_STATE = 16,

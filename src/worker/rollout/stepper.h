@@ -3,23 +3,23 @@
 
 #include "worker/interface/player.h"
 
-/* A zeroed match is ready to start. It must stay in place from then on. */
-typedef struct evo_match {
+/* A zeroed stepper is ready to start. It must stay in place from then on. */
+typedef struct evo_stepper {
     evo_batch batch; /* lane 0's observation is always up to date */
     const evo_player *player;
     void *self;
     uint32_t steps;
     bool over;
-} evo_match;
+} evo_stepper;
 
-/* Starts afresh. The model and the agent outlive the match; with an empty agent the caller plays.
+/* Starts afresh. The model and the agent outlive the stepper; with an empty agent the caller plays.
  */
-evo_status evo_match_start(evo_match *match, const evo_model *model, evo_span agent,
-                           evo_episode episode);
+evo_status evo_stepper_start(evo_stepper *stepper, const evo_model *model, evo_span agent,
+                             evo_episode episode);
 /* Plays `action`, or with NULL the agent's. */
-evo_status evo_match_step(evo_match *match, const float *action);
+evo_status evo_stepper_step(evo_stepper *stepper, const float *action);
 /* The outcome so far. */
-evo_outcome evo_match_outcome(const evo_match *match);
+evo_outcome evo_stepper_outcome(const evo_stepper *stepper);
 /* Replaces what `scene` holds. A game that cannot draw is refused. */
-evo_status evo_match_draw(const evo_match *match, evo_scene *scene);
-void evo_match_free(evo_match *match);
+evo_status evo_stepper_draw(const evo_stepper *stepper, evo_scene *scene);
+void evo_stepper_free(evo_stepper *stepper);

@@ -20,7 +20,7 @@ enum { SAMPLED_STEPS = 100, COMPARED_STEPS = 1000, FEWEST_EPISODES = 2 };
 typedef struct attempt {
     const evo_model *model;
     bool strict;
-    evo_match match;
+    evo_stepper stepper;
     int number;
     evo_random random;
     uint64_t hash; /* of all that the game has shown */
@@ -29,14 +29,14 @@ typedef struct attempt {
     bool quick; /* it has made a step that was not slow */
 } attempt;
 
-static void attempt_free(attempt *self) { evo_match_free(&self->match); }
+static void attempt_free(attempt *self) { evo_stepper_free(&self->stepper); }
 
 static evo_status take_in(attempt *self) {
     const evo_model *model = self->model;
-    float reward = self->match.steps ? *self->match.batch.reward : 0;
+    float reward = self->stepper.steps ? *self->stepper.batch.reward : 0;
     evo_sample sums = self->sample;
     for (int i = 0; i < model->shape.inputs; i++) {
-        float input = self->match.batch.observation[i * model->lanes];
+        float input = self->stepper.batch.observation[i * model->lanes];
         self->hash = evo_hash(self->hash, &input, sizeof input);
         if (fabsf(input) < EVO_MAX_VALUE) {
             sums.inputs += input * (1 + i % 7 / 7.0); /* so that their order counts */
@@ -44,14 +44,14 @@ static evo_status take_in(attempt *self) {
         } else if (self->strict) {
             return evo_fail(EVO_BAD_INPUT,
                             "%s gave an infinite or huge value as input %d at step %u",
-                            model->title, i, self->match.steps);
+                            model->title, i, self->stepper.steps);
         }
     }
     self->hash = evo_hash(self->hash, &reward, sizeof reward);
-    sums.steps = self->match.steps;
+    sums.steps = self->stepper.steps;
     sums.rewards += reward;
     sums.reward_sizes += fabsf(reward);
-    if (self->match.steps <= SAMPLED_STEPS) self->sample = sums;
+    if (self->stepper.steps <= SAMPLED_STEPS) self->sample = sums;
     return EVO_OK;
 }
 
@@ -63,8 +63,8 @@ static evo_status begin(attempt *self, int number) {
     self->hash = 0;
     self->sample = (evo_sample){0};
     self->failed = false;
-    EVO_TRY(evo_match_start(&self->match, self->model, (evo_span){0},
-                            evo_episode_at(&episodes, number)));
+    EVO_TRY(evo_stepper_start(&self->stepper, self->model, (evo_span){0},
+                              evo_episode_at(&episodes, number)));
     return take_in(self);
 }
 
@@ -78,11 +78,11 @@ static evo_status advance(attempt *self) {
     }
     EVO_TRY(evo_keep_going());
     double began = evo_seconds();
-    EVO_TRY(evo_match_step(&self->match, action));
+    EVO_TRY(evo_stepper_step(&self->stepper, action));
     self->quick |= evo_seconds() - began < SLOW_STEP_SECONDS;
     EVO_TRY(take_in(self));
-    if (!self->match.over) return EVO_OK;
-    evo_outcome outcome = evo_match_outcome(&self->match);
+    if (!self->stepper.over) return EVO_OK;
+    evo_outcome outcome = evo_stepper_outcome(&self->stepper);
     if (outcome.flags & EVO_AGAIN) return begin(self, self->number);
     self->failed = outcome.flags & EVO_BROKEN;
     if (self->failed && self->strict) return EVO_BAD_INPUT; /* the game has set the message */
@@ -95,9 +95,9 @@ static evo_status advance(attempt *self) {
 static evo_status play(attempt *self, attempt *neighbour, int number, uint32_t most_steps) {
     EVO_TRY(begin(self, number));
     if (neighbour) EVO_TRY(begin(neighbour, number + 1));
-    while (!self->match.over && self->match.steps < most_steps) {
+    while (!self->stepper.over && self->stepper.steps < most_steps) {
         EVO_TRY(advance(self));
-        if (neighbour && !neighbour->match.over) EVO_TRY(advance(neighbour));
+        if (neighbour && !neighbour->stepper.over) EVO_TRY(advance(neighbour));
     }
     return EVO_OK;
 }
@@ -120,7 +120,7 @@ static evo_status play_first(const evo_model *model, evo_replay_check *check, ui
         EVO_TRY(play(&first, NULL, n, steps_to_compare(check)));
         hashes[n] = first.hash;
         check->samples[n] = first.sample;
-        steps += first.match.steps;
+        steps += first.stepper.steps;
     }
     check->episodes = n;
     check->steps = steps / n;
@@ -200,14 +200,14 @@ evo_status evo_gives_samples(const evo_model *model, const evo_sample *samples, 
 evo_status evo_replay_in_new_copy(const evo_model *model, evo_span agent, evo_episode episode,
                                   evo_outcome *outcome) {
     EVO_AUTO(evo_watchdog) watchdog = {0};
-    EVO_AUTO(evo_match) match = {0};
+    EVO_AUTO(evo_stepper) stepper = {0};
     EVO_TRY(evo_watchdog_start(&watchdog, model));
     EVO_TRY(evo_user_game_renew(model));
-    EVO_TRY(evo_match_start(&match, model, agent, episode));
-    while (!match.over) {
+    EVO_TRY(evo_stepper_start(&stepper, model, agent, episode));
+    while (!stepper.over) {
         EVO_TRY(evo_keep_going());
-        EVO_TRY(evo_match_step(&match, NULL));
+        EVO_TRY(evo_stepper_step(&stepper, NULL));
     }
-    *outcome = evo_match_outcome(&match);
+    *outcome = evo_stepper_outcome(&stepper);
     return EVO_OK;
 }

@@ -62,10 +62,10 @@ function drawNetwork(width, leastHeight, champion) {
 }
 
 // It is about as tall as the replay beside it.
-function networkCard(champion, film) {
+function networkCard(champion, replay) {
   const { hidden, activation, links, layers, recurrent, change_gain } = champion.network;
   const nodes = [hidden].flat().reduce((a, b) => a + b, 0), title = "The champion’s network";
-  const plot = figure(title, (width) => drawNetwork(width, Math.max(240, film ? Math.min((width * film.height) / film.width, 420) + 70 : 0), champion));
+  const plot = figure(title, (width) => drawNetwork(width, Math.max(240, replay ? Math.min((width * replay.height) / replay.width, 420) + 70 : 0), champion));
   return card(title, plot.save, plot.element,
     note(`${counted(nodes, `hidden ${activation} node`)} and ${counted(champion.weights, "weight")}. `,
       links || layers ? "Blue weights are positive, orange ones negative, and thick ones large." : "Too many to draw, so this is an outline.",

@@ -1,9 +1,9 @@
-// Films of the run's champions, as replays.c writes them.
+// Replays of the run's champions, as replays.c writes them.
 
 const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_";
 const [CIRCLE, BOX, LINE] = [0, 1, 2], SENSOR = 6, FIELDS = 5, PER_RADIAN = 128;
 
-function decodeFilm(text) {
+function decodeReplay(text) {
   let at = 0;
   const number = () => {
     const digit = DIGITS.indexOf(text[at++]);
@@ -24,11 +24,11 @@ function decodeFilm(text) {
   return frames;
 }
 
-function paintFrame(canvas, film, shapes, sensors) {
-  const pen = canvas.getContext("2d"), scale = canvas.width / film.width;
+function paintFrame(canvas, replay, shapes, sensors) {
+  const pen = canvas.getContext("2d"), scale = canvas.width / replay.width;
   pen.setTransform(scale, 0, 0, scale, 0, 0);
   pen.fillStyle = DATA.backdrop;
-  pen.fillRect(0, 0, film.width, film.height);
+  pen.fillRect(0, 0, replay.width, replay.height);
   for (let i = 0; i < shapes.length; i += FIELDS) {
     const [style, x, y, a, b] = shapes.subarray(i, i + FIELDS), kind = style % 4, role = style >> 2;
     if (role === SENSOR && !sensors) continue;
@@ -49,40 +49,40 @@ function paintFrame(canvas, film, shapes, sensors) {
   }
 }
 
-function replayCard(films, finished) {
-  let film, frames, position = 0, speed = 1, before;
+function replayCard(replays, finished) {
+  let replay, frames, position = 0, speed = 1, before;
   let playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-  const canvas = html("canvas", { width: films[0].width / 2, height: films[0].height / 2 });
-  const clock = html("output", { "data-role": "clock" }), pedigree = html("output", { "data-role": "champion" });
+  const canvas = html("canvas", { width: replays[0].width / 2, height: replays[0].height / 2 });
+  const clock = html("output", { "data-role": "clock" }), caption = html("output", { "data-role": "champion" });
   const play = html("button", { onclick: () => { playing = !playing; show(); } });
   const sensors = html("input", { type: "checkbox", checked: "", onchange: () => show() });
   const scrubber = html("input", { type: "range", "aria-label": "Time", oninput: () => {
     [playing, position] = [false, +scrubber.value];
     show();
   } });
-  const lineage = html("input", { type: "range", "aria-label": "Champion", max: films.length - 1, value: films.length - 1, oninput: () => load() });
+  const slider = html("input", { type: "range", "aria-label": "Champion", max: replays.length - 1, value: replays.length - 1, oninput: () => load() });
 
   function show() {
     const last = frames.length - 1, frame = Math.min(Math.floor(position), last);
-    paintFrame(canvas, film, frames[frame], sensors.checked);
+    paintFrame(canvas, replay, frames[frame], sensors.checked);
     scrubber.value = frame;
     play.textContent = playing ? "Pause" : "Play";
-    clock.textContent = frame === last ? `${film.ending}: ${pretty(film.score)}`
-      : `step ${pretty(frame * film.stride)}, score ${pretty(film.scores[frame])}`;
+    clock.textContent = frame === last ? `${replay.ending}: ${pretty(replay.score)}`
+      : `step ${pretty(frame * replay.stride)}, score ${pretty(replay.scores[frame])}`;
   }
 
   function load() {
-    film = films[lineage.value];
-    [frames, position] = [decodeFilm(film.shapes), 0];
+    replay = replays[slider.value];
+    [frames, position] = [decodeReplay(replay.shapes), 0];
     scrubber.max = frames.length - 1;
-    pedigree.textContent = `gen. ${pretty(film.generation)}, scores ${pretty(film.score)}`;
+    caption.textContent = `gen. ${pretty(replay.generation)}, scores ${pretty(replay.score)}`;
     show();
   }
 
   function tick(now) {
     if (playing && before) {
-      position += (Math.min(now - before, 100) / 1000) * film.rate * speed;
-      if (position > frames.length + 1.5 * film.rate * speed) position = 0;
+      position += (Math.min(now - before, 100) / 1000) * replay.rate * speed;
+      if (position > frames.length + 1.5 * replay.rate * speed) position = 0;
       show();
     }
     before = now;
@@ -94,7 +94,7 @@ function replayCard(films, finished) {
   return card("Replay",
     [html("label", {}, sensors, " sensors"), switcher(["1×", "4×", "16×"], "1×", (name) => (speed = parseInt(name)))],
     div("replay", canvas), div("controls", play, scrubber, clock),
-    films.length > 1 && div("controls", html("span", {}, "Champion"), lineage, pedigree),
-    note(`Test episode ${film.episode}`, finished ? ", a typical one for the last champion." : ".",
-      films.length > 1 && " Slide through the champions to see the run learn."));
+    replays.length > 1 && div("controls", html("span", {}, "Champion"), slider, caption),
+    note(`Test episode ${replay.episode}`, finished ? ", a typical one for the last champion." : ".",
+      replays.length > 1 && " Slide through the champions to see the run learn."));
 }

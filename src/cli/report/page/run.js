@@ -133,7 +133,7 @@ function runCards(run) {
     run.game_changed && warning(`The game has changed since this run: ${run.game_changed}. The scores are the old game’s, and the replays the new one’s.`),
     run.replay_error && warning(`No replay: ${run.replay_error}`),
     rows.length > 0 && learningCard(run),
-    inPairs([run.films && replayCard(run.films, Boolean(result)), run.champion && networkCard(run.champion, run.films?.[0]),
+    inPairs([run.replays && replayCard(run.replays, Boolean(result)), run.champion && networkCard(run.champion, run.replays?.[0]),
       run.front && frontCard(run.front), rows.length > 1 && run.names.includes("species_sizes") && speciesCard(run),
       rows.length > 1 && measuresCard(run), result?.test_scores?.some(Number.isFinite) && result.test.max > result.test.min && spreadCard(result)]),
     result && timeCard(result.seconds),
