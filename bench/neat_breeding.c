@@ -57,9 +57,9 @@ static evo_status run(int population, int species, int inputs, int age) {
         settings.genome.max_links = 28;
         settings.genome.add_node = settings.genome.add_link = 0.3;
     }
-    evo_game_shape shape = {.inputs = inputs, .actions = 2};
-    EVO_TRY(b.method->prepare(&settings, &shape));
-    EVO_TRY(b.method->create(&(evo_method_context){1, &settings, &shape}, NULL, &b.self));
+    evo_game_spec spec = {.inputs = inputs, .actions = 2};
+    EVO_TRY(b.method->prepare(&settings, &spec));
+    EVO_TRY(b.method->create(&(evo_method_context){1, &settings, &spec}, NULL, &b.self));
     EVO_TRY(EVO_NEW(b.fitness, population));
     int first = age ? age : WARM_UP;
     for (int generation = 0; generation < first + TIMED; generation++)

@@ -87,8 +87,8 @@ static evo_status measure(int argc, char **argv, bench *b) {
                                .header = {.kind = EVO_AGENT_LAYERS,
                                           .activation = activation,
                                           .output_activation = EVO_LINEAR,
-                                          .inputs = model.shape.inputs,
-                                          .outputs = evo_shape_outputs(&model.shape),
+                                          .inputs = model.spec.inputs,
+                                          .outputs = evo_spec_outputs(&model.spec),
                                           .hidden = layers}};
     b->network.header.weights = evo_layers_weight_count(&b->network);
     EVO_TRY(EVO_NEW(b->mean, b->network.header.weights));

@@ -23,9 +23,9 @@ static evo_status start_actor(evo_agent *agent, const char *origin) {
     if (source->config.method && source->config.method->ready_agent)
         return evo_fail(EVO_BAD_INPUT, "%s is a planner, which needs its game: use evo_env_plan",
                         origin);
-    const evo_game_shape *shape = &source->config.model.shape;
-    evo_description_of_shape(&agent->shown, shape);
-    return evo_actor_start(&agent->actor, shape, evo_bytes_span(&source->agent));
+    const evo_game_spec *spec = &source->config.model.spec;
+    evo_description_of_spec(&agent->shown, spec);
+    return evo_actor_start(&agent->actor, spec, evo_bytes_span(&source->agent));
 }
 
 /* `status` is that of filling its source. */
@@ -40,14 +40,14 @@ static evo_status finish(evo_status status, const char *origin, evo_agent **agen
 evo_status evo_agent_load(const char *path, evo_agent **agent) {
     EVO_IN_C_LOCALE;
     EVO_TRY(EVO_NEW(*agent, 1));
-    evo_source_query query = {.path = path, .shape_only = true};
+    evo_source_query query = {.path = path, .spec_only = true};
     return finish(evo_source_open(&(*agent)->source, &query), path, agent);
 }
 
 static const char FROM_JSON[] = "the agent";
 
 evo_status evo_agent_of_json(const cJSON *file, evo_agent **agent) {
-    evo_source_query query = {.path = FROM_JSON, .shape_only = true};
+    evo_source_query query = {.path = FROM_JSON, .spec_only = true};
     EVO_TRY(EVO_NEW(*agent, 1));
     return finish(evo_source_adopt(&(*agent)->source, file, &query), query.path, agent);
 }
@@ -60,21 +60,21 @@ evo_status evo_agent_from_json(const char *json, evo_agent **agent) {
     return evo_agent_of_json(parsed, agent);
 }
 
-evo_status evo_agent_of_network(evo_span network, const evo_game_shape *shape, evo_agent **agent) {
+evo_status evo_agent_of_network(evo_span network, const evo_game_spec *spec, evo_agent **agent) {
     EVO_TRY(EVO_NEW(*agent, 1));
     evo_source *source = &(*agent)->source;
-    source->config.model.shape = *shape;
+    source->config.model.spec = *spec;
     source->validation = EVO_NO_VALIDATION;
     return finish(evo_bytes_append(&source->agent, network.data, network.size), "the candidate",
                   agent);
 }
 
-/* A candidate has only a shape. Its file calls that a plugin without a path. */
-static evo_status stand_in_for_game(const evo_game_shape *shape, evo_model *model) {
+/* A candidate has only a spec. Its file calls that a plugin without a path. */
+static evo_status stand_in_for_game(const evo_game_spec *spec, evo_model *model) {
     const evo_game *game;
     EVO_TRY(evo_game_find("plugin", &game));
     EVO_TRY(evo_model_init(model, game));
-    model->shape = *shape;
+    model->spec = *spec;
     return EVO_OK;
 }
 
@@ -86,7 +86,7 @@ evo_status evo_agent_to_json(const evo_agent *agent, char **json) {
     evo_config config = source->config;
     EVO_AUTO(evo_model) stand_in = {0};
     if (!config.model.game) {
-        EVO_TRY(stand_in_for_game(&config.model.shape, &stand_in));
+        EVO_TRY(stand_in_for_game(&config.model.spec, &stand_in));
         config.model = stand_in;
     }
     EVO_TRY(evo_agent_file_to_json(&config, evo_bytes_span(&source->agent), source->generation,

@@ -20,5 +20,5 @@ evo_status evo_hand_out_json(const cJSON *json, char **text);
 /* From the JSON of an agent's file. */
 evo_status evo_agent_of_json(const cJSON *file, evo_agent **agent);
 const evo_source *evo_agent_source(const evo_agent *agent);
-/* An agent with a copy of the network and of the shape, which must fit each other. */
-evo_status evo_agent_of_network(evo_span network, const evo_game_shape *shape, evo_agent **agent);
+/* An agent with a copy of the network and of the spec, which must fit each other. */
+evo_status evo_agent_of_network(evo_span network, const evo_game_spec *spec, evo_agent **agent);

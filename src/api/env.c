@@ -24,8 +24,8 @@ const char *evo_env_name(int n) {
 
 static evo_status open_game(evo_env *env, const char *game, const evo_plugin *table) {
     EVO_TRY(evo_open_named_game(game, table, false, &env->model));
-    evo_description_of_shape(&env->shown, &env->model.shape);
-    EVO_TRY(EVO_NEW(env->observation, env->model.shape.inputs));
+    evo_description_of_spec(&env->shown, &env->model.spec);
+    EVO_TRY(EVO_NEW(env->observation, env->model.spec.inputs));
     return evo_batch_init(&env->stepper.batch, &env->model);
 }
 
@@ -63,7 +63,7 @@ static evo_status report(evo_env *env, evo_status status, evo_turn *turn) {
     bool may_have_flags = status == EVO_OK && (stepper->over || reset_may_have_broken);
     uint32_t flags = may_have_flags ? outcome_of(env).flags : 0;
     if (flags & EVO_BROKEN) status = EVO_FAILED; /* the game has set the message */
-    for (int i = 0; i < env->model.shape.inputs; i++)
+    for (int i = 0; i < env->model.spec.inputs; i++)
         env->observation[i] = stepper->batch.observation[i * env->model.lanes];
     *turn = (evo_turn){
         .observation = env->observation,
@@ -91,17 +91,17 @@ static evo_status refuse_outside_episode(const evo_env *env) {
     return evo_fail(EVO_BAD_INPUT, "no episode is under way; reset first");
 }
 
-static evo_status admit_action(const evo_game_shape *shape, const float *action, float *admitted) {
+static evo_status admit_action(const evo_game_spec *spec, const float *action, float *admitted) {
     *admitted = *action;
-    if (shape->actions) {
-        if (*action >= 0 && *action < (float)shape->actions && *action == floorf(*action))
+    if (spec->actions) {
+        if (*action >= 0 && *action < (float)spec->actions && *action == floorf(*action))
             return EVO_OK;
         return evo_fail(EVO_BAD_INPUT, "the action is %g, but must be a whole number from 0 to %d",
-                        *action, shape->actions - 1);
+                        *action, spec->actions - 1);
     }
-    for (int i = 0; i < shape->controls; i++) {
+    for (int i = 0; i < spec->controls; i++) {
         if (isnan(action[i])) return evo_fail(EVO_BAD_INPUT, "control %d of the action is NaN", i);
-        admitted[i] = EVO_MAX(EVO_MIN(action[i], shape->control[i].high), shape->control[i].low);
+        admitted[i] = EVO_MAX(EVO_MIN(action[i], spec->control[i].high), spec->control[i].low);
     }
     return EVO_OK;
 }
@@ -109,14 +109,14 @@ static evo_status admit_action(const evo_game_shape *shape, const float *action,
 evo_status evo_env_step(evo_env *env, const float *action, evo_turn *turn) {
     float admitted[EVO_MAX_CONTROLS];
     EVO_TRY(refuse_outside_episode(env));
-    EVO_TRY(admit_action(&env->model.shape, action, admitted));
+    EVO_TRY(admit_action(&env->model.spec, action, admitted));
     return report(env, evo_stepper_step(&env->stepper, admitted), turn);
 }
 
 double evo_env_score(const evo_env *env, float *objectives) {
     evo_outcome outcome = outcome_of(env);
     if (objectives)
-        memcpy(objectives, outcome.objectives, env->model.shape.objectives * sizeof *objectives);
+        memcpy(objectives, outcome.objectives, env->model.spec.objectives * sizeof *objectives);
     return outcome.score;
 }
 
@@ -145,7 +145,7 @@ evo_status evo_env_plan(evo_env *env, float *action) {
     EVO_TRY(refuse_outside_episode(env));
     if (!env->planner) EVO_TRY(evo_env_set_planner(env, NULL));
     EVO_TRY(evo_planner_act(env->planner, &env->stepper.batch, 0));
-    for (int i = 0; i < evo_shape_action_size(&env->model.shape); i++)
+    for (int i = 0; i < evo_spec_action_size(&env->model.spec); i++)
         action[i] = env->stepper.batch.action[i * env->model.lanes];
     return EVO_OK;
 }

@@ -45,8 +45,8 @@ static evo_status open_all(opened *self, const char *game, const evo_plugin *tab
     EVO_TRY(evo_settings_read(EVO_NETWORK_SETTINGS, section, "network", NULL, &self->layers));
     EVO_TRY(evo_open_named_game(game, table, true, model));
     evo_config_default_evaluation(&self->config);
-    EVO_TRY(evo_layers_design_in("network", &self->layers, &model->shape,
-                                 evo_shape_outputs(&model->shape), &self->design));
+    EVO_TRY(evo_layers_design_in("network", &self->layers, &model->spec,
+                                 evo_spec_outputs(&model->spec), &self->design));
     EVO_TRY(evo_json_new_array(&changes));
     EVO_TRY(evo_identify(&self->config, NULL, changes));
     return evo_evaluator_new(model, (evo_evaluator_options){.owner = self}, evaluator);
@@ -96,9 +96,9 @@ static evo_status add_agent(const evo_model *model, const evo_agent *agent, evo_
     const evo_model *known = &source->config.model;
     evo_network network;
     EVO_TRY(evo_network_read(evo_bytes_span(&source->agent), &network));
-    EVO_TRY(evo_shape_admits(&model->shape, &network.header));
-    EVO_AUTO(evo_json) names = known->shape.input_names ? evo_user_game_input_names(known) : NULL;
-    if (known->shape.input_names && !names) return evo_fail(EVO_FAILED, "out of memory");
+    EVO_TRY(evo_spec_admits(&model->spec, &network.header));
+    EVO_AUTO(evo_json) names = known->spec.input_names ? evo_user_game_input_names(known) : NULL;
+    if (known->spec.input_names && !names) return evo_fail(EVO_FAILED, "out of memory");
     EVO_TRY(evo_user_game_refuse_other_scaling(model, names));
     return evo_blobs_add(agents, evo_bytes_span(&source->agent));
 }

@@ -68,25 +68,25 @@ static evo_status open_for_points(evo_evolver *self, const cJSON *section, const
 }
 
 /* The names stay with the caller. */
-static evo_status take_layout(evo_layout layout, evo_game_shape *shape) {
+static evo_status take_layout(evo_layout layout, evo_game_spec *spec) {
     layout.input_names = layout.action_names = layout.objective_names = NULL;
-    EVO_TRY_IN("the layout", evo_shape_of_layout(&layout, shape));
-    for (int i = 0; i < shape->controls; i++) shape->control[i].name = NULL;
+    EVO_TRY_IN("the layout", evo_spec_of_layout(&layout, spec));
+    for (int i = 0; i < spec->controls; i++) spec->control[i].name = NULL;
     return EVO_OK;
 }
 
 static evo_status open_for_networks(evo_evolver *self, const cJSON *section, const evo_goal *goal,
                                     cJSON *identity) {
     evo_config *config = &self->config;
-    EVO_TRY(take_layout(goal->layout, &config->model.shape));
-    config->model.shape.deterministic = !goal->noisy;
+    EVO_TRY(take_layout(goal->layout, &config->model.spec));
+    config->model.spec.deterministic = !goal->noisy;
     const evo_method *method;
     EVO_TRY(evo_method_find(evo_json_get_text(section, "name"), &method));
     if (method->traced || method->hosted || !method->create)
         return evo_fail(EVO_BAD_INPUT, "%s needs a game, and cannot be told a fitness",
                         method->name);
     EVO_TRY(evo_config_read_method(config, section));
-    self->context = (evo_method_context){goal->seed, config->method_settings, &config->model.shape};
+    self->context = (evo_method_context){goal->seed, config->method_settings, &config->model.spec};
     EVO_TRY(method->create(&self->context, NULL, &self->method));
     self->table = method->settings;
     self->settings_size = method->settings_size;
@@ -156,12 +156,12 @@ evo_status evo_evolver_agent(const evo_evolver *evolver, size_t index, evo_agent
                         "there is no candidate %zu among the %zu that were asked for", index,
                         evolver->count);
     return evo_agent_of_network(evo_blobs_at(&evolver->networks, index),
-                                &evolver->config.model.shape, agent);
+                                &evolver->config.model.spec, agent);
 }
 
 static evo_status tell_method(evo_evolver *self, const double *fitness) {
     const evo_method *method = self->config.method;
-    size_t stride = method->multi_objective ? self->config.model.shape.objectives : 1;
+    size_t stride = method->multi_objective ? self->config.model.spec.objectives : 1;
     EVO_AUTO_FREE double *first = NULL;
     EVO_TRY(EVO_NEW(first, self->count));
     for (size_t i = 0; i < self->count; i++) first[i] = fitness[i * stride];

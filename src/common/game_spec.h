@@ -21,7 +21,7 @@ typedef struct evo_control {
 /* A discrete game's action is an index. A network with one output for each action takes the first
  * that is largest. If the game has controls, a network may have one output for each of those
  * instead: their levels are the digits of the index, the first control's the lowest. */
-typedef struct evo_game_shape {
+typedef struct evo_game_spec {
     int inputs;
     const char *const *input_names;  /* may be NULL */
     int actions;                     /* 0 if the game is continuous */
@@ -37,25 +37,25 @@ typedef struct evo_game_shape {
     int exam_episodes;       /* of the problem's own success test; 0 if it has none */
     int opponent_parameters; /* floats from 0 to 1 that an evolved opponent sets; 0 if it takes none
                               */
-} evo_game_shape;
+} evo_game_spec;
 
 /* The outputs of an evolved network: the fewest that play the game. */
-static inline int evo_shape_outputs(const evo_game_shape *shape) {
-    return shape->controls ? shape->controls : shape->actions;
+static inline int evo_spec_outputs(const evo_game_spec *spec) {
+    return spec->controls ? spec->controls : spec->actions;
 }
 
 /* How many floats an action is. */
-static inline int evo_shape_action_size(const evo_game_shape *shape) {
-    return shape->actions ? 1 : shape->controls;
+static inline int evo_spec_action_size(const evo_game_spec *spec) {
+    return spec->actions ? 1 : spec->controls;
 }
 
 /* Refuses a network whose inputs or outputs do not fit the game. */
-static inline evo_status evo_shape_admits(const evo_game_shape *shape,
-                                          const evo_network_header *network) {
+static inline evo_status evo_spec_admits(const evo_game_spec *spec,
+                                         const evo_network_header *network) {
     int inputs = (int)network->inputs, outputs = (int)network->outputs;
-    if (inputs == shape->inputs && (outputs == shape->actions || outputs == shape->controls))
+    if (inputs == spec->inputs && (outputs == spec->actions || outputs == spec->controls))
         return EVO_OK;
     return evo_fail(EVO_BAD_INPUT,
                     "the network has %d inputs and %d outputs, but the game needs %d and %d",
-                    inputs, outputs, shape->inputs, evo_shape_outputs(shape));
+                    inputs, outputs, spec->inputs, evo_spec_outputs(spec));
 }

@@ -108,9 +108,9 @@ uint64_t evo_state_hash(const evo_state *state, bool with_notes) {
     for (size_t i = 0; i < state->count; i++) {
         const evo_array *array = &state->arrays[i];
         if (!with_notes && strncmp(array->name, EVO_NOTES, strlen(EVO_NOTES)) == 0) continue;
-        const uint64_t shape[] = {array->type, array->rows, array->columns};
+        const uint64_t spec[] = {array->type, array->rows, array->columns};
         hash = evo_hash(hash, array->name, strlen(array->name));
-        hash = evo_hash(hash, shape, sizeof shape);
+        hash = evo_hash(hash, spec, sizeof spec);
         hash = evo_hash(hash, array->data, size_of(array));
     }
     return hash;

@@ -88,7 +88,7 @@ static void outcome(const evo_model *model, const void *state, evo_outcome *resu
 static evo_status open_game(evo_model *model) {
     static const evo_plain_rules RULES = {reset, observe, step, outcome};
     if (trouble_here(model) == REFUSE) return evo_fail(EVO_BAD_INPUT, "no simulator on this node");
-    model->shape = (evo_game_shape){
+    model->spec = (evo_game_spec){
         .inputs = 1, .actions = 2, .opponent_parameters = TROUBLE_OPPONENT_PARAMETERS};
     evo_plain_adopt(model, &RULES, sizeof(double));
     model->slow = ((const settings *)model->settings)->slow;

@@ -15,25 +15,25 @@ static void save(const char *folder, const evo_bytes *input) {
     MUST(evo_file_write(path.text, evo_bytes_span(input)));
 }
 
-static evo_network_header header_for(const evo_game_shape *shape, evo_agent_kind kind) {
+static evo_network_header header_for(const evo_game_spec *spec, evo_agent_kind kind) {
     return (evo_network_header){
-        .kind = kind, .inputs = shape->inputs, .outputs = evo_shape_outputs(shape)};
+        .kind = kind, .inputs = spec->inputs, .outputs = evo_spec_outputs(spec)};
 }
 
-static void make_graph(const evo_game_shape *shape, evo_bytes *agent) {
-    uint16_t hidden = 1 + shape->inputs, output = hidden + HIDDEN;
+static void make_graph(const evo_game_spec *spec, evo_bytes *agent) {
+    uint16_t hidden = 1 + spec->inputs, output = hidden + HIDDEN;
     const evo_link links[] = {
         {1, hidden, 1}, {output, hidden, -2}, {0, output, 0.5F}, {hidden, output, 3}};
-    evo_network network = {.header = header_for(shape, EVO_AGENT_GRAPH), .links = links};
+    evo_network network = {.header = header_for(spec, EVO_AGENT_GRAPH), .links = links};
     network.header.recurrent = true;
     network.header.hidden = HIDDEN;
     network.header.weights = EVO_COUNT(links);
     MUST(evo_network_write(&network, agent));
 }
 
-static void make_layers(const evo_game_shape *shape, evo_bytes *agent) {
+static void make_layers(const evo_game_spec *spec, evo_bytes *agent) {
     EVO_AUTO_FREE float *weights = NULL;
-    evo_network network = {.header = header_for(shape, EVO_AGENT_LAYERS),
+    evo_network network = {.header = header_for(spec, EVO_AGENT_LAYERS),
                            .widths = &(uint32_t){HIDDEN}};
     network.header.hidden = 1;
     network.header.weights = evo_layers_weight_count(&network);
@@ -43,19 +43,19 @@ static void make_layers(const evo_game_shape *shape, evo_bytes *agent) {
     MUST(evo_network_write(&network, agent));
 }
 
-static void make_explorer(const evo_game_shape *shape, evo_bytes *agent) {
+static void make_explorer(const evo_game_spec *spec, evo_bytes *agent) {
     evo_explorer_header header = {EVO_AGENT_EXPLORER, 0.5F};
     MUST(evo_bytes_append(agent, &header, sizeof header));
-    make_layers(shape, agent);
+    make_layers(spec, agent);
 }
 
-static void save_chunk(int game, const evo_game_shape *shape, evo_span agent) {
+static void save_chunk(int game, const evo_game_spec *spec, evo_span agent) {
     EVO_AUTO(evo_bytes) input = {0};
     EVO_AUTO_FREE float *opponent = NULL;
-    MUST(EVO_NEW(opponent, shape->opponent_parameters));
+    MUST(EVO_NEW(opponent, spec->opponent_parameters));
     evo_episodes episodes = evo_episodes_of(1, EVO_TEST, 0, 3);
     evo_chunk_job jobs[] = {
-        {agent, {opponent, shape->opponent_parameters * sizeof(float)}, episodes, EVO_SUMS},
+        {agent, {opponent, spec->opponent_parameters * sizeof(float)}, episodes, EVO_SUMS},
         {agent, {0}, episodes, EVO_TRACES}};
     MUST(evo_bytes_append(&input, &(wire_prefix){.game = game}, sizeof(wire_prefix)));
     MUST(evo_write_chunk(&input, &(evo_chunk_jobs){jobs, EVO_COUNT(jobs), 0}));
@@ -63,14 +63,14 @@ static void save_chunk(int game, const evo_game_shape *shape, evo_span agent) {
 }
 
 static void save_agents(int game, const evo_config *config) {
-    void (*const makers[])(const evo_game_shape *, evo_bytes *) = {make_graph, make_layers,
-                                                                   make_explorer};
+    void (*const makers[])(const evo_game_spec *, evo_bytes *) = {make_graph, make_layers,
+                                                                  make_explorer};
     for (size_t i = 0; i < EVO_COUNT(makers); i++) {
         EVO_AUTO(evo_bytes) agent = {0};
         EVO_AUTO(evo_bytes) text = {0};
         EVO_AUTO(evo_json) json = NULL;
-        makers[i](&config->model.shape, &agent);
-        save_chunk(game, &config->model.shape, evo_bytes_span(&agent));
+        makers[i](&config->model.spec, &agent);
+        save_chunk(game, &config->model.spec, evo_bytes_span(&agent));
         if (makers[i] == make_explorer) continue;
         MUST(evo_agent_file_to_json(config, evo_bytes_span(&agent), 1, (evo_validation){0.5, 1},
                                     &json));

@@ -45,7 +45,7 @@ static void play_chunk(evo_span message, const evo_game *game) {
     EVO_AUTO(evo_model) model = {0};
     evo_chunk_jobs jobs = {0};
     if (open_default(game, &model) &&
-        evo_read_chunk(message, model.shape.opponent_parameters, &jobs) == EVO_OK)
+        evo_read_chunk(message, model.spec.opponent_parameters, &jobs) == EVO_OK)
         play_a_moment(&model, &jobs);
     free(jobs.items);
 }

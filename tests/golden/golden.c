@@ -49,8 +49,8 @@ static evo_status hash_game(const variant *wanted) {
         evo_network_header header = {.activation = i / 2 % 5,
                                      .output_activation = EVO_TANH,
                                      .recurrent = i % 4 == 0,
-                                     .inputs = model.shape.inputs,
-                                     .outputs = evo_shape_outputs(&model.shape),
+                                     .inputs = model.spec.inputs,
+                                     .outputs = evo_spec_outputs(&model.spec),
                                      .hidden = 2};
         if (i == 10)
             EVO_TRY(evo_bytes_append(&agent, &(uint32_t){EVO_AGENT_RANDOM}, sizeof(uint32_t)));
@@ -77,7 +77,7 @@ static evo_status play_generation(const evo_method *method, void *self, const ev
     EVO_AUTO_FREE evo_bytes *traces = NULL;
     EVO_TRY(method->ask(self, generation, &candidates));
     if (method->meanwhile) EVO_TRY(method->meanwhile(self, generation));
-    size_t count = candidates.count, objectives = model->shape.objectives;
+    size_t count = candidates.count, objectives = model->spec.objectives;
     EVO_TRY(EVO_NEW(values, count * (1 + objectives)));
     EVO_TRY(EVO_NEW(traces, count));
     for (size_t i = 0; i < count; i++) {
@@ -127,8 +127,8 @@ static evo_status hash_method(const evo_method *method) {
     EVO_TRY(evo_allocate(&settings, 1, method->settings_size));
     evo_settings_default(method->settings, settings);
     shrink(method, settings);
-    if (method->prepare) EVO_TRY(method->prepare(settings, &model.shape));
-    evo_method_context context = {1, settings, &model.shape};
+    if (method->prepare) EVO_TRY(method->prepare(settings, &model.spec));
+    evo_method_context context = {1, settings, &model.spec};
     void *self = NULL;
     evo_status status = method->create(&context, NULL, &self);
     for (int n = 0; status == EVO_OK && n < GENERATIONS; n++)

@@ -44,7 +44,7 @@ static evo_status eval(const evo_arguments *arguments, cJSON *output) {
     evo_score score;
     EVO_TRY(play(&source.config, &submission, &score));
     EVO_TRY(evo_json_add_text(output, "game", evo_model_title(&source.config.model)));
-    EVO_TRY(evo_score_to_json(&score, &source.config.model.shape, output));
+    EVO_TRY(evo_score_to_json(&score, &source.config.model.spec, output));
     EVO_TRY(evo_identity_add_repeatable(source.config.identity, output));
     return evo_json_add_number(output, "seconds", evo_seconds() - began);
 }

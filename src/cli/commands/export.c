@@ -38,7 +38,7 @@ static evo_status export(const evo_arguments *arguments, cJSON *output) {
     EVO_AUTO(evo_export) made = {.name = name ? name : "agent"};
     EVO_AUTO(evo_bytes) text = {0};
     EVO_TRY(evo_read_agent_query(arguments, &query));
-    query.shape_only = true;
+    query.spec_only = true;
     EVO_TRY(evo_source_open(&source, &query));
     EVO_TRY(evo_export_prepare(&made, &source));
     EVO_TRY(EXPORTERS[format](&made, &text));

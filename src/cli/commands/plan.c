@@ -9,9 +9,9 @@ static evo_status report(const evo_scenario_config *config, const evo_solution *
                          cJSON *output) {
     int horizon = config->search.horizon;
     EVO_TRY(evo_json_add(output, "actions", cJSON_CreateIntArray(solution->actions, horizon)));
-    const evo_game_shape *shape = &config->model.shape;
+    const evo_game_spec *spec = &config->model.spec;
     EVO_TRY(evo_json_add(output, "action_names",
-                         cJSON_CreateStringArray(shape->action_names, shape->actions)));
+                         cJSON_CreateStringArray(spec->action_names, spec->actions)));
     EVO_TRY(evo_json_add_number(output, "fitness", solution->fitness));
     EVO_TRY(evo_json_add(output, "survives", cJSON_CreateBool(solution->survived == horizon)));
     EVO_TRY(evo_json_add_number(output, "frames_survived", solution->survived));

@@ -141,9 +141,9 @@ static evo_status add_interface(const evo_export *export, evo_bytes *code) {
         "const float *@_act(@_state *state, const float *observation, float *action);\n"
         "/* Returns 0 if this build gives the test vectors' outputs and actions exactly. */\n"
         "int @_self_test(void);\n\n",
-        header.inputs, header.outputs, evo_shape_action_size(export->shape), nodes,
-        EVO_TEST_VECTORS, evo_layers_changes(&export->network),
-        export->shape->actions ? "the action's index" : "the controls' values");
+        header.inputs, header.outputs, evo_spec_action_size(export->spec), nodes, EVO_TEST_VECTORS,
+        evo_layers_changes(&export->network),
+        export->spec->actions ? "the action's index" : "the controls' values");
 }
 
 static evo_status add_floats(evo_bytes *code, const char *name, const float *values, size_t count) {
@@ -194,12 +194,12 @@ static evo_status add_activations(evo_network_header header, evo_bytes *code) {
 }
 
 static evo_status add_decision(const evo_export *export, evo_bytes *code) {
-    const evo_game_shape *shape = export->shape;
-    if ((int)export->network.header.outputs == shape->actions)
+    const evo_game_spec *spec = export->spec;
+    if ((int)export->network.header.outputs == spec->actions)
         return evo_bytes_print(code, "%s", DECIDE_LARGEST);
-    if (shape->actions) EVO_TRY(evo_bytes_print(code, "    action[0] = 0;\n"));
-    for (int i = 0, place = 1; i < shape->controls; place *= shape->control[i++].levels) {
-        evo_control c = shape->control[i];
+    if (spec->actions) EVO_TRY(evo_bytes_print(code, "    action[0] = 0;\n"));
+    for (int i = 0, place = 1; i < spec->controls; place *= spec->control[i++].levels) {
+        evo_control c = spec->control[i];
         if (c.levels == 2)
             EVO_TRY(
                 evo_bytes_print(code, "    action[0] += outputs[%d] > 0 ? %d : 0;\n", i, place));
@@ -233,7 +233,7 @@ evo_status evo_export_c(const evo_export *export, evo_bytes *text) {
     EVO_TRY(add_floats(&code, "test_outputs", export->tests.outputs,
                        EVO_TEST_VECTORS * header.outputs));
     EVO_TRY(add_floats(&code, "test_actions", export->tests.actions,
-                       EVO_TEST_VECTORS * evo_shape_action_size(export->shape)));
+                       EVO_TEST_VECTORS * evo_spec_action_size(export->spec)));
     EVO_TRY(evo_bytes_print(&code, "%s", SELF_TEST));
     for (const char *at = code.data; *at; at++)
         EVO_TRY(*at == '@' ? evo_bytes_print(text, "%s", export->name)

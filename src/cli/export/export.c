@@ -13,13 +13,13 @@ void evo_export_free(evo_export *export) {
 /* The inputs are made up, in eighths, so that no game is needed and they print exactly. */
 static evo_status make_tests(evo_export *export, evo_span agent) {
     evo_test_vectors *tests = &export->tests;
-    int inputs = export->shape->inputs, outputs = (int)export->network.header.outputs,
-        action_size = evo_shape_action_size(export->shape);
+    int inputs = export->spec->inputs, outputs = (int)export->network.header.outputs,
+        action_size = evo_spec_action_size(export->spec);
     EVO_TRY(EVO_NEW(tests->inputs, EVO_TEST_VECTORS * inputs));
     EVO_TRY(EVO_NEW(tests->outputs, EVO_TEST_VECTORS * outputs));
     EVO_TRY(EVO_NEW(tests->actions, EVO_TEST_VECTORS * action_size));
     EVO_AUTO(evo_actor) actor = {0};
-    EVO_TRY(evo_actor_start(&actor, export->shape, agent));
+    EVO_TRY(evo_actor_start(&actor, export->spec, agent));
     evo_random random = {1};
     for (int n = 0; n < EVO_TEST_VECTORS; n++) {
         float *observation = tests->inputs + n * inputs;
@@ -38,7 +38,7 @@ evo_status evo_export_prepare(evo_export *export, const evo_source *source) {
         return evo_fail(
             EVO_BAD_INPUT,
             "the planner is no network; train one that imitates it with the method distill");
-    export->shape = &source->config.model.shape;
+    export->spec = &source->config.model.spec;
     EVO_TRY(evo_network_read(agent, &export->network));
     EVO_TRY(evo_agent_file_to_json(&source->config, agent, source->generation, source->validation,
                                    &export->file));
@@ -64,11 +64,11 @@ evo_status evo_export_json(const evo_export *export, evo_bytes *text) {
     EVO_TRY(evo_json_add_array(export->file, "test_vectors", &tests));
     for (size_t n = 0; n < EVO_TEST_VECTORS; n++) {
         EVO_TRY(evo_json_add_object(tests, NULL, &test));
-        EVO_TRY(add_floats(test, "inputs", export->tests.inputs, n, export->shape->inputs));
+        EVO_TRY(add_floats(test, "inputs", export->tests.inputs, n, export->spec->inputs));
         EVO_TRY(
             add_floats(test, "outputs", export->tests.outputs, n, export->network.header.outputs));
         EVO_TRY(add_floats(test, "action", export->tests.actions, n,
-                           evo_shape_action_size(export->shape)));
+                           evo_spec_action_size(export->spec)));
     }
     return evo_json_print_line(export->file, true, text);
 }

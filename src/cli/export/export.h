@@ -12,7 +12,7 @@ typedef struct evo_test_vectors {
 
 typedef struct evo_export {
     evo_network network;
-    const evo_game_shape *shape;
+    const evo_game_spec *spec;
     cJSON *file; /* as champion.json */
     evo_test_vectors tests;
     const char *name; /* a C identifier */

@@ -7,23 +7,23 @@
 enum { GENERATIONS_BETWEEN_PRUNINGS = 16 };
 
 evo_status evo_genome_factory_open(evo_genome_factory *factory, const evo_genome_settings *settings,
-                                   const evo_game_shape *shape) {
+                                   const evo_game_spec *spec) {
     /* A discrete choice needs no squashing, unless the outputs can feed back. */
-    bool squashed = !shape->actions || settings->recurrent;
+    bool squashed = !spec->actions || settings->recurrent;
     *factory = (evo_genome_factory){
         .settings = settings,
-        .shape = shape,
+        .spec = spec,
         .form = {.kind = EVO_AGENT_GRAPH,
                  .activation = (uint8_t)settings->activation,
                  .output_activation = squashed ? EVO_TANH : EVO_LINEAR,
                  .recurrent = settings->recurrent,
-                 .inputs = shape->inputs,
-                 .outputs = evo_shape_outputs(shape)},
+                 .inputs = spec->inputs,
+                 .outputs = evo_spec_outputs(spec)},
     };
     factory->innovations.nodes = evo_first_hidden_id(&factory->form);
     EVO_TRY(EVO_NEW(factory->scratch.nodes, settings->max_hidden));
     EVO_TRY(EVO_NEW(factory->scratch.genes, settings->max_links));
-    return EVO_NEW(factory->marks, 1 + shape->inputs + settings->max_hidden + EVO_MAX_OUTPUTS);
+    return EVO_NEW(factory->marks, 1 + spec->inputs + settings->max_hidden + EVO_MAX_OUTPUTS);
 }
 
 void evo_genome_factory_free(evo_genome_factory *factory) {
@@ -36,7 +36,7 @@ void evo_genome_factory_free(evo_genome_factory *factory) {
 }
 
 evo_status evo_genome_factory_adopt(evo_genome_factory *factory, const evo_network_header *header) {
-    EVO_TRY(evo_shape_admits(factory->shape, header));
+    EVO_TRY(evo_spec_admits(factory->spec, header));
     if (header->recurrent && !factory->form.recurrent)
         return evo_fail(EVO_BAD_INPUT,
                         "the network is recurrent, so method.recurrent must be true");

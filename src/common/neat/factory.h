@@ -11,7 +11,7 @@
 
 typedef struct evo_genome_factory {
     const evo_genome_settings *settings;
-    const evo_game_shape *shape;
+    const evo_game_spec *spec;
     evo_genome_form form;
     evo_innovations innovations;
 
@@ -21,9 +21,9 @@ typedef struct evo_genome_factory {
     evo_alignment mate;
 } evo_genome_factory;
 
-/* The settings, which are prepared, and the shape outlive the factory. */
+/* The settings, which are prepared, and the spec outlive the factory. */
 evo_status evo_genome_factory_open(evo_genome_factory *factory, const evo_genome_settings *settings,
-                                   const evo_game_shape *shape);
+                                   const evo_game_spec *spec);
 void evo_genome_factory_free(evo_genome_factory *factory);
 
 /* Takes on the inputs, outputs and activations of a network, if they fit the game and settings. */

@@ -42,9 +42,9 @@ evo_status evo_genomes_check_size(size_t population, size_t links) {
                     population, links, MAX_POPULATION_LINKS);
 }
 
-evo_status evo_genome_settings_prepare(evo_genome_settings *settings, const evo_game_shape *shape,
+evo_status evo_genome_settings_prepare(evo_genome_settings *settings, const evo_game_spec *spec,
                                        size_t population) {
-    int links = (1 + (int)evo_initial_inputs(settings, shape->inputs)) * evo_shape_outputs(shape);
+    int links = (1 + (int)evo_initial_inputs(settings, spec->inputs)) * evo_spec_outputs(spec);
     if (!settings->max_links) settings->max_links = EVO_MIN(links + ROOM_TO_GROW, EVO_MAX_WEIGHTS);
     if (links > settings->max_links)
         return evo_fail(EVO_BAD_INPUT,

@@ -18,7 +18,7 @@ typedef struct evo_genome_settings {
 extern const evo_setting EVO_GENOME_SETTINGS[];
 
 /* Settles max_links, and refuses a first generation that is over it or too large for memory. */
-evo_status evo_genome_settings_prepare(evo_genome_settings *settings, const evo_game_shape *shape,
+evo_status evo_genome_settings_prepare(evo_genome_settings *settings, const evo_game_spec *spec,
                                        size_t population);
 
 /* How many of the inputs each output of a minimal genome is linked to, besides the bias. */

@@ -27,10 +27,10 @@ static evo_status add_names(cJSON *parent, const char *key, const char *const *n
     return EVO_OK;
 }
 
-static evo_status add_controls(cJSON *parent, const evo_game_shape *shape) {
+static evo_status add_controls(cJSON *parent, const evo_game_spec *spec) {
     cJSON *list, *item;
     EVO_TRY(evo_json_add_array(parent, "outputs", &list));
-    for (const evo_control *control = shape->control; control < shape->control + shape->controls;
+    for (const evo_control *control = spec->control; control < spec->control + spec->controls;
          control++) {
         EVO_TRY(evo_json_add_object(list, NULL, &item));
         EVO_TRY(evo_json_add_text(item, "name", control->name ? control->name : "control"));
@@ -44,20 +44,20 @@ static evo_status add_controls(cJSON *parent, const evo_game_shape *shape) {
     return EVO_OK;
 }
 
-static evo_status add_meanings(cJSON *json, const evo_game_shape *shape, int outputs) {
-    EVO_TRY(add_names(json, "inputs", shape->input_names, shape->inputs, "input"));
-    bool largest = outputs == shape->actions;
-    EVO_TRY(largest ? add_names(json, "outputs", shape->action_names, outputs, "action")
-                    : add_controls(json, shape));
-    if (shape->actions)
-        EVO_TRY(add_names(json, "actions", shape->action_names, shape->actions, "action"));
+static evo_status add_meanings(cJSON *json, const evo_game_spec *spec, int outputs) {
+    EVO_TRY(add_names(json, "inputs", spec->input_names, spec->inputs, "input"));
+    bool largest = outputs == spec->actions;
+    EVO_TRY(largest ? add_names(json, "outputs", spec->action_names, outputs, "action")
+                    : add_controls(json, spec));
+    if (spec->actions)
+        EVO_TRY(add_names(json, "actions", spec->action_names, spec->actions, "action"));
     return evo_json_add_text(
         json, "decision",
-        largest          ? "The action is the index of the first largest output."
-        : shape->actions ? "An output of 2 levels gives 1 above 0, else 0. One of 3 levels gives 0 "
-                           "below -0.25, 1 above 0.25, else 2. These are the digits of the "
-                           "action's index, the first output's the lowest."
-                         : "Each output, clamped to -1..1, is stretched over its low..high.");
+        largest         ? "The action is the index of the first largest output."
+        : spec->actions ? "An output of 2 levels gives 1 above 0, else 0. One of 3 levels gives 0 "
+                          "below -0.25, 1 above 0.25, else 2. These are the digits of the "
+                          "action's index, the first output's the lowest."
+                        : "Each output, clamped to -1..1, is stretched over its low..high.");
 }
 
 evo_status evo_agent_file_to_json(const evo_config *config, evo_span agent, uint64_t generation,
@@ -75,7 +75,7 @@ evo_status evo_agent_file_to_json(const evo_config *config, evo_span agent, uint
     EVO_TRY(evo_json_add_object(*json, "evaluation", &part));
     EVO_TRY(evo_json_add_number(part, "test_episodes", config->evaluation.test_episodes));
     EVO_TRY(evo_json_add_number(part, "test_seed", (double)config->evaluation.test_seed));
-    EVO_TRY(add_meanings(*json, &config->model.shape, (int)network.header.outputs));
+    EVO_TRY(add_meanings(*json, &config->model.spec, (int)network.header.outputs));
     EVO_TRY(evo_identity_add_to_agent_file(config->identity, *json));
     return evo_network_to_json(agent, *json);
 }

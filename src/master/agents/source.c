@@ -62,7 +62,7 @@ static evo_status describe_game(evo_source *source, const cJSON *json, cJSON *se
         EVO_TRY(evo_apply_overrides(settings, (const char *[]){"game.name=plugin", NULL}));
     }
     evo_model described = {0};
-    EVO_TRY(evo_description_of_agent(&source->description, json, &described.shape));
+    EVO_TRY(evo_description_of_agent(&source->description, json, &described.spec));
     return evo_config_with_game_shut(&source->config, settings, &described);
 }
 
@@ -76,12 +76,12 @@ static evo_status open_exported(evo_source *source, const cJSON *json, const cha
         const cJSON *section = cJSON_GetObjectItem(json, SECTIONS[i]);
         if (section) EVO_TRY(evo_json_add(settings, SECTIONS[i], cJSON_Duplicate(section, true)));
     }
-    if (query->shape_only && !is_built_in(cJSON_GetObjectItem(json, "game")))
+    if (query->spec_only && !is_built_in(cJSON_GetObjectItem(json, "game")))
         EVO_TRY_IN(file, describe_game(source, json, settings));
     else
         EVO_TRY(evo_config_adopt(&source->config, file, settings, query->overrides));
     EVO_TRY_IN(file, take_network(source, json, "generation"));
-    if (query->shape_only) return evo_identity_in_agent_file(json, &source->config.identity);
+    if (query->spec_only) return evo_identity_in_agent_file(json, &source->config.identity);
     EVO_AUTO(evo_json) recorded = NULL;
     if (evo_is_folder(query->path))
         EVO_TRY(
@@ -209,7 +209,7 @@ static evo_status open_path(evo_source *source, const evo_source_query *query) {
     }
     evo_path champion;
     EVO_TRY(evo_path_print(&champion, "%s/" EVO_CHAMPION_FILE, query->path));
-    if (!evo_exists(champion.text) || (query->of_front && !query->shape_only))
+    if (!evo_exists(champion.text) || (query->of_front && !query->spec_only))
         return open_checkpoint(source, query);
     EVO_TRY(open_json(source, champion.text, query));
     if (query->of_front) return open_checkpoint(source, query);
@@ -220,7 +220,7 @@ static evo_status open_path(evo_source *source, const evo_source_query *query) {
 static evo_status check_fit(const evo_source *source, const char *path) {
     evo_network network;
     EVO_TRY_IN(path, evo_network_read(evo_bytes_span(&source->agent), &network));
-    EVO_TRY_IN(path, evo_shape_admits(&source->config.model.shape, &network.header));
+    EVO_TRY_IN(path, evo_spec_admits(&source->config.model.spec, &network.header));
     return EVO_OK;
 }
 
@@ -233,7 +233,7 @@ static evo_status take_opponent(evo_source *source, const evo_source_query *quer
     EVO_AUTO(evo_state) state = {0};
     evo_path file;
     EVO_TRY(evo_snapshot_read(query->path, &state, &file));
-    EVO_TRY_IN(query->path, evo_opponent_from_hall(&state, &source->config.model.shape,
+    EVO_TRY_IN(query->path, evo_opponent_from_hall(&state, &source->config.model.spec,
                                                    query->opponent, &source->opponent));
     return EVO_OK;
 }

@@ -14,8 +14,8 @@ typedef struct evo_source_query {
     int64_t opponent;        /* the run's co-evolved one of this generation; 0 for the plain game */
     evo_agent_kind baseline; /* if set, it plays in place of the path's own agent */
     /* The caller plays no episode, so a user's game stays shut and may be absent: the model gets
-     * only its shape, from the agent's file. A checkpoint still needs its game. */
-    bool shape_only;
+     * only its spec, from the agent's file. A checkpoint still needs its game. */
+    bool spec_only;
 } evo_source_query;
 
 typedef struct evo_source {
@@ -24,7 +24,7 @@ typedef struct evo_source {
     uint64_t generation; /* that bred it; 0 if it was not bred */
     evo_validation validation;
     evo_bytes game_change; /* how the game differs from the one that the agent knows; or empty */
-    evo_description description; /* holds the names of a shape that came from the file */
+    evo_description description; /* holds the names of a spec that came from the file */
 } evo_source;
 
 /* Fills a zeroed source, which is safe to free after a failure too. */

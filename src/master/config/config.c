@@ -106,13 +106,12 @@ evo_status evo_config_read_method(evo_config *config, const cJSON *section) {
             EVO_BAD_INPUT,
             "evaluation.rounds must be 1 with %s, which needs every episode of every candidate",
             method->name);
-    return method->prepare ? method->prepare(config->method_settings, &config->model.shape)
-                           : EVO_OK;
+    return method->prepare ? method->prepare(config->method_settings, &config->model.spec) : EVO_OK;
 }
 
 static void settle_episodes(evo_config *config) {
     evo_evaluation_settings *evaluation = &config->evaluation;
-    bool same = config->model.shape.deterministic, slow = config->model.slow;
+    bool same = config->model.spec.deterministic, slow = config->model.slow;
     bool plans = config->method && config->method->ready_agent;
     if (!evaluation->episodes) evaluation->episodes = same || slow ? 1 : 16;
     if (!evaluation->validation_episodes)
@@ -131,7 +130,7 @@ void evo_config_default_evaluation(evo_config *config) {
 static evo_status check_opponent(const evo_config *config) {
     const evo_method *method = config->method;
     if (!config->opponent.population) return EVO_OK;
-    if (!config->model.shape.opponent_parameters)
+    if (!config->model.spec.opponent_parameters)
         return evo_fail(
             EVO_BAD_INPUT,
             "the game %s has nothing that an opponent could set; remove the opponent section",
@@ -152,7 +151,7 @@ static evo_status read_game(evo_config *config, const cJSON *section, const evo_
     if (timeout && !isnan(config->evaluation.timeout)) *timeout = config->evaluation.timeout;
     if (timeout) config->evaluation.timeout = *timeout;
     if (!open) return evo_model_open(model);
-    model->shape = open->shape;
+    model->spec = open->spec;
     model->slow = open->slow;
     return EVO_OK;
 }

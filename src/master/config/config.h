@@ -69,12 +69,12 @@ void evo_config_free(evo_config *config);
 
 /* Gives a configuration that has only an open model the evaluation settings of a run. */
 void evo_config_default_evaluation(evo_config *config);
-/* Reads a "method" section into a configuration whose model has its shape. */
+/* Reads a "method" section into a configuration whose model has its spec. */
 evo_status evo_config_read_method(evo_config *config, const cJSON *section);
 
 static inline evo_method_context evo_config_context(const evo_config *config) {
     return (evo_method_context){(uint64_t)config->seed, config->method_settings,
-                                &config->model.shape};
+                                &config->model.spec};
 }
 
 /* The episodes that a run plays, the test's too, if each has this many steps; NaN if no stop counts

@@ -47,11 +47,11 @@ static evo_status describe_open(const evo_model *model, cJSON **identity) {
     if (model->game->new_score)
         EVO_TRY(evo_json_add_text(*identity, "score", model->game->new_score));
     if (!model->game->from_user) return EVO_OK;
-    const evo_game_shape *shape = &model->shape;
+    const evo_game_spec *spec = &model->spec;
     const evo_user_game *user_game = model->data;
     EVO_TRY(add_code_and_sizes(
         *identity, model->fingerprint,
-        (uint64_t[]){shape->inputs, shape->actions, shape->controls, shape->objectives}));
+        (uint64_t[]){spec->inputs, spec->actions, spec->controls, spec->objectives}));
     if (!evo_is_plugin(model) && !model->fingerprint)
         EVO_TRY(evo_json_add_text(*identity, "program", evo_simulator_program(model)));
     if (!user_game->description) return EVO_OK;

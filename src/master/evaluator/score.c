@@ -54,19 +54,19 @@ double evo_worst_score(const evo_submission *submission) {
     return worst;
 }
 
-evo_status evo_score_to_json(const evo_score *score, const evo_game_shape *shape, cJSON *object) {
+evo_status evo_score_to_json(const evo_score *score, const evo_game_spec *spec, cJSON *object) {
     EVO_TRY(evo_json_add_number(object, "episodes", (double)score->episodes));
     EVO_TRY(evo_json_add_number(object, "mean", score->mean));
     EVO_TRY(evo_json_add_number(object, "ci95",
-                                score->episodes == 1 && shape->deterministic ? 0 : score->ci95));
+                                score->episodes == 1 && spec->deterministic ? 0 : score->ci95));
     EVO_TRY(evo_json_add_number(object, "min", score->min));
     EVO_TRY(evo_json_add_number(object, "max", score->max));
-    if (shape->can_win) EVO_TRY(evo_json_add_number(object, "win_rate", score->win_rate));
+    if (spec->can_win) EVO_TRY(evo_json_add_number(object, "win_rate", score->win_rate));
     EVO_TRY(evo_json_add_number(object, "failed_episodes", (double)score->failed));
     cJSON *objectives = NULL;
-    if (shape->objectives) EVO_TRY(evo_json_add_object(object, "objectives", &objectives));
-    for (int i = 0; i < shape->objectives; i++)
-        EVO_TRY(evo_json_add_number(objectives, shape->objective_names[i], score->objectives[i]));
+    if (spec->objectives) EVO_TRY(evo_json_add_object(object, "objectives", &objectives));
+    for (int i = 0; i < spec->objectives; i++)
+        EVO_TRY(evo_json_add_number(objectives, spec->objective_names[i], score->objectives[i]));
     return evo_json_add_number(object, "steps", (double)score->steps);
 }
 

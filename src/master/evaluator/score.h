@@ -19,7 +19,7 @@ evo_score evo_score_of(const evo_submission *submission, size_t job, double wors
 /* The lowest score in the rows of all its jobs; infinite if every episode failed. */
 double evo_worst_score(const evo_submission *submission);
 /* Adds the score's fields to an object. */
-evo_status evo_score_to_json(const evo_score *score, const evo_game_shape *shape, cJSON *object);
+evo_status evo_score_to_json(const evo_score *score, const evo_game_spec *spec, cJSON *object);
 
 static inline evo_episodes evo_test_episodes(const evo_config *config) {
     return evo_episodes_of(config->evaluation.test_seed, EVO_TEST, 0,

@@ -39,7 +39,7 @@ static const evo_setting SETTINGS[] = {
 
 typedef struct distill {
     const distill_settings *settings;
-    const evo_game_shape *shape;
+    const evo_game_spec *spec;
     uint64_t seed;
     evo_learner learner;
     const float **inputs; /* [batch] */
@@ -51,27 +51,27 @@ typedef struct distill {
     uint64_t examples;
 } distill;
 
-static evo_learner_design design_of(const distill_settings *settings, const evo_game_shape *shape) {
-    return (evo_learner_design){.inputs = shape->inputs,
-                                .outputs = shape->actions,
+static evo_learner_design design_of(const distill_settings *settings, const evo_game_spec *spec) {
+    return (evo_learner_design){.inputs = spec->inputs,
+                                .outputs = spec->actions,
                                 .batch = settings->batch,
                                 .hidden = settings->hidden,
                                 .activation = settings->activation,
                                 .loss = EVO_CROSS_ENTROPY};
 }
 
-static evo_status distill_prepare(void *values, const evo_game_shape *shape) {
+static evo_status distill_prepare(void *values, const evo_game_spec *spec) {
     const distill_settings *settings = values;
-    if (!shape->actions)
+    if (!spec->actions)
         return evo_fail(
             EVO_BAD_INPUT,
             "distill needs a game with discrete actions, and this one's are continuous");
-    EVO_TRY(evo_planner_check(&settings->planner, shape));
-    uint64_t most_examples = (UINT64_C(1) << 32) / evo_example_length(shape);
+    EVO_TRY(evo_planner_check(&settings->planner, spec));
+    uint64_t most_examples = (UINT64_C(1) << 32) / evo_example_length(spec);
     if ((uint64_t)settings->replay > most_examples)
         return evo_fail(EVO_BAD_INPUT, "method.replay may be at most %d for a game of %d inputs",
-                        (int)most_examples, shape->inputs);
-    evo_learner_design design = design_of(settings, shape);
+                        (int)most_examples, spec->inputs);
+    evo_learner_design design = design_of(settings, spec);
     return evo_learner_check(&design);
 }
 
@@ -84,11 +84,11 @@ static evo_status distill_save(const void *method, evo_state *state) {
     EVO_TRY(evo_learner_save(&self->learner, state));
     EVO_TRY(evo_state_put(state, "method/examples", EVO_U64, 1, 1, &self->examples));
     return evo_state_put(state, "method/replay", EVO_F32, replay_count(self),
-                         evo_example_length(self->shape), self->replay);
+                         evo_example_length(self->spec), self->replay);
 }
 
 static evo_status load(distill *self, const evo_state *state) {
-    size_t length = evo_example_length(self->shape), rows;
+    size_t length = evo_example_length(self->spec), rows;
     const float *saved;
     EVO_TRY(evo_learner_load(&self->learner, state));
     EVO_TRY(evo_state_get(state, "method/examples", EVO_U64, 1, 1, &self->examples));
@@ -110,9 +110,8 @@ static evo_status distill_create(const evo_method_context *context, const evo_st
     distill *self;
     EVO_TRY(EVO_NEW(self, 1));
     *method = self;
-    *self =
-        (distill){.settings = context->settings, .shape = context->shape, .seed = context->seed};
-    evo_learner_design design = design_of(self->settings, self->shape);
+    *self = (distill){.settings = context->settings, .spec = context->spec, .seed = context->seed};
+    evo_learner_design design = design_of(self->settings, self->spec);
     evo_random random = evo_stream(self->seed, EVO_INITIALISING, 0, 0);
     EVO_TRY(evo_learner_init(&self->learner, &design, &random));
     EVO_TRY(EVO_NEW(self->inputs, design.batch));
@@ -147,17 +146,17 @@ static evo_status distill_ask(void *method, uint64_t generation, evo_blobs *cand
  * the search happened on. Odds stop at e^-20, clear of denormals. */
 static void turn_regrets_to_targets(const distill *self, float *values) {
     float total = 0;
-    for (int i = 0; i < self->shape->actions; i++)
+    for (int i = 0; i < self->spec->actions; i++)
         total += values[i] = (float)evo_exp(-fmin(values[i] / self->settings->temperature, 20));
-    for (int i = 0; i < self->shape->actions; i++) values[i] /= total;
+    for (int i = 0; i < self->spec->actions; i++) values[i] /= total;
 }
 
 static evo_status add_to_replay(distill *self, const evo_bytes *trace) {
-    size_t length = evo_example_length(self->shape), size = length * sizeof(float);
+    size_t length = evo_example_length(self->spec), size = length * sizeof(float);
     for (size_t at = 0; at + size <= trace->size; at += size) {
         size_t slot = self->examples % (uint64_t)self->settings->replay;
         float *example = memcpy(self->replay + slot * length, trace->data + at, size);
-        turn_regrets_to_targets(self, example + self->shape->inputs);
+        turn_regrets_to_targets(self, example + self->spec->inputs);
         self->examples++;
     }
     return EVO_OK;
@@ -173,8 +172,8 @@ static evo_status learn(distill *self, uint64_t generation, const evo_undo *undo
         EVO_TRY(evo_undo_if_stopping(undo));
         for (int i = 0; i < settings->batch; i++) {
             size_t slot = evo_below(&random, (uint32_t)replay_count(self));
-            self->inputs[i] = self->replay + slot * evo_example_length(self->shape);
-            learner->minibatch.targets[i] = self->inputs[i] + self->shape->inputs;
+            self->inputs[i] = self->replay + slot * evo_example_length(self->spec);
+            learner->minibatch.targets[i] = self->inputs[i] + self->spec->inputs;
         }
         evo_learner_set_inputs(learner, self->inputs);
         evo_learner_train(learner, rate, &random);
@@ -185,7 +184,7 @@ static evo_status learn(distill *self, uint64_t generation, const evo_undo *undo
 }
 
 static evo_status prepare_undo(distill *self, const evo_results *results, evo_undo *undo) {
-    size_t length = evo_example_length(self->shape), size = length * sizeof(float), more = 0;
+    size_t length = evo_example_length(self->spec), size = length * sizeof(float), more = 0;
     size_t most = self->settings->replay;
     for (size_t i = 0; i < results->episodes; i++) more += results->traces[i].size / size;
     EVO_TRY(

@@ -47,9 +47,9 @@ static evo_status keep_bytes(own *self) {
     return evo_bytes_append(&self->bytes, bytes, size);
 }
 
-static evo_status prepare(void *values, const evo_game_shape *shape) {
+static evo_status prepare(void *values, const evo_game_spec *spec) {
     const own_settings *settings = values;
-    return evo_layers_design(&settings->layers, shape, evo_shape_outputs(shape), &(evo_network){0});
+    return evo_layers_design(&settings->layers, spec, evo_spec_outputs(spec), &(evo_network){0});
 }
 
 static evo_status refuse_unfit(const evo_own_method *host, const char *title) {
@@ -79,7 +79,7 @@ static evo_status create(const evo_method_context *context, const evo_state *sav
     EVO_TRY(EVO_NEW(self, 1));
     *made = self;
     *self = (own){.host = evo_host_method, .layers = &settings->layers};
-    EVO_TRY(evo_layers_design(self->layers, context->shape, evo_shape_outputs(context->shape),
+    EVO_TRY(evo_layers_design(self->layers, context->spec, evo_spec_outputs(context->spec),
                               &self->design));
     return saved ? load(self, saved) : keep_bytes(self);
 }

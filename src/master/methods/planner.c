@@ -2,8 +2,8 @@
 #include "master/methods/shared/method.h"
 #include "worker/planner/settings.h"
 
-static evo_status planner_prepare(void *settings, const evo_game_shape *shape) {
-    return evo_planner_check(settings, shape);
+static evo_status planner_prepare(void *settings, const evo_game_spec *spec) {
+    return evo_planner_check(settings, spec);
 }
 
 static evo_status planner_ready_agent(const evo_method_context *context, evo_bytes *agent) {

@@ -53,7 +53,7 @@ static bool same_names(const char *const *a, const char *const *b, int count) {
     return true;
 }
 
-static bool same_interface(const evo_game_shape *a, const evo_game_shape *b) {
+static bool same_interface(const evo_game_spec *a, const evo_game_spec *b) {
     return a->inputs == b->inputs && a->actions == b->actions && a->controls == b->controls &&
            a->objectives == b->objectives && same_names(a->input_names, b->input_names, a->inputs);
 }
@@ -68,7 +68,7 @@ evo_status evo_branch_refuse(const cJSON *changes, const evo_config *before,
         EVO_TRY(evo_change_describe(change, &text));
         return evo_fail(EVO_BAD_INPUT, "a branch cannot change %s: %s", text.data, reason);
     }
-    if (same_interface(&before->model.shape, &after->model.shape)) return EVO_OK;
+    if (same_interface(&before->model.spec, &after->model.spec)) return EVO_OK;
     EVO_TRY(evo_changes_describe(changes, &text));
     return evo_fail(EVO_BAD_INPUT,
                     "a branch cannot change %s: the game would have other inputs, actions or "

@@ -191,8 +191,8 @@ evo_status evo_evaluation_find_solver(const evo_evaluation *self, evo_evaluator 
                                       evo_span *solver, uint64_t *steps) {
     const evo_model *model = &self->config->model;
     *solver = (evo_span){0};
-    if (!model->shape.exam_episodes || self->config->method->traced) return EVO_OK;
-    evo_episodes episodes = evo_episodes_of(0, EVO_EXAM, 0, model->shape.exam_episodes);
+    if (!model->spec.exam_episodes || self->config->method->traced) return EVO_OK;
+    evo_episodes episodes = evo_episodes_of(0, EVO_EXAM, 0, model->spec.exam_episodes);
     EVO_AUTO(evo_submission) exam = {0};
     uint32_t examined[MOST_EXAMINED] = {0};
     for (size_t place = 0; place < self->ranking.finite && exam.count < MOST_EXAMINED; place++) {

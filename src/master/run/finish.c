@@ -107,7 +107,7 @@ static evo_status add_score(const evo_training *run, evo_score score, cJSON *par
                             const char *key) {
     cJSON *json;
     EVO_TRY(evo_json_add_object(parent, key, &json));
-    return evo_score_to_json(&score, &run->config->model.shape, json);
+    return evo_score_to_json(&score, &run->config->model.spec, json);
 }
 
 static evo_status describe_test(const evo_training *run, const evo_submission *test,

@@ -63,7 +63,7 @@ evo_status evo_opponents_create(const evo_config *config, const evo_state *saved
     evo_opponents *o = *opponents;
     *o = (evo_opponents){.config = config,
                          .settings = &config->opponent,
-                         .size = config->model.shape.opponent_parameters};
+                         .size = config->model.spec.opponent_parameters};
     EVO_TRY(create_search(o));
     EVO_TRY(evo_ranking_reserve(&o->ranking, o->settings->population));
     EVO_TRY(EVO_NEW(o->separation, o->settings->population));
@@ -197,11 +197,11 @@ int evo_opponents_measure(const evo_opponents *o, evo_measure *measures) {
     return 2;
 }
 
-evo_status evo_opponent_from_hall(const evo_state *saved, const evo_game_shape *shape,
+evo_status evo_opponent_from_hall(const evo_state *saved, const evo_game_spec *spec,
                                   uint64_t generation, evo_bytes *parameters) {
     const uint64_t *born;
     const float *hall;
-    size_t hall_count, rows, size = shape->opponent_parameters, chosen = 0;
+    size_t hall_count, rows, size = spec->opponent_parameters, chosen = 0;
     if (evo_state_view(saved, "opponent/hall/generation", EVO_U64, &hall_count, 1, &born) != EVO_OK)
         return evo_fail(EVO_BAD_INPUT, "it has no co-evolved opponents");
     EVO_TRY(evo_state_view(saved, "opponent/hall/parameters", EVO_F32, &rows, size, &hall));

@@ -29,5 +29,5 @@ int evo_opponents_measure(const evo_opponents *opponents, evo_measure *measures)
 
 /* Appends the parameters of the latest in a checkpoint's hall of fame that was bred by
  * `generation`. */
-evo_status evo_opponent_from_hall(const evo_state *saved, const evo_game_shape *shape,
+evo_status evo_opponent_from_hall(const evo_state *saved, const evo_game_spec *spec,
                                   uint64_t generation, evo_bytes *parameters);

@@ -64,17 +64,16 @@ static evo_status add_heading(evo_bytes *text, const char *name) {
 }
 
 static evo_status write_front(const evo_training *run, evo_bytes *text) {
-    const evo_game_shape *shape = &run->config->model.shape;
+    const evo_game_spec *spec = &run->config->model.spec;
     EVO_AUTO(evo_blobs) members = {0};
     EVO_AUTO(evo_bytes) values = {0};
     EVO_TRY(run->config->method->front(run->method, &members, &values));
     const double *objectives = (const double *)values.data;
     EVO_TRY(evo_bytes_print(text, "member"));
-    for (int n = 0; n < shape->objectives; n++)
-        EVO_TRY(add_heading(text, shape->objective_names[n]));
+    for (int n = 0; n < spec->objectives; n++) EVO_TRY(add_heading(text, spec->objective_names[n]));
     for (size_t i = 0; i < members.count; i++) {
         EVO_TRY(evo_bytes_print(text, "\n%zu", i));
-        for (int n = 0; n < shape->objectives; n++) EVO_TRY(add_cell(text, *objectives++));
+        for (int n = 0; n < spec->objectives; n++) EVO_TRY(add_cell(text, *objectives++));
     }
     return evo_bytes_append(text, "\n", 1);
 }

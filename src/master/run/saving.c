@@ -8,7 +8,7 @@ static evo_status save_front(const evo_training *run, evo_state *state) {
     EVO_TRY(run->config->method->front(run->method, &members, &objectives));
     EVO_TRY(evo_state_put_blobs(state, EVO_SAVED_FRONT, &members));
     return evo_state_put(state, EVO_SAVED_FRONT_OBJECTIVES, EVO_F64, members.count,
-                         run->config->model.shape.objectives, objectives.data);
+                         run->config->model.spec.objectives, objectives.data);
 }
 
 static evo_status save_measures(const evo_training *run, evo_state *state) {

@@ -41,7 +41,7 @@ static evo_status cartpole_open(evo_model *model) {
     rules->push = (float)(rules->force / mass);
     rules->share = (float)(rules->pole_mass / mass);
     model->state_size = sizeof(cartpole_state);
-    model->shape = (evo_game_shape){
+    model->spec = (evo_game_spec){
         .inputs = VARIABLES,
         .input_names = INPUTS,
         .actions = 2,

@@ -77,7 +77,7 @@ static evo_status dino_open(evo_model *model) {
     EVO_TRY(check_gaps(rules, "", rules->min_gap, rules->max_gap));
     if (hard) EVO_TRY(check_gaps(rules, "last_", rules->last_min_gap, rules->last_max_gap));
     model->state_size = sizeof(dino_state);
-    model->shape = (evo_game_shape){
+    model->spec = (evo_game_spec){
         .inputs = hard ? 6 : 4,
         .input_names = INPUTS,
         .actions = hard ? 3 : 2,
@@ -251,7 +251,7 @@ static void dino_draw(const evo_batch *batch, int lane, evo_scene *scene) {
 static int dino_action_for_keys(const evo_batch *batch, int lane, unsigned keys) {
     (void)lane;
     if (keys & (EVO_KEY_UP | EVO_KEY_FIRE)) return JUMP;
-    return keys & EVO_KEY_DOWN ? DUCK : batch->model->shape.idle_action;
+    return keys & EVO_KEY_DOWN ? DUCK : batch->model->spec.idle_action;
 }
 
 const evo_game EVO_PER_ISA(evo_game_dino) = {

@@ -56,7 +56,7 @@ static evo_status poles_open(evo_model *model) {
         rules->poles[i] = (pole){mass, length, FRICTION / (mass * length), -0.75F / length};
     }
     model->state_size = rules->velocities ? offsetof(poles_state, wobble) : sizeof(poles_state);
-    model->shape = (evo_game_shape){
+    model->spec = (evo_game_spec){
         .inputs = rules->velocities ? VARIABLES : VARIABLES / 2,
         .input_names = rules->velocities ? INPUTS : BLIND_INPUTS,
         .controls = 1,

@@ -11,7 +11,7 @@ typedef struct xor_state {
 static evo_status xor_open(evo_model *model) {
     static const char *const INPUTS[] = {"a", "b"};
     model->state_size = sizeof(xor_state);
-    model->shape = (evo_game_shape){
+    model->spec = (evo_game_spec){
         .inputs = 2,
         .input_names = INPUTS,
         .controls = 1,

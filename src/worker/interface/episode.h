@@ -22,7 +22,7 @@ typedef struct evo_episode {
     uint64_t key; /* all of the episode's chance comes from this */
     evo_purpose purpose;
     uint32_t index;
-    const float *opponent; /* the shape's opponent_parameters, or NULL for the plain game */
+    const float *opponent; /* the spec's opponent_parameters, or NULL for the plain game */
 } evo_episode;
 
 static inline evo_episode evo_episode_at(const evo_episodes *episodes, uint32_t n) {

@@ -30,7 +30,7 @@ evo_status evo_model_init(evo_model *model, const evo_game *game) {
 
 evo_status evo_model_open(evo_model *model) {
     EVO_TRY(model->game->open(model));
-    model->shape.can_copy = model->game->copy != NULL;
+    model->spec.can_copy = model->game->copy != NULL;
     return EVO_OK;
 }
 
@@ -84,8 +84,8 @@ evo_status evo_batch_init(evo_batch *batch, const evo_model *model) {
     size_t lanes = model->lanes;
     *batch = (evo_batch){.model = model};
     EVO_TRY(evo_allocate(&batch->state, 1, model->state_size));
-    EVO_TRY(EVO_NEW(batch->observation, lanes * model->shape.inputs));
-    EVO_TRY(EVO_NEW(batch->action, lanes * evo_shape_action_size(&model->shape)));
+    EVO_TRY(EVO_NEW(batch->observation, lanes * model->spec.inputs));
+    EVO_TRY(EVO_NEW(batch->action, lanes * evo_spec_action_size(&model->spec)));
     return EVO_NEW(batch->reward, lanes);
 }
 

@@ -17,7 +17,7 @@ typedef struct evo_model {
     void *settings;
     int lanes;
     /* The game's `open` fills in the rest. */
-    evo_game_shape shape;
+    evo_game_spec spec;
     size_t state_size; /* in bytes, for a whole batch */
     bool slow;         /* play one episode at a time, so that every rank has work */
     bool fresh;        /* each episode gets a new copy of a user's game, so they take turns too */
@@ -32,7 +32,7 @@ typedef struct evo_batch {
     const evo_model *model;
     void *state;
     float *observation;   /* [input][lane], each within EVO_MAX_VALUE in a live lane */
-    float *action;        /* [evo_shape_action_size][lane]: an index, or the controls' values */
+    float *action;        /* [evo_spec_action_size][lane]: an index, or the controls' values */
     float *reward;        /* [lane]: the shaped reward of the latest step */
     const float *outputs; /* [output][lane]: what a network made of the latest observation */
     unsigned live; /* lanes in an episode. A game may step the others too, if that is harmless */

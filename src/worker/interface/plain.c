@@ -21,7 +21,7 @@ void evo_plain_observe(evo_batch *batch) {
 
 unsigned evo_plain_step(evo_batch *batch) {
     const evo_model *model = batch->model;
-    int action_size = evo_shape_action_size(&model->shape);
+    int action_size = evo_spec_action_size(&model->spec);
     unsigned ended = 0;
     EVO_EACH_LANE (lane, batch->live) {
         float action[EVO_MAX_CONTROLS];

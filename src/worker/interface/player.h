@@ -16,7 +16,7 @@ typedef struct evo_player {
     evo_agent_kind kind;
     bool slow; /* as for a slow game */
 
-    /* `batch` outlives the player. A network needs only its model's shape and lanes. */
+    /* `batch` outlives the player. A network needs only its model's spec and lanes. */
     evo_status (*create)(evo_batch *batch, void **self);
     /* Takes a half-made player too. */
     void (*destroy)(void *self);

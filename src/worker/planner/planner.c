@@ -32,7 +32,7 @@ struct evo_planner {
 
 static evo_status create_search(evo_planner *planner) {
     const evo_planner_settings *settings = &planner->settings;
-    const evo_game_shape *shape = planner->form.shape;
+    const evo_game_spec *spec = planner->form.spec;
     evo_problem problem = {.dimensions = evo_plan_size(&planner->form),
                            .mutate = evo_plan_mutate,
                            .user = &planner->form};
@@ -55,7 +55,7 @@ static evo_status create_search(evo_planner *planner) {
         nsga2.population = settings->population;
         nsga2.variation.crossover = EVO_ONE_POINT;
         nsga2.variation.crossover_rate = settings->crossover_rate;
-        problem.objectives = 1 + shape->objectives;
+        problem.objectives = 1 + spec->objectives;
         return evo_search_create(&evo_optimiser_nsga2, &nsga2, &problem, &planner->search);
     }
     case EVO_PLAN_BY_CMAES: {
@@ -64,8 +64,7 @@ static evo_status create_search(evo_planner *planner) {
                                     .sigma = 0.3,
                                     .covariance = EVO_COVARIANCE_SEPARABLE,
                                     .active = true};
-        problem =
-            (evo_problem){.dimensions = (size_t)planner->form.moves * evo_shape_outputs(shape)};
+        problem = (evo_problem){.dimensions = (size_t)planner->form.moves * evo_spec_outputs(spec)};
         EVO_TRY(EVO_NEW(planner->signals, problem.dimensions));
         return evo_search_create(&evo_optimiser_cmaes, &cmaes, &problem, &planner->search);
     }
@@ -76,20 +75,20 @@ static evo_status create_search(evo_planner *planner) {
 evo_status evo_planner_create(const evo_model *model, const evo_planner_settings *settings,
                               evo_planner **made) {
     *made = NULL;
-    EVO_TRY(evo_planner_check(settings, &model->shape));
+    EVO_TRY(evo_planner_check(settings, &model->spec));
     EVO_TRY(EVO_NEW(*made, 1));
     evo_planner *planner = *made;
     planner->settings = *settings;
-    planner->form = (evo_plan_form){.shape = &model->shape,
+    planner->form = (evo_plan_form){.spec = &model->spec,
                                     .moves = evo_planner_moves(settings),
-                                    .width = evo_shape_action_size(&model->shape),
+                                    .width = evo_spec_action_size(&model->spec),
                                     .mutation_rate = settings->mutation_rate};
     size_t population = settings->population, size = evo_plan_size(&planner->form);
     EVO_TRY(EVO_NEW(planner->plans, population * size));
     EVO_TRY(EVO_NEW(planner->best.plan, size));
-    EVO_TRY(EVO_NEW(planner->fitness, population * (1 + model->shape.objectives)));
+    EVO_TRY(EVO_NEW(planner->fitness, population * (1 + model->spec.objectives)));
     EVO_TRY(EVO_NEW(planner->results, population));
-    EVO_TRY(EVO_NEW(planner->action_values, model->shape.actions));
+    EVO_TRY(EVO_NEW(planner->action_values, model->spec.actions));
     EVO_TRY(evo_simulation_init(&planner->simulation, model, &planner->settings, &planner->form));
     evo_planner_begin(planner, 0);
     return create_search(planner);
@@ -137,7 +136,7 @@ static evo_status try_plans(evo_planner *planner, const double *plans, size_t *t
     size_t size = evo_plan_size(&planner->form), best = 0;
     for (int i = 1; i < settings->population; i++)
         if (beats(settings, &results[i], &results[best])) best = i;
-    for (int i = 0; planner->form.shape->actions && i < settings->population; i++) {
+    for (int i = 0; planner->form.spec->actions && i < settings->population; i++) {
         double *action_value = &planner->action_values[(int)plans[i * size]];
         *action_value = EVO_MAX(results[i].value, *action_value);
     }
@@ -243,7 +242,7 @@ evo_status evo_planner_search(evo_planner *planner, const evo_batch *batch, int 
     evo_simulation_start_from(&planner->simulation, batch, lane, evo_bits(&planner->random));
     evo_plan_advance(&planner->form, planner->best.plan);
     planner->best.result = WORST_RESULT;
-    for (int i = 0; i < planner->form.shape->actions; i++) planner->action_values[i] = -INFINITY;
+    for (int i = 0; i < planner->form.spec->actions; i++) planner->action_values[i] = -INFINITY;
     int left = settings->generations;
     int patience = planner->search && settings->patience ? settings->patience : INT_MAX;
     EVO_TRY(settings->restarts ? evolve_with_restarts(planner, patience)
@@ -258,7 +257,7 @@ evo_status evo_planner_search(evo_planner *planner, const evo_batch *batch, int 
 evo_status evo_planner_rate(evo_planner *planner, const evo_batch *batch, int lane, evo_plan *plan,
                             float *regrets) {
     EVO_TRY(evo_planner_search(planner, batch, lane, plan));
-    int actions = planner->form.shape->actions;
+    int actions = planner->form.spec->actions;
     size_t size = evo_plan_size(&planner->form), top;
     for (int tried = 0; tried < 2 * actions;) {
         for (int i = 0; i < planner->settings.population; i++, tried++) {

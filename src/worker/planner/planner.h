@@ -32,7 +32,7 @@ void evo_planner_begin(evo_planner *planner, uint64_t key);
 
 /* Valid until the planner's next call. */
 typedef struct evo_plan {
-    const double *actions; /* [evo_planner_moves][evo_shape_action_size] */
+    const double *actions; /* [evo_planner_moves][evo_spec_action_size] */
     double value;          /* the discounted reward, with the prospects or less the loss penalty */
     bool lost;
 } evo_plan;

@@ -12,12 +12,12 @@ static double control_value(const evo_control *control, double signal) {
 }
 
 static void draw_action(const evo_plan_form *form, double *action, evo_random *random) {
-    const evo_game_shape *shape = form->shape;
-    if (shape->actions)
-        *action = evo_below(random, shape->actions);
+    const evo_game_spec *spec = form->spec;
+    if (spec->actions)
+        *action = evo_below(random, spec->actions);
     else
         for (int i = 0; i < form->width; i++)
-            action[i] = control_value(&shape->control[i], 2 * evo_uniform(random) - 1);
+            action[i] = control_value(&spec->control[i], 2 * evo_uniform(random) - 1);
 }
 
 /* Holds the run's first action to its end. */
@@ -29,14 +29,14 @@ static void repeat_first(const evo_plan_form *form, double *plan, run part) {
     }
 }
 
-int evo_plan_constants(const evo_plan_form *form) { return EVO_MAX(form->shape->actions, 1); }
+int evo_plan_constants(const evo_plan_form *form) { return EVO_MAX(form->spec->actions, 1); }
 
 void evo_plan_hold(const evo_plan_form *form, int constant, double *plan) {
-    const evo_game_shape *shape = form->shape;
-    if (shape->actions)
-        *plan = (shape->idle_action + constant) % shape->actions;
+    const evo_game_spec *spec = form->spec;
+    if (spec->actions)
+        *plan = (spec->idle_action + constant) % spec->actions;
     else
-        for (int i = 0; i < form->width; i++) plan[i] = control_value(&shape->control[i], 0);
+        for (int i = 0; i < form->width; i++) plan[i] = control_value(&spec->control[i], 0);
     repeat_first(form, plan, (run){0, form->moves});
 }
 
@@ -65,7 +65,7 @@ static run draw_run(const evo_plan_form *form, evo_random *random) {
 
 /* Fills the run with an action that it did not start with. */
 static void change(const evo_plan_form *form, double *plan, run part, evo_random *random) {
-    int actions = form->shape->actions;
+    int actions = form->spec->actions;
     double *action = plan + part.first * form->width;
     if (actions > 1) {
         int other = (int)evo_below(random, actions - 1);
@@ -128,11 +128,11 @@ void evo_plan_mutate(void *user, double *plan, evo_random *random) {
 
 #define CLEAR_SIGNAL 0.5 /* a signal that is clearly on one side, but within reach of the other */
 
-static void signal_action(const evo_game_shape *shape, const double *action, double *signals) {
-    int digits = shape->actions ? (int)*action : 0;
-    for (int i = 0; i < evo_shape_outputs(shape); i++) {
-        const evo_control *control = &shape->control[shape->controls ? i : 0];
-        if (!shape->controls) {
+static void signal_action(const evo_game_spec *spec, const double *action, double *signals) {
+    int digits = spec->actions ? (int)*action : 0;
+    for (int i = 0; i < evo_spec_outputs(spec); i++) {
+        const evo_control *control = &spec->control[spec->controls ? i : 0];
+        if (!spec->controls) {
             signals[i] = i == digits ? CLEAR_SIGNAL : -CLEAR_SIGNAL;
         } else if (control->levels) {
             signals[i] = (const double[]){-CLEAR_SIGNAL, CLEAR_SIGNAL, 0}[digits % control->levels];
@@ -144,12 +144,12 @@ static void signal_action(const evo_game_shape *shape, const double *action, dou
     }
 }
 
-static int signalled_index(const evo_game_shape *shape, const double *signals) {
+static int signalled_index(const evo_game_spec *spec, const double *signals) {
     int index = 0;
-    for (int i = 1; !shape->controls && i < shape->actions; i++)
+    for (int i = 1; !spec->controls && i < spec->actions; i++)
         if (signals[i] > signals[index]) index = i;
-    for (int i = shape->controls - 1; i >= 0; i--) {
-        int levels = shape->control[i].levels;
+    for (int i = spec->controls - 1; i >= 0; i--) {
+        int levels = spec->control[i].levels;
         bool neutral = levels == 3 && fabs(signals[i]) <= EVO_DEAD_ZONE;
         index = index * levels + (neutral ? 2 : signals[i] > 0);
     }
@@ -157,18 +157,18 @@ static int signalled_index(const evo_game_shape *shape, const double *signals) {
 }
 
 void evo_plan_to_signals(const evo_plan_form *form, const double *plan, double *signals) {
-    int outputs = evo_shape_outputs(form->shape);
+    int outputs = evo_spec_outputs(form->spec);
     for (int move = 0; move < form->moves; move++)
-        signal_action(form->shape, plan + move * form->width, signals + move * outputs);
+        signal_action(form->spec, plan + move * form->width, signals + move * outputs);
 }
 
 void evo_plan_from_signals(const evo_plan_form *form, const double *signals, double *plan) {
-    const evo_game_shape *shape = form->shape;
-    for (int move = 0; move < form->moves; move++, signals += evo_shape_outputs(shape)) {
-        if (shape->actions)
-            *plan++ = signalled_index(shape, signals);
+    const evo_game_spec *spec = form->spec;
+    for (int move = 0; move < form->moves; move++, signals += evo_spec_outputs(spec)) {
+        if (spec->actions)
+            *plan++ = signalled_index(spec, signals);
         else
             for (int i = 0; i < form->width; i++)
-                *plan++ = control_value(&shape->control[i], signals[i]);
+                *plan++ = control_value(&spec->control[i], signals[i]);
     }
 }

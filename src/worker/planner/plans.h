@@ -5,7 +5,7 @@
 #include "common/random.h"
 
 typedef struct evo_plan_form {
-    const evo_game_shape *shape;
+    const evo_game_spec *spec;
     int moves, width;
     double mutation_rate;
 } evo_plan_form;
@@ -26,6 +26,6 @@ void evo_plan_advance(const evo_plan_form *form, double *plan);
 void evo_plan_mutate(void *form, double *plan, evo_random *random);
 
 /* CMA-ES needs a smooth space, so it searches over signals: for each move, the outputs of a network
- * that would choose it (see shape.h). */
+ * that would choose it (see spec.h). */
 void evo_plan_to_signals(const evo_plan_form *form, const double *plan, double *signals);
 void evo_plan_from_signals(const evo_plan_form *form, const double *signals, double *plan);

@@ -94,7 +94,7 @@ evo_status evo_scenario_config_from_json(evo_scenario_config *config, const cJSO
     EVO_TRY(read_list(json, ENEMIES, scenario->enemies, &scenario->enemy_count));
     EVO_TRY(read_search(cJSON_GetObjectItem(json, "method"), scenario->horizon, &config->search));
     EVO_TRY(evo_model_open(&config->model));
-    return evo_planner_check(&config->search, &config->model.shape);
+    return evo_planner_check(&config->search, &config->model.spec);
 }
 
 void evo_scenario_config_free(evo_scenario_config *config) { evo_model_free(&config->model); }

@@ -40,9 +40,9 @@ const evo_setting EVO_PLANNER_SETTINGS[] = {
     {0},
 };
 
-evo_status evo_planner_check(const evo_planner_settings *settings, const evo_game_shape *shape) {
+evo_status evo_planner_check(const evo_planner_settings *settings, const evo_game_spec *spec) {
     enum { MAX_GENES = 1 << 24 };
-    if (!shape->can_copy)
+    if (!spec->can_copy)
         return evo_fail(EVO_BAD_INPUT, "the planner tries its plans on copies of the game's state, "
                                        "and this game's state cannot be copied");
     if (settings->hold > settings->horizon)
@@ -53,16 +53,16 @@ evo_status evo_planner_check(const evo_planner_settings *settings, const evo_gam
                         "the planner's parents are %d, which leaves no room for "
                         "children in a population of %d",
                         settings->parents, settings->population);
-    if (settings->search == EVO_PLAN_BY_NSGA2 && shape->objectives < 2)
+    if (settings->search == EVO_PLAN_BY_NSGA2 && spec->objectives < 2)
         return evo_fail(EVO_BAD_INPUT, "the planner's search is nsga2, which needs a game with "
                                        "several objectives; use ga or cmaes");
     if (settings->favour && settings->search != EVO_PLAN_BY_NSGA2)
         return evo_fail(EVO_BAD_INPUT, "the planner's favour picks from a front, so its search "
                                        "must be nsga2");
-    if (settings->favour > shape->objectives)
+    if (settings->favour > spec->objectives)
         return evo_fail(EVO_BAD_INPUT, "the planner's favour is %d, but the game has %d objectives",
-                        settings->favour, shape->objectives);
-    int64_t genes = (int64_t)evo_planner_moves(settings) * evo_shape_outputs(shape);
+                        settings->favour, spec->objectives);
+    int64_t genes = (int64_t)evo_planner_moves(settings) * evo_spec_outputs(spec);
     if (genes * settings->population > MAX_GENES)
         return evo_fail(EVO_BAD_INPUT,
                         "the planner's plans would hold over %d numbers; lower its population or "

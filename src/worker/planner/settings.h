@@ -25,7 +25,7 @@ static inline int evo_planner_moves(const evo_planner_settings *settings) {
 }
 
 /* Refuses settings that do not fit each other or the game, and a game that cannot be planned. */
-evo_status evo_planner_check(const evo_planner_settings *settings, const evo_game_shape *shape);
+evo_status evo_planner_check(const evo_planner_settings *settings, const evo_game_spec *spec);
 
 evo_status evo_planner_write_agent(const evo_planner_settings *settings, evo_bytes *agent);
 /* Takes the agent from the front of `bytes`. */

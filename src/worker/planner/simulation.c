@@ -80,7 +80,7 @@ static evo_status run_lanes(evo_simulation *simulation, int count, evo_plan_resu
 
 evo_status evo_simulation_run(evo_simulation *simulation, const double *plans, size_t count,
                               evo_plan_result *results) {
-    const evo_game_shape *shape = simulation->form->shape;
+    const evo_game_spec *spec = simulation->form->spec;
     size_t lanes = simulation->batch.model->lanes, size = evo_plan_size(simulation->form);
     for (size_t first = 0; first < count; first += lanes) {
         size_t filled = EVO_MIN(lanes, count - first);
@@ -90,8 +90,7 @@ evo_status evo_simulation_run(evo_simulation *simulation, const double *plans, s
         EVO_TRY(run_lanes(simulation, (int)filled, results + first));
         for (size_t lane = 0; lane < filled; lane++) {
             evo_plan_result *result = &results[first + lane];
-            result->waits =
-                shape->actions && simulation->actions[lane] == (float)shape->idle_action;
+            result->waits = spec->actions && simulation->actions[lane] == (float)spec->idle_action;
             if (!isfinite(result->value)) result->value = -INFINITY;
         }
     }

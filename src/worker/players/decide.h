@@ -5,10 +5,10 @@
 #include "worker/interface/player.h"
 
 /* Reads a network, and checks that it fits the game. */
-static inline evo_status read_network_for(const evo_game_shape *shape, evo_span agent,
+static inline evo_status read_network_for(const evo_game_spec *spec, evo_span agent,
                                           evo_network *network) {
     EVO_TRY(evo_network_read(agent, network));
-    return evo_shape_admits(shape, &network->header);
+    return evo_spec_admits(spec, &network->header);
 }
 
 LANE_INLINE vf largest_output(const vf *outputs, int count) {
@@ -20,28 +20,28 @@ LANE_INLINE vf largest_output(const vf *outputs, int count) {
     return index;
 }
 
-LANE_INLINE vf index_of_levels(const evo_game_shape *shape, const vf *outputs) {
+LANE_INLINE vf index_of_levels(const evo_game_spec *spec, const vf *outputs) {
     vf index = vf_of(0);
-    for (int i = shape->controls - 1; i >= 0; i--) {
+    for (int i = spec->controls - 1; i >= 0; i--) {
         vf level = vf_select(vf_less(vf_of(0), outputs[i]), vf_of(1), vf_of(0));
-        if (shape->control[i].levels == 3)
+        if (spec->control[i].levels == 3)
             level = vf_select(vf_less(vf_of(EVO_DEAD_ZONE), vf_abs(outputs[i])), level, vf_of(2));
-        index = vf_fma(index, vf_of((float)shape->control[i].levels), level);
+        index = vf_fma(index, vf_of((float)spec->control[i].levels), level);
     }
     return index;
 }
 
 LANE_INLINE void decide(evo_batch *batch, const vf *outputs, int count) {
-    const evo_game_shape *shape = &batch->model->shape;
+    const evo_game_spec *spec = &batch->model->spec;
     vf *action = (vf *)batch->action;
     batch->outputs = (const float *)outputs;
-    if (shape->actions) {
-        *action = count == shape->actions ? largest_output(outputs, count)
-                                          : index_of_levels(shape, outputs);
+    if (spec->actions) {
+        *action = count == spec->actions ? largest_output(outputs, count)
+                                         : index_of_levels(spec, outputs);
         return;
     }
     for (int i = 0; i < count; i++) {
-        float low = shape->control[i].low, high = shape->control[i].high;
+        float low = spec->control[i].low, high = spec->control[i].high;
         vf stretched = vf_fma(outputs[i], vf_of((high - low) / 2), vf_of((high + low) / 2));
         action[i] = vf_clamp(stretched, low, high);
     }

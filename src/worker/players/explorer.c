@@ -20,9 +20,9 @@ static evo_status create(evo_batch *batch, void **self) {
     EVO_TRY(EVO_NEW(e, 1));
     *self = e;
     e->batch = batch;
-    if (!batch->model->shape.actions)
+    if (!batch->model->spec.actions)
         return evo_fail(EVO_BAD_INPUT, "an explorer needs a game with discrete actions");
-    EVO_TRY(EVO_NEW(e->seen, batch->model->shape.inputs * LANES));
+    EVO_TRY(EVO_NEW(e->seen, batch->model->spec.inputs * LANES));
     return GREEDY->create(batch, &e->greedy);
 }
 
@@ -56,12 +56,12 @@ static bool fits(const void *self, evo_span agent) {
 static void act(void *self) {
     explorer *e = self;
     evo_batch *batch = e->batch;
-    const evo_game_shape *shape = &batch->model->shape;
-    memcpy(e->seen, batch->observation, shape->inputs * sizeof(vf));
+    const evo_game_spec *spec = &batch->model->spec;
+    memcpy(e->seen, batch->observation, spec->inputs * sizeof(vf));
     GREEDY->act(e->greedy);
     vmask live = vmask_of_bits(batch->live);
     vmask exploring = vf_less(vrandom_uniform(&e->random, live), e->epsilon);
-    vi any = vi_from_vf(vrandom_uniform(&e->random, live) * (float)shape->actions);
+    vi any = vi_from_vf(vrandom_uniform(&e->random, live) * (float)spec->actions);
     vf_store(batch->action, vf_select(exploring, vf_from_vi(any), vf_load(batch->action)));
 }
 
@@ -79,7 +79,7 @@ static evo_status append_frame(evo_bytes *trace, int inputs, int32_t action, flo
 
 static evo_status close_trace(evo_batch *batch, int lane, evo_bytes *trace) {
     const evo_game *game = batch->model->game;
-    int inputs = batch->model->shape.inputs;
+    int inputs = batch->model->spec.inputs;
     evo_outcome outcome = {0};
     game->outcome(batch, lane, &outcome);
     if (outcome.flags & EVO_BROKEN) { /* the step that failed is not learned from */
@@ -101,7 +101,7 @@ static evo_status record_transition(void *self, unsigned ended, evo_bytes *const
     rewards = vf_select(vf_equal(rewards, rewards), rewards, vf_of(0));
     rewards = vf_clamp(rewards, -EVO_MAX_VALUE, EVO_MAX_VALUE);
     EVO_EACH_LANE (lane, batch->live) {
-        EVO_TRY(append_frame(traces[lane], batch->model->shape.inputs, (int32_t)batch->action[lane],
+        EVO_TRY(append_frame(traces[lane], batch->model->spec.inputs, (int32_t)batch->action[lane],
                              rewards[lane], e->seen + lane));
         if (ended >> lane & 1) EVO_TRY(close_trace(batch, (int)lane, traces[lane]));
     }

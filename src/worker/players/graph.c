@@ -130,7 +130,7 @@ static void resolve_sources(graph_player *player) {
 
 static evo_status load(graph_player *player, int lane, evo_span agent) {
     evo_network network;
-    EVO_TRY(read_network_for(&player->batch->model->shape, agent, &network));
+    EVO_TRY(read_network_for(&player->batch->model->spec, agent, &network));
     uint32_t hidden = network.header.hidden;
     EVO_EACH_LANE (other, player->batch->live) hidden = EVO_MAX(hidden, player->lane_hidden[other]);
     EVO_TRY(make_room(player, player->links.count + network.header.weights,

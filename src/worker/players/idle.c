@@ -16,11 +16,11 @@ static evo_status idle_assign(void *self, int lane, const evo_assignment *assign
 
 static void idle_act(void *self) {
     evo_batch *batch = self;
-    const evo_game_shape *shape = &batch->model->shape;
-    for (int i = 0; i < evo_shape_action_size(shape); i++) {
-        const evo_control *control = &shape->control[i];
+    const evo_game_spec *spec = &batch->model->spec;
+    for (int i = 0; i < evo_spec_action_size(spec); i++) {
+        const evo_control *control = &spec->control[i];
         float action =
-            shape->actions ? (float)shape->idle_action : (control->low + control->high) / 2;
+            spec->actions ? (float)spec->idle_action : (control->low + control->high) / 2;
         vf_store(batch->action + i * LANES, vf_of(action));
     }
 }

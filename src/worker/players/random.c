@@ -24,12 +24,12 @@ static evo_status random_assign(void *self, int lane, const evo_assignment *assi
 
 static void random_act(void *self) {
     random_player *player = self;
-    const evo_game_shape *shape = &player->batch->model->shape;
-    for (int i = 0; i < evo_shape_action_size(shape); i++) {
-        const evo_control *control = &shape->control[i];
+    const evo_game_spec *spec = &player->batch->model->spec;
+    for (int i = 0; i < evo_spec_action_size(spec); i++) {
+        const evo_control *control = &spec->control[i];
         vf draw = vrandom_uniform(&player->random, vmask_of_bits(ALL_LANES));
         vf action = control->low + draw * (control->high - control->low);
-        if (shape->actions) action = vf_from_vi(vi_from_vf(draw * (float)shape->actions));
+        if (spec->actions) action = vf_from_vi(vi_from_vf(draw * (float)spec->actions));
         vf_store(player->batch->action + i * LANES, action);
     }
 }

@@ -23,9 +23,9 @@ static evo_status student_create(evo_batch *batch, void **self) {
     EVO_TRY(EVO_NEW(student, 1));
     *self = student;
     student->batch = batch;
-    if (!batch->model->shape.actions)
+    if (!batch->model->spec.actions)
         return evo_fail(EVO_BAD_INPUT, "a student needs a game with discrete actions");
-    EVO_TRY(EVO_NEW(student->example, evo_example_length(&batch->model->shape)));
+    EVO_TRY(EVO_NEW(student->example, evo_example_length(&batch->model->spec)));
     return NETWORK->create(batch, &student->network);
 }
 
@@ -59,7 +59,7 @@ static void student_act(void *self) {
     evo_batch *batch = student->batch;
     student->has_example = student->frames++ % student->settings.hold == 0;
     if (student->has_example) {
-        int inputs = batch->model->shape.inputs;
+        int inputs = batch->model->spec.inputs;
         for (int i = 0; i < inputs; i++)
             student->example[i] = batch->observation[i * LANES + student->lane];
         evo_plan plan;
@@ -77,7 +77,7 @@ static void student_act(void *self) {
 static evo_status student_record_transition(void *self, unsigned ended, evo_bytes *const traces[]) {
     (void)ended;
     student_player *student = self;
-    size_t size = evo_example_length(&student->batch->model->shape) * sizeof(float);
+    size_t size = evo_example_length(&student->batch->model->spec) * sizeof(float);
     return student->has_example ? evo_bytes_append(traces[student->lane], student->example, size)
                                 : EVO_OK;
 }

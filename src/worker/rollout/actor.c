@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-evo_status evo_actor_start(evo_actor *actor, const evo_game_shape *shape, evo_span agent) {
+evo_status evo_actor_start(evo_actor *actor, const evo_game_spec *spec, evo_span agent) {
     actor->agent = agent;
     actor->model.lanes = evo_isa_current()->lanes;
-    actor->model.shape = *shape;
+    actor->model.spec = *spec;
     EVO_TRY(evo_batch_init(&actor->batch, &actor->model));
     EVO_TRY(evo_player_find(agent, &actor->player));
     EVO_TRY(actor->player->create(&actor->batch, &actor->self));
@@ -27,12 +27,12 @@ evo_status evo_actor_reset(evo_actor *actor) {
 
 void evo_actor_act(evo_actor *actor, const float *observation, float *action) {
     const evo_model *model = &actor->model;
-    for (int i = 0; i < model->shape.inputs; i++) {
+    for (int i = 0; i < model->spec.inputs; i++) {
         float x = isnan(observation[i]) ? 0 : observation[i];
         actor->batch.observation[i * model->lanes] =
             EVO_MAX(EVO_MIN(x, EVO_MAX_VALUE), -EVO_MAX_VALUE);
     }
     actor->player->act(actor->self);
-    for (int i = 0; i < evo_shape_action_size(&model->shape); i++)
+    for (int i = 0; i < evo_spec_action_size(&model->spec); i++)
         action[i] = actor->batch.action[i * model->lanes];
 }

@@ -6,14 +6,14 @@
 /* It must stay in place. */
 typedef struct evo_actor {
     evo_span agent;
-    evo_model model; /* only a shape */
+    evo_model model; /* only a spec */
     evo_batch batch;
     const evo_player *player;
     void *self;
 } evo_actor;
 
 /* Fills a zeroed actor, which borrows the agent and is safe to free after a failure too. */
-evo_status evo_actor_start(evo_actor *actor, const evo_game_shape *shape, evo_span agent);
+evo_status evo_actor_start(evo_actor *actor, const evo_game_spec *spec, evo_span agent);
 void evo_actor_free(evo_actor *actor);
 
 /* A recurrent network forgets what it has seen. */

@@ -18,7 +18,7 @@ typedef struct evo_columns {
 } evo_columns;
 
 static inline evo_columns evo_columns_for(const evo_model *model, unsigned wanted) {
-    evo_columns columns = {.width = EVO_FIRST_COLUMNS, .objective_count = model->shape.objectives};
+    evo_columns columns = {.width = EVO_FIRST_COLUMNS, .objective_count = model->spec.objectives};
     if (wanted & EVO_WANT_REWARD) columns.reward = columns.width++;
     if (columns.objective_count) columns.objectives = columns.width;
     columns.width += columns.objective_count;

@@ -33,7 +33,7 @@ evo_status evo_stepper_step(evo_stepper *stepper, const float *action) {
     evo_batch *batch = &stepper->batch;
     const evo_model *model = batch->model;
     if (!action) stepper->player->act(stepper->self);
-    for (int i = 0; action && i < evo_shape_action_size(&model->shape); i++)
+    for (int i = 0; action && i < evo_spec_action_size(&model->spec); i++)
         batch->action[i * model->lanes] = action[i];
     EVO_TRY(batch->status);
     stepper->over = model->game->step(batch) & 1;

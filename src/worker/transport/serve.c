@@ -69,7 +69,7 @@ static evo_status handle(server *self, evo_message *message) {
         return EVO_OK;
     case EVO_TAG_CHUNK:
         if (!self->runner) return evo_fail(EVO_FAILED, "a chunk came before its game");
-        EVO_TRY(evo_read_chunk(message->body, self->model->shape.opponent_parameters, &self->jobs));
+        EVO_TRY(evo_read_chunk(message->body, self->model->spec.opponent_parameters, &self->jobs));
         return evo_runner_add(self->runner, message->header, &self->jobs, &message->bytes);
     default: return evo_fail(EVO_FAILED, "unknown message %d from rank 0", message->tag);
     }

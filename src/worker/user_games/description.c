@@ -12,7 +12,7 @@ static evo_status check_list(const char *what, int count, int least, int most,
     return EVO_OK;
 }
 
-static evo_status take_controls(const evo_layout *layout, evo_game_shape *shape) {
+static evo_status take_controls(const evo_layout *layout, evo_game_spec *spec) {
     for (int i = 0; i < layout->controls; i++) {
         evo_range range = layout->ranges ? layout->ranges[i] : (evo_range){NULL, -1, 1};
         if (!(-EVO_MAX_VALUE <= range.low && range.low <= range.high &&
@@ -20,12 +20,12 @@ static evo_status take_controls(const evo_layout *layout, evo_game_shape *shape)
             return evo_fail(EVO_BAD_INPUT,
                             "its control %d goes from %g to %g, but must rise, within -%g to %g", i,
                             range.low, range.high, EVO_MAX_VALUE, EVO_MAX_VALUE);
-        shape->control[i] = (evo_control){range.name, 0, range.low, range.high};
+        spec->control[i] = (evo_control){range.name, 0, range.low, range.high};
     }
     return EVO_OK;
 }
 
-evo_status evo_shape_of_layout(const evo_layout *layout, evo_game_shape *shape) {
+evo_status evo_spec_of_layout(const evo_layout *layout, evo_game_spec *spec) {
     static const char *const UNNAMED[EVO_MAX_OBJECTIVES] = {"objective 0", "objective 1",
                                                             "objective 2", "objective 3"};
     const char *const *objectives = layout->objective_names ? layout->objective_names : UNNAMED;
@@ -39,7 +39,7 @@ evo_status evo_shape_of_layout(const evo_layout *layout, evo_game_shape *shape) 
     if (layout->idle_action < 0 || layout->idle_action >= EVO_MAX(layout->actions, 1))
         return evo_fail(EVO_BAD_INPUT, "its idle action, %d, is none of its actions",
                         layout->idle_action);
-    *shape = (evo_game_shape){
+    *spec = (evo_game_spec){
         .inputs = layout->inputs,
         .input_names = layout->input_names,
         .actions = layout->actions,
@@ -49,8 +49,8 @@ evo_status evo_shape_of_layout(const evo_layout *layout, evo_game_shape *shape) 
         .objectives = layout->objectives,
         .can_win = layout->can_win,
     };
-    memcpy(shape->objective_names, objectives, layout->objectives * sizeof *objectives);
-    return take_controls(layout, shape);
+    memcpy(spec->objective_names, objectives, layout->objectives * sizeof *objectives);
+    return take_controls(layout, spec);
 }
 
 static evo_status read_count(const cJSON *list, const char *key, int *count) {
@@ -111,47 +111,47 @@ evo_status evo_description_read(evo_description *description, const cJSON *json)
 }
 
 /* Outputs that each give one digit of a discrete action. */
-static evo_status read_levels(const cJSON *outputs, evo_game_shape *shape) {
+static evo_status read_levels(const cJSON *outputs, evo_game_spec *spec) {
     const cJSON *item;
     double combinations = 1;
     cJSON_ArrayForEach (item, outputs) {
         double levels = evo_json_get_number(item, "levels");
         if (levels != 2 && levels != 3)
             return evo_json_refuse(item, "an output", "an object with 2 or 3 \"levels\"");
-        if ((combinations *= levels) > shape->actions)
+        if ((combinations *= levels) > spec->actions)
             return evo_fail(EVO_BAD_INPUT, "its outputs' levels give more than its %d actions",
-                            shape->actions);
-        shape->control[shape->controls++] =
+                            spec->actions);
+        spec->control[spec->controls++] =
             (evo_control){.name = evo_json_get_text(item, "name"), .levels = (int)levels};
     }
     return EVO_OK;
 }
 
 evo_status evo_description_of_agent(evo_description *description, const cJSON *json,
-                                    evo_game_shape *shape) {
+                                    evo_game_spec *spec) {
     EVO_TRY(read_lists(description, json));
     if (!description->layout.actions) EVO_TRY(read_controls(description, "outputs"));
-    EVO_TRY(evo_shape_of_layout(&description->layout, shape));
+    EVO_TRY(evo_spec_of_layout(&description->layout, spec));
     const cJSON *outputs = cJSON_GetObjectItem(description->json, "outputs");
-    bool digits = shape->actions && cJSON_IsObject(cJSON_GetArrayItem(outputs, 0));
-    return digits ? read_levels(outputs, shape) : EVO_OK;
+    bool digits = spec->actions && cJSON_IsObject(cJSON_GetArrayItem(outputs, 0));
+    return digits ? read_levels(outputs, spec) : EVO_OK;
 }
 
-void evo_description_of_shape(evo_description *description, const evo_game_shape *shape) {
+void evo_description_of_spec(evo_description *description, const evo_game_spec *spec) {
     description->layout = (evo_layout){
-        .inputs = shape->inputs,
-        .input_names = shape->input_names,
-        .actions = shape->actions,
-        .action_names = shape->action_names,
-        .idle_action = shape->idle_action,
-        .controls = shape->actions ? 0 : shape->controls,
+        .inputs = spec->inputs,
+        .input_names = spec->input_names,
+        .actions = spec->actions,
+        .action_names = spec->action_names,
+        .idle_action = spec->idle_action,
+        .controls = spec->actions ? 0 : spec->controls,
         .ranges = description->ranges,
-        .objectives = shape->objectives,
-        .objective_names = shape->objective_names,
-        .can_win = shape->can_win,
+        .objectives = spec->objectives,
+        .objective_names = spec->objective_names,
+        .can_win = spec->can_win,
     };
     for (int i = 0; i < description->layout.controls; i++) {
-        const evo_control *control = &shape->control[i];
+        const evo_control *control = &spec->control[i];
         description->ranges[i] = (evo_range){control->name, control->low, control->high};
     }
 }

@@ -1,4 +1,4 @@
-/* A game's shape, from the ways in which users describe one. */
+/* A game's spec, from the ways in which users describe one. */
 #pragma once
 
 #include "common/game_spec.h"
@@ -6,8 +6,8 @@
 
 #include <evocade/layout.h>
 
-/* Checks every field. The shape borrows the layout's names. */
-evo_status evo_shape_of_layout(const evo_layout *layout, evo_game_shape *shape);
+/* Checks every field. The spec borrows the layout's names. */
+evo_status evo_spec_of_layout(const evo_layout *layout, evo_game_spec *spec);
 
 /* A layout, with the memory that it points to. It must stay in place. */
 typedef struct evo_description {
@@ -20,9 +20,9 @@ typedef struct evo_description {
 /* Reads "inputs", "actions", "controls" and "objectives": each a number, or a list of names. A
  * control may also be {"name", "low", "high"}. Fills a zeroed description. */
 evo_status evo_description_read(evo_description *description, const cJSON *json);
-/* The same from the "inputs", "actions" and "outputs" of an agent's file, and the shape too. */
+/* The same from the "inputs", "actions" and "outputs" of an agent's file, and the spec too. */
 evo_status evo_description_of_agent(evo_description *description, const cJSON *json,
-                                    evo_game_shape *shape);
-/* It borrows the shape's names. */
-void evo_description_of_shape(evo_description *description, const evo_game_shape *shape);
+                                    evo_game_spec *spec);
+/* It borrows the spec's names. */
+void evo_description_of_spec(evo_description *description, const evo_game_spec *spec);
 void evo_description_free(evo_description *description);

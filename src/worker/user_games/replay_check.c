@@ -35,7 +35,7 @@ static evo_status take_in(attempt *self) {
     const evo_model *model = self->model;
     float reward = self->stepper.steps ? *self->stepper.batch.reward : 0;
     evo_sample sums = self->sample;
-    for (int i = 0; i < model->shape.inputs; i++) {
+    for (int i = 0; i < model->spec.inputs; i++) {
         float input = self->stepper.batch.observation[i * model->lanes];
         self->hash = evo_hash(self->hash, &input, sizeof input);
         if (fabsf(input) < EVO_MAX_VALUE) {
@@ -59,7 +59,7 @@ static evo_status take_in(attempt *self) {
 static evo_status begin(attempt *self, int number) {
     evo_episodes episodes = evo_episodes_of(0, EVO_EXAM, 0, EVO_MOST_SAMPLES + 1);
     self->number = number;
-    self->random = evo_stream(0, EVO_ACTING, 0, self->model->shape.deterministic ? 0 : number);
+    self->random = evo_stream(0, EVO_ACTING, 0, self->model->spec.deterministic ? 0 : number);
     self->hash = 0;
     self->sample = (evo_sample){0};
     self->failed = false;
@@ -69,10 +69,10 @@ static evo_status begin(attempt *self, int number) {
 }
 
 static evo_status advance(attempt *self) {
-    const evo_game_shape *shape = &self->model->shape;
-    float action[EVO_MAX_CONTROLS] = {(float)evo_below(&self->random, shape->actions)};
-    for (int i = 0; i < shape->controls; i++) {
-        const evo_control *control = &shape->control[i];
+    const evo_game_spec *spec = &self->model->spec;
+    float action[EVO_MAX_CONTROLS] = {(float)evo_below(&self->random, spec->actions)};
+    for (int i = 0; i < spec->controls; i++) {
+        const evo_control *control = &spec->control[i];
         action[i] =
             (float)(control->low + evo_uniform(&self->random) * (control->high - control->low));
     }
@@ -173,7 +173,7 @@ evo_status evo_check_replay(evo_model *model, evo_replay_check *check) {
         model->fresh = status == EVO_OK && check->repeatable;
         EVO_TRY(status);
     }
-    return model->shape.deterministic ? refuse_chance(model, check, hashes) : EVO_OK;
+    return model->spec.deterministic ? refuse_chance(model, check, hashes) : EVO_OK;
 }
 
 static bool differs(double a, double b, double size) { return fabs(a - b) > 1e-4 * size; }

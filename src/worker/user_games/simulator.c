@@ -254,7 +254,7 @@ static evo_status meet(evo_model *model, simulator *self) {
         return evo_fail(EVO_BAD_INPUT, "it did not describe its game: it %s", evo_last_error());
     EVO_TRY_IN("its first line", read_greeting(self));
     EVO_TRY(evo_user_game_open(model, &settings->max_steps, settings->fresh));
-    return EVO_NEW(self->numbers, 2 + model->shape.inputs + model->shape.objectives);
+    return EVO_NEW(self->numbers, 2 + model->spec.inputs + model->spec.objectives);
 }
 
 evo_status evo_simulator_open(evo_model *model) {

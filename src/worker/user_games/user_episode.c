@@ -16,7 +16,7 @@ void evo_user_episode_blame(const evo_model *model, const evo_user_episode *play
 
 static void break_off(const evo_model *model, evo_user_episode *played) {
     played->flags |= EVO_BROKEN;
-    memset(played->observation, 0, model->shape.inputs * sizeof(float));
+    memset(played->observation, 0, model->spec.inputs * sizeof(float));
 }
 
 evo_status evo_user_episode_take_error(const evo_model *model, evo_user_episode *played,
@@ -45,7 +45,7 @@ static bool tame(float *observation, int inputs) {
 }
 
 bool evo_user_episode_take_numbers(const evo_model *model, evo_user_episode *played, float reward) {
-    bool sighted = tame(played->observation, model->shape.inputs);
+    bool sighted = tame(played->observation, model->spec.inputs);
     if (sighted && isfinite(reward)) return true;
     evo_user_episode_blame(model, played,
                            sighted ? "a reward that is not finite" : "an input that is NaN");

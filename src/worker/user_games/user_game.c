@@ -98,7 +98,7 @@ static evo_status user_game_reset(const evo_model *model, void *state, const evo
     user_game->played = true;
     uint64_t seed = evo_user_game_seed(model, episode->key);
     *played = (evo_user_episode){.seed = seed, .used = true};
-    memset(played->observation, 0, model->shape.inputs * sizeof(float));
+    memset(played->observation, 0, model->spec.inputs * sizeof(float));
     evo_turn turn = {.observation = played->observation};
     VISIT(user_game,
           user_game->table->reset(&user_game->setup, evo_user_episode_state(user_game, played),
@@ -145,11 +145,11 @@ static void user_game_draw(const evo_batch *batch, int lane, evo_scene *scene) {
 
 static int user_game_action_for_keys(const evo_batch *batch, int lane, unsigned keys) {
     const evo_user_game *user_game = batch->model->data;
-    const evo_game_shape *shape = &batch->model->shape;
+    const evo_game_spec *spec = &batch->model->spec;
     const void *state = evo_user_game_state(batch, lane);
     int action;
     VISIT(user_game, action = user_game->table->action_for_keys(&user_game->setup, state, keys));
-    return action >= 0 && action < shape->actions ? action : shape->idle_action;
+    return action >= 0 && action < spec->actions ? action : spec->idle_action;
 }
 
 /* The model gets a table of its own, with just the entries that the user's table can back. */
@@ -168,23 +168,23 @@ static void adopt(evo_model *model, evo_user_game *user_game) {
     game->frames_per_second = EVO_MAX(table->frames_per_second, 0);
     model->game = game;
     model->slow = table->slow;
-    model->shape.deterministic = table->deterministic;
-    size_t ours = sizeof(evo_user_episode) + model->shape.inputs * sizeof(float);
+    model->spec.deterministic = table->deterministic;
+    size_t ours = sizeof(evo_user_episode) + model->spec.inputs * sizeof(float);
     user_game->state_offset = (ours + STATE_ALIGNMENT - 1) / STATE_ALIGNMENT * STATE_ALIGNMENT;
     evo_plain_adopt(model, &RULES, user_game->state_offset + user_game->setup.state_size);
 }
 
-/* Points the shape at copies of its names. */
-static evo_status own_names(evo_user_game *user_game, evo_game_shape *shape) {
-    size_t inputs = shape->inputs, actions = shape->actions, count = inputs + actions;
+/* Points the spec at copies of its names. */
+static evo_status own_names(evo_user_game *user_game, evo_game_spec *spec) {
+    size_t inputs = spec->inputs, actions = spec->actions, count = inputs + actions;
     EVO_AUTO_FREE const char **names = NULL;
     EVO_AUTO(evo_bytes) text = {0};
-    EVO_TRY(EVO_NEW(names, count + shape->controls + shape->objectives));
-    if (shape->input_names) memcpy(names, shape->input_names, inputs * sizeof *names);
-    if (shape->action_names) memcpy(names + inputs, shape->action_names, actions * sizeof *names);
-    for (int i = 0; i < shape->controls; i++) names[count++] = shape->control[i].name;
+    EVO_TRY(EVO_NEW(names, count + spec->controls + spec->objectives));
+    if (spec->input_names) memcpy(names, spec->input_names, inputs * sizeof *names);
+    if (spec->action_names) memcpy(names + inputs, spec->action_names, actions * sizeof *names);
+    for (int i = 0; i < spec->controls; i++) names[count++] = spec->control[i].name;
     size_t first_objective = count;
-    for (int i = 0; i < shape->objectives; i++) names[count++] = shape->objective_names[i];
+    for (int i = 0; i < spec->objectives; i++) names[count++] = spec->objective_names[i];
 
     for (size_t i = 0; i < count; i++) {
         bool repeats = false; /* objectives are the keys of a JSON object */
@@ -198,10 +198,10 @@ static evo_status own_names(evo_user_game *user_game, evo_game_shape *shape) {
     for (size_t i = 0; i < count; i++, copy += strlen(copy) + 1)
         if (names[i]) names[i] = copy;
 
-    if (shape->input_names) shape->input_names = names;
-    if (shape->action_names) shape->action_names = names + inputs;
-    for (int i = 0; i < shape->controls; i++) shape->control[i].name = names[inputs + actions + i];
-    memcpy(shape->objective_names, names + first_objective, shape->objectives * sizeof *names);
+    if (spec->input_names) spec->input_names = names;
+    if (spec->action_names) spec->action_names = names + inputs;
+    for (int i = 0; i < spec->controls; i++) spec->control[i].name = names[inputs + actions + i];
+    memcpy(spec->objective_names, names + first_objective, spec->objectives * sizeof *names);
     EVO_SWAP(user_game->names, names);
     EVO_SWAP(user_game->text, text);
     return EVO_OK;
@@ -223,9 +223,9 @@ evo_status evo_user_game_open(evo_model *model, int *max_steps, bool fresh) {
                    "-ffast-math does; the usual mode is back",
                    model->title);
     EVO_TRY(status);
-    EVO_TRY(evo_shape_of_layout(&setup->layout, &model->shape));
-    EVO_TRY(own_names(user_game, &model->shape));
-    if (model->shape.objectives && !user_game->table->score)
+    EVO_TRY(evo_spec_of_layout(&setup->layout, &model->spec));
+    EVO_TRY(own_names(user_game, &model->spec));
+    if (model->spec.objectives && !user_game->table->score)
         return evo_fail(EVO_BAD_INPUT, "it has objectives, so its table needs score");
     if (setup->state_size > MAX_STATE_SIZE)
         return evo_fail(EVO_BAD_INPUT, "its state is over the limit of %d MiB",
@@ -254,11 +254,11 @@ static evo_status reopen_with_inputs(evo_model *model, const cJSON *names) {
     user_game->kept_inputs = NULL;
     evo_json_free(&user_game->kept_text);
     EVO_TRY(evo_json_copy(names, &user_game->kept_text));
-    EVO_TRY(EVO_NEW(user_game->kept_inputs, model->shape.inputs));
+    EVO_TRY(EVO_NEW(user_game->kept_inputs, model->spec.inputs));
     cJSON_ArrayForEach (name, user_game->kept_text) user_game->kept_inputs[i++] = name->valuestring;
     EVO_TRY(reopen(model));
-    model->shape.input_names = user_game->setup.layout.input_names;
-    return own_names(user_game, &model->shape);
+    model->spec.input_names = user_game->setup.layout.input_names;
+    return own_names(user_game, &model->spec);
 }
 
 /* What follows the bracket in a name such as "(observation[0] - 25.0) * 0.04"; else "". */
@@ -268,11 +268,11 @@ static const char *scaling_in(const char *name) {
 }
 
 /* The first of the names whose input the game scales otherwise; or NULL. */
-static const char *find_other_scaling(const evo_game_shape *shape, const cJSON *names) {
+static const char *find_other_scaling(const evo_game_spec *spec, const cJSON *names) {
     const cJSON *name;
     int i = 0;
     cJSON_ArrayForEach (name, names) {
-        const char *own = shape->input_names ? shape->input_names[i++] : "";
+        const char *own = spec->input_names ? spec->input_names[i++] : "";
         if (strcmp(scaling_in(name->valuestring), scaling_in(own)) != 0) return name->valuestring;
     }
     return NULL;
@@ -280,17 +280,16 @@ static const char *find_other_scaling(const evo_game_shape *shape, const cJSON *
 
 evo_status evo_user_game_keep_scaling(evo_model *model, const cJSON *names) {
     const cJSON *name;
-    if (cJSON_GetArraySize(names) != model->shape.inputs)
-        return EVO_OK; /* its network is refused */
+    if (cJSON_GetArraySize(names) != model->spec.inputs) return EVO_OK; /* its network is refused */
     cJSON_ArrayForEach (name, names)
         if (!cJSON_IsString(name)) return evo_json_refuse(name, "an input's name", "a text");
-    if (find_other_scaling(&model->shape, names) && evo_user_game_scales(model))
+    if (find_other_scaling(&model->spec, names) && evo_user_game_scales(model))
         EVO_TRY(reopen_with_inputs(model, names));
     return evo_user_game_refuse_other_scaling(model, names);
 }
 
 evo_status evo_user_game_refuse_other_scaling(const evo_model *model, const cJSON *names) {
-    const char *other = find_other_scaling(&model->shape, names);
+    const char *other = find_other_scaling(&model->spec, names);
     if (!other) return EVO_OK;
     return evo_fail(
         EVO_BAD_INPUT,

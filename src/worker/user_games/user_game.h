@@ -59,11 +59,11 @@ evo_status evo_user_game_renew(const evo_model *model);
 static inline bool evo_user_game_scales(const evo_model *model) {
     const evo_user_game *user_game = model->game->from_user ? model->data : NULL;
     return user_game && user_game->description && !user_game->table->layout.inputs &&
-           model->shape.input_names;
+           model->spec.input_names;
 }
 /* A new list, for such a game. */
 static inline cJSON *evo_user_game_input_names(const evo_model *model) {
-    return cJSON_CreateStringArray(model->shape.input_names, model->shape.inputs);
+    return cJSON_CreateStringArray(model->spec.input_names, model->spec.inputs);
 }
 /* Has any model's game scale its inputs as they were for an agent, whose input `names` these are,
  * or refuses if it cannot. Takes NULL. */

@@ -19,7 +19,7 @@ static evo_user_episode *episode_in(lane_states all, unsigned lane) {
 
 static void observe(evo_batch *batch) {
     lane_states all = episodes_of(batch);
-    int inputs = batch->model->shape.inputs;
+    int inputs = batch->model->spec.inputs;
     if (4 * __builtin_popcount(batch->live) > LANES && LANES > 1) {
         matrix rows = {LANES, inputs, .first = episode_in(all, 0)->observation,
                        .stride = all.size / sizeof(float)};
@@ -35,7 +35,7 @@ static void observe(evo_batch *batch) {
 static evo_status call_steps(const evo_batch *batch, evo_turn turns[LANES]) {
     const evo_user_game *user_game = batch->model->data;
     const lane_states all = episodes_of(batch);
-    const int controls = batch->model->shape.controls;
+    const int controls = batch->model->spec.controls;
     const float *actions = batch->action;
     float gathered[EVO_MAX_CONTROLS];
     EVO_EACH_LANE (lane, batch->live) {
@@ -75,7 +75,7 @@ static unsigned step(evo_batch *batch) {
     if (batch->status != EVO_OK) return batch->live;
 
     const lane_states all = episodes_of(batch);
-    const int inputs = model->shape.inputs, max_steps = user_game->setup.max_steps;
+    const int inputs = model->spec.inputs, max_steps = user_game->setup.max_steps;
     unsigned ended = 0;
     EVO_EACH_LANE (lane, batch->live) {
         evo_user_episode *played = episode_in(all, lane);

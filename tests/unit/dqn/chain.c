@@ -53,7 +53,7 @@ static void outcome(const evo_model *model, const void *state, evo_outcome *resu
 
 static evo_status open_chain(evo_model *model) {
     static const evo_plain_rules RULES = {reset, observe, step, outcome};
-    model->shape = (evo_game_shape){.inputs = CELLS, .actions = 2};
+    model->spec = (evo_game_spec){.inputs = CELLS, .actions = 2};
     evo_plain_adopt(model, &RULES, sizeof(walker));
     return EVO_OK;
 }
@@ -76,8 +76,8 @@ void chain_start(chain_run *run, const char *settings) {
     evo_settings_default(EVO_DQN_SETTINGS, &run->settings);
     run->settings.warmup_steps = 0;
     assert_ok(evo_settings_read(EVO_DQN_SETTINGS, json, "method", NULL, &run->settings));
-    assert_ok(evo_method_dqn.prepare(&run->settings, &run->model.shape));
-    run->context = (evo_method_context){1, &run->settings, &run->model.shape};
+    assert_ok(evo_method_dqn.prepare(&run->settings, &run->model.spec));
+    run->context = (evo_method_context){1, &run->settings, &run->model.spec};
     assert_ok(chain_load(run, NULL));
 }
 

@@ -157,9 +157,9 @@ Test(dqn, exploration_and_the_warm_up_go_by_steps) {
 Test(dqn, refuses_games_and_sizes_that_do_not_fit) {
     evo_dqn_settings settings;
     evo_settings_default(EVO_DQN_SETTINGS, &settings);
-    assert_refused(evo_method_dqn.prepare(&settings, &(evo_game_shape){.inputs = 4, .controls = 1}),
+    assert_refused(evo_method_dqn.prepare(&settings, &(evo_game_spec){.inputs = 4, .controls = 1}),
                    "discrete");
     settings.replay = 100000000;
-    assert_refused(evo_method_dqn.prepare(&settings, &(evo_game_shape){.inputs = 99, .actions = 2}),
+    assert_refused(evo_method_dqn.prepare(&settings, &(evo_game_spec){.inputs = 99, .actions = 2}),
                    "method.replay");
 }

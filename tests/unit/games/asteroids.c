@@ -141,7 +141,7 @@ static void hold_against_reference(const char *settings, reference rules) {
                 require_inputs(&f, inputs, r.closing ? 16 : 8, r.closing ? 3e-4 : 1e-4);
                 compared++;
             }
-            if (evo_chance(&random, 0.1)) action = (int)evo_below(&random, f.model.shape.actions);
+            if (evo_chance(&random, 0.1)) action = (int)evo_below(&random, f.model.spec.actions);
             over = tick(&r, action);
             require(play(&f, action) == over || r.closest_call <= 0.005, "episode %d, tick %d", n,
                     r.ticks);

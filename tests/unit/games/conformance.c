@@ -88,14 +88,14 @@ static void note_observations(test_batch *t) {
     observe(f);
     EVO_EACH_LANE (lane, f->batch.live) {
         playing *p = &t->lanes[lane];
-        for (int i = 0; i < f->model.shape.inputs; i++) note(p, input_of(f, lane, i));
+        for (int i = 0; i < f->model.spec.inputs; i++) note(p, input_of(f, lane, i));
         if (p->steps % DRAW_EVERY == 0) note_scene(f, lane, p);
     }
 }
 
 static void note_outcome(const fixture *f, int lane, playing *p) {
     evo_outcome outcome = outcome_of(f, lane);
-    require(f->model.shape.can_win || !(outcome.flags & EVO_WON), "%s was won", variant);
+    require(f->model.spec.can_win || !(outcome.flags & EVO_WON), "%s was won", variant);
     note(p, outcome.score);
     note(p, outcome.flags);
     for (int i = 0; i < EVO_MAX_OBJECTIVES; i++) note(p, outcome.objectives[i]);
@@ -103,12 +103,12 @@ static void note_outcome(const fixture *f, int lane, playing *p) {
 
 /* Random actions, each held for a few steps. */
 static void choose(evo_batch *batch, int lane, playing *p) {
-    const evo_game_shape *shape = &batch->model->shape;
+    const evo_game_spec *spec = &batch->model->spec;
     bool fresh = p->steps == 0 || evo_chance(&p->random, 0.4);
-    for (int i = 0; i < evo_shape_action_size(shape); i++) {
-        const evo_control *control = &shape->control[i];
-        if (fresh && shape->actions)
-            p->action[i] = evo_below(&p->random, shape->actions);
+    for (int i = 0; i < evo_spec_action_size(spec); i++) {
+        const evo_control *control = &spec->control[i];
+        if (fresh && spec->actions)
+            p->action[i] = evo_below(&p->random, spec->actions);
         else if (fresh)
             p->action[i] = control->low + (control->high - control->low) * evo_uniform(&p->random);
         batch->action[i * batch->model->lanes + lane] = p->action[i];
@@ -269,7 +269,7 @@ static void check_resets(void) {
         hashes[i] = t.lanes[0].hash;
         repeats += i && hashes[i] == hashes[i - 1];
     }
-    if (t.fixture.model.shape.deterministic)
+    if (t.fixture.model.spec.deterministic)
         cr_assert_eq(repeats, RESETS - 1, "%s", variant);
     else
         cr_assert_leq(repeats, 1, "%s", variant);
@@ -288,20 +288,20 @@ static void check_description(void) {
     EVO_AUTO(fixture) f = {0};
     open_variant(&f);
     const evo_game *game = f.model.game;
-    const evo_game_shape *shape = &f.model.shape;
-    check_names(shape->input_names, shape->inputs);
-    check_names(shape->action_names, shape->actions);
-    check_names(shape->objective_names, shape->objectives);
+    const evo_game_spec *spec = &f.model.spec;
+    check_names(spec->input_names, spec->inputs);
+    check_names(spec->action_names, spec->actions);
+    check_names(spec->objective_names, spec->objectives);
     int combinations = 1;
-    for (int i = 0; i < shape->controls; i++) combinations *= shape->control[i].levels;
-    cr_assert(!shape->controls || combinations == shape->actions, "%s", variant);
+    for (int i = 0; i < spec->controls; i++) combinations *= spec->control[i].levels;
+    cr_assert(!spec->controls || combinations == spec->actions, "%s", variant);
     if (!game->draw) return;
 
     cr_assert(game->action_for_keys && game->frames_per_second > 0, "%s", variant);
     start_episode(&f, 0, (evo_episode){0});
-    float low = shape->actions ? 0 : shape->control[0].low;
-    float high = shape->actions ? shape->actions - 1 : shape->control[0].high;
-    cr_assert_eq(game->action_for_keys(&f.batch, 0, 0), shape->idle_action, "%s", variant);
+    float low = spec->actions ? 0 : spec->control[0].low;
+    float high = spec->actions ? spec->actions - 1 : spec->control[0].high;
+    cr_assert_eq(game->action_for_keys(&f.batch, 0, 0), spec->idle_action, "%s", variant);
     for (unsigned keys = 0; keys < 2 * EVO_KEY_FIRE; keys++) {
         int action = game->action_for_keys(&f.batch, 0, keys);
         require(low <= action && action <= high, "%s: keys %u", variant, keys);

@@ -95,7 +95,7 @@ static void compare(const char *settings, const dino *rules) {
             require_inputs(&f, inputs, d.hard ? 6 : 4, 1e-5);
             int action = sensible_action(&d);
             if (episode >= FLAWLESS && evo_chance(&random, 0.02))
-                action = (int)evo_below(&random, f.model.shape.actions);
+                action = (int)evo_below(&random, f.model.spec.actions);
             alive = frame(&d, action);
             require(play(&f, action) == (!alive || d.frames == d.max_steps) &&
                         f.batch.reward[0] == alive,

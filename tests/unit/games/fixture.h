@@ -61,11 +61,11 @@ static inline evo_outcome outcome_of(const fixture *f, int lane) {
 
 /* The inputs of lane 0 are the `expected` ones. */
 static inline void require_inputs(fixture *f, const double *expected, int count, double tolerance) {
-    require(count == f->model.shape.inputs, "%d inputs", f->model.shape.inputs);
+    require(count == f->model.spec.inputs, "%d inputs", f->model.spec.inputs);
     observe(f);
     for (int i = 0; i < count; i++)
         require(fabs(input_of(f, 0, i) - expected[i]) <= tolerance, "\"%s\" is %.9g, not %.9g",
-                f->model.shape.input_names[i], input_of(f, 0, i), expected[i]);
+                f->model.spec.input_names[i], input_of(f, 0, i), expected[i]);
 }
 
 /* Plays one action in lane 0, and returns whether that ended the episode. */

@@ -36,7 +36,7 @@ static double target_offset(const reference_galaga *game) {
 static void expect_same_inputs(fixture *f, const reference_galaga *game) {
     static const double HEIGHTS[] = {-24, 0, 20, 46, 82, 130, 190}, WIDTHS[] = {10, 11, 14, 19, 26};
     double inputs[75] = {(game->x - 400) / 400, fmax(-1, fmin(target_offset(game) / 100, 1))};
-    bool wide = f->model.shape.inputs > 10;
+    bool wide = f->model.spec.inputs > 10;
     for (const reference_body *b = game->bullets; b < game->bullets + game->bullet_count; b++) {
         double height = 550 - b->y, offset = b->x + b->vx / b->vy * height - game->x;
         if (fabs(height + 15) < 0.01) return; /* rounding decides whether it still threatens */
@@ -131,7 +131,7 @@ Test(galaga, an_idle_ship_scores_as_published) {
     assert_ok(fixture_open(&f, "galaga", ""));
     double reward = 0, frames = 0;
     for (int episode = 0; episode < EPISODES; episode++) {
-        f.batch.action[0] = (float)f.model.shape.idle_action;
+        f.batch.action[0] = (float)f.model.spec.idle_action;
         for (start(&f, 0, evo_subkey(1, episode)); f.batch.live;
              reward += (double)*f.batch.reward / EPISODES)
             step_lanes(&f);
@@ -156,7 +156,7 @@ Test(galaga, prospects_foretell_what_the_shots_in_flight_hit) {
         float foretold[EVO_MAX_LANES] = {0};
         f.model.game->prospects(&f.batch, foretold);
         double earned = 0;
-        f.batch.action[0] = (float)f.model.shape.idle_action;
+        f.batch.action[0] = (float)f.model.spec.idle_action;
         for (int frame = 0; frame < 90; frame++) {
             step_lanes(&f);
             earned += 10 * roundf(f.batch.reward[0] / 10);

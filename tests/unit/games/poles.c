@@ -132,7 +132,7 @@ Test(double_pole, a_regulator_solves_it_and_never_meets_a_denormal) {
     } while (!play(&f, balancing_force(s)));
     evo_outcome outcome = outcome_of(&f, 0);
     cr_assert(outcome.score == 100000 && outcome.flags == (EVO_WON | EVO_TRUNCATED));
-    cr_assert(f.model.shape.exam_episodes == 1 && f.model.game->passed(&f.model, &(bool){true}));
+    cr_assert(f.model.spec.exam_episodes == 1 && f.model.game->passed(&f.model, &(bool){true}));
 }
 
 /* The game with velocities, played alongside, tells the regulator what the blind one hides. */
@@ -168,7 +168,7 @@ Test(double_pole, without_velocities_the_exam_is_a_long_balance_and_200_of_625_s
     EVO_AUTO(fixture) blind = {0}, sighted = {0};
     assert_ok(fixture_open(&blind, "double-pole", "'velocities': false, 'solved_steps': 2000"));
     assert_ok(fixture_open(&sighted, "double-pole", ""));
-    cr_assert_eq(blind.model.shape.exam_episodes, 626);
+    cr_assert_eq(blind.model.spec.exam_episodes, 626);
     for (int index = 0; index < 626; index++) {
         evo_episode episode = {.purpose = EVO_EXAM, .index = index};
         double s[6] = {0, 0, 0.07};

@@ -8,7 +8,7 @@ static void expect_mean(const char *game, const char *settings, int policy, int 
                         double published) {
     EVO_AUTO(fixture) f = {0};
     assert_ok(fixture_open(&f, game, settings));
-    const evo_game_shape *shape = &f.model.shape;
+    const evo_game_spec *spec = &f.model.spec;
     evo_random random = {1};
     double sum = 0, squares = 0;
     for (int started = 0; started < episodes || f.batch.live;) {
@@ -16,7 +16,7 @@ static void expect_mean(const char *game, const char *settings, int policy, int 
             if (started < episodes && !(f.batch.live >> lane & 1))
                 start_episode(&f, lane, (evo_episode){.key = evo_subkey(1, started++)});
             f.batch.action[lane] =
-                policy == IDLE ? shape->idle_action : (int)evo_below(&random, shape->actions);
+                policy == IDLE ? spec->idle_action : (int)evo_below(&random, spec->actions);
         }
         EVO_EACH_LANE (lane, step_lanes(&f)) {
             double score = outcome_of(&f, lane).score;
@@ -45,7 +45,7 @@ Test(games, running_out_of_time_is_not_a_death) {
         start_episode(&f, 0, (evo_episode){.key = 1});
         for (int step = 1; step <= 5; step++) {
             cr_assert_eq(outcome_of(&f, 0).flags, 0, "%s", GAMES[i]);
-            cr_assert_eq(play(&f, f.model.shape.idle_action), step == 5, "%s", GAMES[i]);
+            cr_assert_eq(play(&f, f.model.spec.idle_action), step == 5, "%s", GAMES[i]);
         }
         cr_assert(outcome_of(&f, 0).flags & EVO_TRUNCATED, "%s", GAMES[i]);
     }

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const evo_game_shape SHAPE = {
+static const evo_game_spec SPEC = {
     .inputs = 3, .actions = 2, .objectives = 2, .objective_names = {"a", "b"}};
 
 enum { POPULATION = 24 };
@@ -31,8 +31,8 @@ static void set_up(subject *s, const evo_method *method, const evo_state *saved,
     EVO_AUTO(evo_json) section = cJSON_CreateObject();
     assert_ok(evo_json_add_number(section, "population", POPULATION));
     assert_ok(evo_settings_read(method->settings, section, "method", NULL, s->settings));
-    if (method->prepare) assert_ok(method->prepare(s->settings, &SHAPE));
-    s->context = (evo_method_context){5, s->settings, &SHAPE};
+    if (method->prepare) assert_ok(method->prepare(s->settings, &SPEC));
+    s->context = (evo_method_context){5, s->settings, &SPEC};
     assert_ok(method->create(&s->context, saved, &s->self));
 }
 

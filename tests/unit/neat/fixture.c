@@ -1,17 +1,17 @@
 #include "neat/fixture.h"
 
 evo_status fixture_open(fixture *f, const char *changes, const evo_state *saved) {
-    *f = (fixture){.shape = {.inputs = INPUTS, .actions = OUTPUTS}};
+    *f = (fixture){.spec = {.inputs = INPUTS, .actions = OUTPUTS}};
     EVO_TRY(evo_method_find("neat", &f->method));
     EVO_AUTO(evo_json) json = NULL;
     EVO_TRY(evo_json_parse(evo_span_of_text(changes), &json));
     evo_settings_default(f->method->settings, &f->settings);
     f->settings.population = 60;
     EVO_TRY(evo_settings_read(f->method->settings, json, "method", NULL, &f->settings));
-    EVO_TRY(f->method->prepare(&f->settings, &f->shape));
+    EVO_TRY(f->method->prepare(&f->settings, &f->spec));
     void *self = NULL;
     evo_status status =
-        f->method->create(&(evo_method_context){7, &f->settings, &f->shape}, saved, &self);
+        f->method->create(&(evo_method_context){7, &f->settings, &f->spec}, saved, &self);
     f->neat = self;
     return status;
 }

@@ -9,7 +9,7 @@ enum { INPUTS = 4, OUTPUTS = 2, MOST_GENOMES = 256, MOST_NODES = 128 };
 
 typedef struct fixture {
     const evo_method *method;
-    evo_game_shape shape;
+    evo_game_spec spec;
     neat_settings settings;
     neat_population *neat;
     uint64_t generation;

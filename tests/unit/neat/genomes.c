@@ -183,8 +183,8 @@ Test(neat_genomes, a_start_that_cannot_fit_is_refused) {
     assert_refused(fixture_open(&f, "{\"max_links\": 9}", NULL), "has 10 links");
     f.settings.population = EVO_MAX_POPULATION;
     f.settings.genome.max_links = 0;
-    f.shape.inputs = 1000;
-    assert_refused(f.method->prepare(&f.settings, &f.shape), "lower method.population");
+    f.spec.inputs = 1000;
+    assert_refused(f.method->prepare(&f.settings, &f.spec), "lower method.population");
 }
 
 Test(neat_genomes, the_innovation_table_holds_little_more_than_the_living) {

@@ -79,7 +79,7 @@ Test(neat_saving, a_changed_value_is_refused_or_breeds_valid_networks) {
 static evo_status reimport(const fixture *f, evo_span agent, evo_blobs *agents) {
     EVO_AUTO(evo_genome_factory) factory = {0};
     EVO_AUTO(evo_blobs) genomes = {0};
-    EVO_TRY(evo_genome_factory_open(&factory, &f->settings.genome, &f->shape));
+    EVO_TRY(evo_genome_factory_open(&factory, &f->settings.genome, &f->spec));
     EVO_TRY(evo_genome_factory_import(&factory, agent, &genomes));
     evo_genome genome = evo_genome_at(&genomes, 0);
     return evo_genome_compile(&factory.form, &genome, agents);
@@ -100,14 +100,14 @@ Test(neat_saving, an_imported_graph_compiles_to_itself) {
     assert_refused(reimport(&f, agent, &again), "method.max_hidden is 0");
     f.settings.genome.recurrent = false;
     assert_refused(reimport(&f, agent, &again), "method.recurrent");
-    f.shape.inputs++;
+    f.spec.inputs++;
     assert_refused(reimport(&f, agent, &again), "the game needs 5 and 2");
 }
 
 Test(neat_saving, imported_layers_keep_their_weights_activations_and_outputs) {
     EVO_AUTO(fixture) f;
     assert_ok(fixture_open(&f, "{}", NULL));
-    f.shape = (evo_game_shape){.inputs = 1, .actions = 2, .controls = 1};
+    f.spec = (evo_game_spec){.inputs = 1, .actions = 2, .controls = 1};
     evo_network layers = {
         {EVO_AGENT_LAYERS, EVO_RELU, EVO_SIGMOID, .inputs = 1, .outputs = 2, .hidden = 1,
          .weights = 10},

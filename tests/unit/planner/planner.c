@@ -167,17 +167,17 @@ Test(planner, refuses_what_cannot_work) {
     for (size_t i = 0; i < EVO_COUNT(CASES); i++) {
         EVO_AUTO(fixture) f = {0};
         assert_refused(set_up(&f, "{\"name\": \"dino\"}", CASES[i][0]), CASES[i][1]);
-        f.model.shape.can_copy = false;
-        assert_refused(evo_planner_check(&f.settings, &f.model.shape), "cannot be copied");
+        f.model.spec.can_copy = false;
+        assert_refused(evo_planner_check(&f.settings, &f.model.spec), "cannot be copied");
     }
 }
 
 /* Signals can only give valid actions, so the trip through them checks the mutation too. */
-static void mutate_and_signal(const evo_game_shape *shape) {
+static void mutate_and_signal(const evo_game_spec *spec) {
     enum { MOST_MOVES = 9 };
     evo_random random = evo_stream(6, EVO_ACTING, 0, 0);
     for (int moves = 1; moves <= MOST_MOVES; moves++) {
-        evo_plan_form form = {shape, moves, evo_shape_action_size(shape), 0.5};
+        evo_plan_form form = {spec, moves, evo_spec_action_size(spec), 0.5};
         EVO_AUTO_FREE double *plan = NULL;
         double signals[MOST_MOVES * 5], back[MOST_MOVES * 2];
         assert_ok(EVO_NEW(plan, evo_plan_size(&form)));
@@ -193,10 +193,10 @@ static void mutate_and_signal(const evo_game_shape *shape) {
 }
 
 Test(planner, plans_stay_valid_under_mutation_and_survive_a_trip_through_signals) {
-    mutate_and_signal(&(evo_game_shape){.actions = 1});
-    mutate_and_signal(&(evo_game_shape){.actions = 5});
+    mutate_and_signal(&(evo_game_spec){.actions = 1});
+    mutate_and_signal(&(evo_game_spec){.actions = 5});
     mutate_and_signal(
-        &(evo_game_shape){.actions = 6, .controls = 2, .control = {{.levels = 3}, {.levels = 2}}});
-    mutate_and_signal(&(evo_game_shape){
+        &(evo_game_spec){.actions = 6, .controls = 2, .control = {{.levels = 3}, {.levels = 2}}});
+    mutate_and_signal(&(evo_game_spec){
         .controls = 2, .control = {{.low = -10, .high = 10}, {.low = 2, .high = 3}}});
 }

@@ -17,8 +17,8 @@ static void bench_free(bench *b) {
     evo_batch_free(&b->batch);
 }
 
-static void open_bench(bench *b, evo_game_shape shape, evo_span agent) {
-    b->model = (evo_model){.lanes = evo_isa_current()->lanes, .shape = shape};
+static void open_bench(bench *b, evo_game_spec spec, evo_span agent) {
+    b->model = (evo_model){.lanes = evo_isa_current()->lanes, .spec = spec};
     assert_ok(evo_batch_init(&b->batch, &b->model));
     assert_ok(evo_player_find(agent, &b->player));
     assert_ok(b->player->create(&b->batch, &b->self));
@@ -34,7 +34,7 @@ static void hold_against_naive(const evo_blobs *agents, evo_random *random) {
     const evo_control wide = {"", 0, -1, 1};
     EVO_AUTO(bench) b;
     open_bench(
-        &b, (evo_game_shape){.inputs = INPUTS, .controls = OUTPUTS, .control = {wide, wide, wide}},
+        &b, (evo_game_spec){.inputs = INPUTS, .controls = OUTPUTS, .control = {wide, wide, wide}},
         evo_blobs_at(agents, 0));
     int lanes = b.model.lanes;
     evo_network networks[EVO_MAX_LANES];
@@ -143,7 +143,7 @@ static float action_for(const float *outputs, uint32_t count) {
     EVO_AUTO(bench) b;
     open_bench(
         &b,
-        (evo_game_shape){
+        (evo_game_spec){
             .inputs = 1, .actions = 6, .controls = 2, .control = {{"", 3, 0, 0}, {"", 2, 0, 0}}},
         evo_bytes_span(&agent));
     seat(&b, 0, evo_bytes_span(&agent), 1);

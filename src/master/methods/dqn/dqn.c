@@ -3,9 +3,9 @@
 
 static const double MAX_REPLAY_BYTES = 0x1p34;
 
-static evo_learner_design design_of(const evo_dqn_settings *s, const evo_game_shape *shape) {
-    return (evo_learner_design){.inputs = shape->inputs,
-                                .outputs = shape->actions,
+static evo_learner_design design_of(const evo_dqn_settings *s, const evo_game_spec *spec) {
+    return (evo_learner_design){.inputs = spec->inputs,
+                                .outputs = spec->actions,
                                 .batch = s->batch,
                                 .hidden = s->layers.hidden,
                                 .activation = s->layers.activation,
@@ -14,19 +14,19 @@ static evo_learner_design design_of(const evo_dqn_settings *s, const evo_game_sh
                                 .loss = s->loss};
 }
 
-static evo_status prepare(void *settings, const evo_game_shape *shape) {
+static evo_status prepare(void *settings, const evo_game_spec *spec) {
     const evo_dqn_settings *s = settings;
-    if (!shape->actions)
+    if (!spec->actions)
         return evo_fail(EVO_BAD_INPUT,
                         "dqn needs a game with discrete actions, and this one's are continuous");
-    if (shape->actions > EVO_MAX_OUTPUTS)
+    if (spec->actions > EVO_MAX_OUTPUTS)
         return evo_fail(EVO_BAD_INPUT, "the game has %d actions; dqn takes at most %d",
-                        shape->actions, EVO_MAX_OUTPUTS);
-    double most_frames = MAX_REPLAY_BYTES / (double)evo_frame_size(shape->inputs);
+                        spec->actions, EVO_MAX_OUTPUTS);
+    double most_frames = MAX_REPLAY_BYTES / (double)evo_frame_size(spec->inputs);
     if (s->replay > most_frames)
         return evo_fail(EVO_BAD_INPUT, "method.replay may be at most %d for a game of %d inputs",
-                        (int)most_frames, shape->inputs);
-    evo_learner_design design = design_of(s, shape);
+                        (int)most_frames, spec->inputs);
+    evo_learner_design design = design_of(s, spec);
     return evo_learner_check(&design);
 }
 
@@ -85,11 +85,11 @@ static evo_status load(evo_dqn *dqn, const evo_state *state) {
     return dqn->settings->prioritized ? load_priorities(dqn, state) : EVO_OK;
 }
 
-static evo_status start_from_file(evo_dqn *dqn, const evo_game_shape *shape) {
+static evo_status start_from_file(evo_dqn *dqn, const evo_game_spec *spec) {
     const evo_layers_settings *layers = &dqn->settings->layers;
     evo_network network;
     EVO_AUTO_FREE float *weights = NULL;
-    EVO_TRY(evo_layers_design(layers, shape, shape->actions, &network));
+    EVO_TRY(evo_layers_design(layers, spec, spec->actions, &network));
     EVO_TRY(EVO_NEW(weights, network.header.weights));
     EVO_TRY(evo_layers_first_weights(layers, &network, NULL, weights));
     evo_learner_set_weights(&dqn->learner, weights);
@@ -103,12 +103,12 @@ static evo_status create(const evo_method_context *context, const evo_state *sav
     *self = dqn;
     *dqn = (evo_dqn){.settings = s,
                      .seed = context->seed,
-                     .replay = {.inputs = context->shape->inputs, .capacity = s->replay},
+                     .replay = {.inputs = context->spec->inputs, .capacity = s->replay},
                      .top_priority = EVO_UNIT_PRIORITY};
-    evo_learner_design design = design_of(s, context->shape);
+    evo_learner_design design = design_of(s, context->spec);
     evo_random random = evo_stream(context->seed, EVO_INITIALISING, 0, 0);
     EVO_TRY(evo_learner_init(&dqn->learner, &design, &random));
-    if (!saved && *s->layers.start_from) EVO_TRY(start_from_file(dqn, context->shape));
+    if (!saved && *s->layers.start_from) EVO_TRY(start_from_file(dqn, context->spec));
     EVO_TRY(EVO_NEW(dqn->target_weights, dqn->learner.weight_count));
     memcpy(dqn->target_weights, dqn->learner.weights, dqn->learner.weight_count * sizeof(float));
     if (s->prioritized) EVO_TRY(evo_priorities_init(&dqn->priorities, s->replay));
@@ -173,8 +173,7 @@ static evo_status tell(void *self, uint64_t generation, const evo_results *resul
     evo_dqn *dqn = self;
     EVO_AUTO(evo_undo) undo = {0};
     EVO_TRY(prepare_undo(dqn, results, &undo));
-    for (size_t i = 0; i < results->episodes; i++)
-        EVO_TRY(add_to_replay(dqn, &results->traces[i]));
+    for (size_t i = 0; i < results->episodes; i++) EVO_TRY(add_to_replay(dqn, &results->traces[i]));
     evo_random random = evo_stream(dqn->seed, EVO_LEARNING, generation, 0);
     bool warm = dqn->replay.count && dqn->steps >= (uint64_t)dqn->settings->warmup_steps;
     return warm ? evo_dqn_learn(dqn, &random, &undo) : EVO_OK;

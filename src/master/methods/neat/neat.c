@@ -36,9 +36,9 @@ static const evo_setting SETTINGS[] = {
     {0},
 };
 
-static evo_status neat_prepare(void *values, const evo_game_shape *shape) {
+static evo_status neat_prepare(void *values, const evo_game_spec *spec) {
     neat_settings *settings = values;
-    return evo_genome_settings_prepare(&settings->genome, shape, settings->population);
+    return evo_genome_settings_prepare(&settings->genome, spec, settings->population);
 }
 
 static evo_status allocate(neat_population *neat) {
@@ -96,7 +96,7 @@ static evo_status neat_create(const evo_method_context *context, const evo_state
     neat->seed = context->seed;
     neat->threshold = settings->threshold;
     EVO_TRY(allocate(neat));
-    EVO_TRY(evo_genome_factory_open(&neat->factory, &settings->genome, context->shape));
+    EVO_TRY(evo_genome_factory_open(&neat->factory, &settings->genome, context->spec));
     if (!saved)
         return evo_genome_factory_initialise(&neat->factory, neat->seed, settings->population,
                                              &neat->genomes);

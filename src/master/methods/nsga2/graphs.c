@@ -29,12 +29,12 @@ evo_status evo_graphs_save(const evo_graphs *graphs, evo_state *state) {
 evo_status evo_graphs_create(evo_graphs *graphs, const evo_genome_settings *settings,
                              size_t population, double crossover_rate,
                              const evo_method_context *context, const evo_state *saved) {
-    const evo_game_shape *shape = context->shape;
+    const evo_game_spec *spec = context->spec;
     graphs->seed = context->seed;
     graphs->crossover_rate = crossover_rate;
-    EVO_TRY(evo_survival_create(&graphs->survival, population, (size_t)shape->objectives,
-                                !shape->deterministic));
-    EVO_TRY(evo_genome_factory_open(&graphs->factory, settings, shape));
+    EVO_TRY(evo_survival_create(&graphs->survival, population, (size_t)spec->objectives,
+                                !spec->deterministic));
+    EVO_TRY(evo_genome_factory_open(&graphs->factory, settings, spec));
     return saved ? load(graphs, saved)
                  : evo_genome_factory_initialise(&graphs->factory, graphs->seed, population,
                                                  &graphs->pool);

@@ -72,18 +72,18 @@ static evo_status refuse_unused(const nsga2_settings *settings) {
                     GENOMES[settings->genome == NEAT ? LAYERS : NEAT]);
 }
 
-static evo_status prepare(void *values, const evo_game_shape *shape) {
+static evo_status prepare(void *values, const evo_game_spec *spec) {
     nsga2_settings *settings = values;
-    if (shape->objectives < 2)
+    if (spec->objectives < 2)
         return evo_fail(EVO_BAD_INPUT,
                         "nsga2 needs a game with several objectives, such as galaga, or asteroids "
                         "with \"shooting\": true; for one score, use ga or neat");
     EVO_TRY(refuse_unused(settings));
     if (settings->genome == NEAT)
-        return evo_genome_settings_prepare(&settings->neat, shape,
+        return evo_genome_settings_prepare(&settings->neat, spec,
                                            (size_t)settings->search.population);
     evo_layers_settings layers = layers_of(settings);
-    return evo_weights_prepare(&evo_optimiser_nsga2, &settings->search, &layers, shape);
+    return evo_weights_prepare(&evo_optimiser_nsga2, &settings->search, &layers, spec);
 }
 
 static evo_status append_objectives(const evo_survival *survival, size_t survivor,

@@ -36,14 +36,14 @@ const evo_setting EVO_LAYERS_SETTINGS[] = {
 };
 
 evo_status evo_layers_design_in(const char *section, const evo_layers_settings *settings,
-                                const evo_game_shape *shape, int outputs, evo_network *design) {
+                                const evo_game_spec *spec, int outputs, evo_network *design) {
     *design = (evo_network){
         .header = {.kind = EVO_AGENT_LAYERS,
                    .activation = (uint8_t)settings->activation,
-                   .output_activation = shape->actions ? EVO_LINEAR : EVO_TANH,
+                   .output_activation = spec->actions ? EVO_LINEAR : EVO_TANH,
                    .recurrent = settings->recurrent,
                    .change_gain = (uint8_t)settings->change_gain,
-                   .inputs = (uint32_t)shape->inputs,
+                   .inputs = (uint32_t)spec->inputs,
                    .outputs = (uint32_t)outputs,
                    .hidden = (uint32_t)settings->hidden.count},
         .widths = (const uint32_t *)settings->hidden.items,

@@ -24,14 +24,14 @@ extern const evo_setting EVO_NETWORK_SETTINGS[];
 extern const evo_int_list EVO_USUAL_HIDDEN;
 
 /* A network without weights. Its widths are those of `settings`, which must outlive it. `outputs`
- * is evo_shape_outputs, or the number of actions. Refuses one that is too large. */
+ * is evo_spec_outputs, or the number of actions. Refuses one that is too large. */
 evo_status evo_layers_design_in(const char *section, const evo_layers_settings *settings,
-                                const evo_game_shape *shape, int outputs, evo_network *design);
+                                const evo_game_spec *spec, int outputs, evo_network *design);
 
 static inline evo_status evo_layers_design(const evo_layers_settings *settings,
-                                           const evo_game_shape *shape, int outputs,
+                                           const evo_game_spec *spec, int outputs,
                                            evo_network *design) {
-    return evo_layers_design_in("method", settings, shape, outputs, design);
+    return evo_layers_design_in("method", settings, spec, outputs, design);
 }
 
 /* Adds the network that has these weights. */

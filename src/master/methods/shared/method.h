@@ -17,14 +17,14 @@ enum { EVO_MAX_POPULATION = 1000000 };
 typedef struct evo_method_context {
     uint64_t seed;
     const void *settings;
-    const evo_game_shape *shape;
+    const evo_game_spec *spec;
 } evo_method_context;
 
 /* How a generation's candidates did, all on the same episodes. */
 typedef struct evo_results {
     size_t count;
     const double *fitness;    /* [count], higher is better. What is not finite must rank last */
-    const double *objectives; /* [count][shape->objectives], means, for a multi_objective method */
+    const double *objectives; /* [count][spec->objectives], means, for a multi_objective method */
     const evo_bytes *traces;  /* [count][episodes], for a traced method */
     size_t episodes;
 } evo_results;
@@ -48,7 +48,7 @@ typedef struct evo_method {
 
     /* Refuses settings that do not fit each other, the game or memory, with the reason. It may
      * settle values that were left to it; on those, a second call changes nothing. */
-    evo_status (*prepare)(void *settings, const evo_game_shape *shape);
+    evo_status (*prepare)(void *settings, const evo_game_spec *spec);
     /* Starts a run, or with `saved` continues one. Saved arrays may come from any file: check them.
      */
     evo_status (*create)(const evo_method_context *context, const evo_state *saved, void **self);

@@ -3,20 +3,20 @@
 static const char PREFIX[] = "method/";
 
 static evo_problem problem_of(const evo_optimiser *optimiser, const evo_network *design,
-                              const evo_game_shape *shape) {
+                              const evo_game_spec *spec) {
     return (evo_problem){.dimensions = design->header.weights,
-                         .objectives = optimiser->multi_objective ? shape->objectives : 1,
-                         .noisy = !shape->deterministic,
+                         .objectives = optimiser->multi_objective ? spec->objectives : 1,
+                         .noisy = !spec->deterministic,
                          /* Under noise the width is capped: scaling a network up hardly changes its
                             choices, so sigma would drift upward. */
-                         .widest = shape->deterministic ? 0 : 1};
+                         .widest = spec->deterministic ? 0 : 1};
 }
 
 evo_status evo_weights_prepare(const evo_optimiser *optimiser, void *settings,
-                               const evo_layers_settings *layers, const evo_game_shape *shape) {
+                               const evo_layers_settings *layers, const evo_game_spec *spec) {
     evo_network design;
-    EVO_TRY(evo_layers_design(layers, shape, evo_shape_outputs(shape), &design));
-    evo_problem problem = problem_of(optimiser, &design, shape);
+    EVO_TRY(evo_layers_design(layers, spec, evo_spec_outputs(spec), &design));
+    evo_problem problem = problem_of(optimiser, &design, spec);
     EVO_TRY_IN("method", evo_search_prepare(optimiser, settings, &problem));
     return EVO_OK;
 }
@@ -49,10 +49,10 @@ evo_status evo_weights_create(const evo_optimiser *optimiser, const void *settin
     evo_weights *self;
     EVO_TRY(EVO_NEW(self, 1));
     *made = self;
-    const evo_game_shape *shape = context->shape;
+    const evo_game_spec *spec = context->spec;
     self->layers = *layers;
-    EVO_TRY(evo_layers_design(&self->layers, shape, evo_shape_outputs(shape), &self->design));
-    evo_problem problem = problem_of(optimiser, &self->design, shape);
+    EVO_TRY(evo_layers_design(&self->layers, spec, evo_spec_outputs(spec), &self->design));
+    evo_problem problem = problem_of(optimiser, &self->design, spec);
     EVO_TRY(EVO_NEW(self->spread, problem.dimensions));
     EVO_TRY(EVO_NEW(self->point, problem.dimensions));
     problem.spread = self->spread;

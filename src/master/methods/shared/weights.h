@@ -14,7 +14,7 @@ typedef struct evo_weights {
 
 /* `settings` are the optimiser's. */
 evo_status evo_weights_prepare(const evo_optimiser *optimiser, void *settings,
-                               const evo_layers_settings *layers, const evo_game_shape *shape);
+                               const evo_layers_settings *layers, const evo_game_spec *spec);
 evo_status evo_weights_create(const evo_optimiser *optimiser, const void *settings,
                               const evo_layers_settings *layers, const evo_method_context *context,
                               const evo_state *saved, void **self);
@@ -40,10 +40,10 @@ evo_status evo_weights_nominate(void *self, evo_blobs *nominees);
         EVO_INCLUDE(method_settings, search, table),                                               \
         {0},                                                                                       \
     };                                                                                             \
-    static evo_status prepare(void *values, const evo_game_shape *shape) {                         \
+    static evo_status prepare(void *values, const evo_game_spec *spec) {                           \
         method_settings *settings = values;                                                        \
         return evo_weights_prepare(&evo_optimiser_##NAME, &settings->search, &settings->layers,    \
-                                   shape);                                                         \
+                                   spec);                                                          \
     }                                                                                              \
     static evo_status create(const evo_method_context *context, const evo_state *saved,            \
                              void **self) {                                                        \

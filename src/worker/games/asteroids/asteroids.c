@@ -70,7 +70,7 @@ static evo_status asteroids_open(evo_model *model) {
             "game.spawn_chance and game.max_steps need room for %.0f rocks; the limit is %d",
             capacity, MOST_ROCKS);
     model->state_size = sizeof(world) + (size_t)capacity * sizeof(rock);
-    model->shape = (evo_game_shape){
+    model->spec = (evo_game_spec){
         .inputs = settings->closing_speed ? 2 * SECTORS : SECTORS,
         .input_names = INPUTS,
         .actions = settings->shooting ? 12 : 6,
@@ -231,7 +231,7 @@ static void asteroids_copy(evo_batch *to, unsigned lanes, const evo_batch *from,
     clear_rocks(w, lanes, rocks);
     copy_vectors(w, lanes, source, lane, world_vectors(to));
     copy_vectors(w->rocks, lanes, source->rocks, lane, rocks * sizeof(rock) / sizeof(vi));
-    copy_vectors(to->observation, lanes, from->observation, lane, from->model->shape.inputs);
+    copy_vectors(to->observation, lanes, from->observation, lane, from->model->spec.inputs);
 }
 
 static int asteroids_most_crowded(const evo_batch *batch) {

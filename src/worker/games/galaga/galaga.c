@@ -30,7 +30,7 @@ static evo_status galaga_open(evo_model *model) {
     /* At most one bullet is fired a frame, and none flies further than the field's diagonal. */
     size_t most_bullets = (size_t)(DIAGONAL / settings->bullet_speed) + 1;
     model->state_size = sizeof(galaga_state) + most_bullets * sizeof(galaga_bullet);
-    describe_actions(&model->shape, settings->shield);
+    describe_actions(&model->spec, settings->shield);
     EVO_PER_ISA(evo_galaga_describe_inputs)(model);
     return EVO_OK;
 }

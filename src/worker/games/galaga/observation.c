@@ -23,8 +23,8 @@ void EVO_PER_ISA(evo_galaga_describe_inputs)(evo_model *model) {
                                        SHIELD_NAMES};
     const galaga_settings *settings = model->settings;
     bool wide = settings->observation == WIDE;
-    model->shape.inputs = 2 + STRIPS + (wide ? BANDS * CELLS : 0) + 2 * settings->shield;
-    model->shape.input_names = wide ? MANY : FEW;
+    model->spec.inputs = 2 + STRIPS + (wide ? BANDS * CELLS : 0) + 2 * settings->shield;
+    model->spec.input_names = wide ? MANY : FEW;
 }
 
 /* How far to the right the nearest spot is from which a shot meets a living column. */

@@ -135,20 +135,20 @@ LANE_INLINE unsigned score_frame(evo_batch *batch, vf nearest, vi hits, int last
     return vmask_bits(dead | vi_equal(ship->frames, vi_of(last_frame)));
 }
 
-static inline void describe_actions(evo_game_shape *shape, bool with_shield) {
+static inline void describe_actions(evo_game_spec *spec, bool with_shield) {
     static const char *const NAMES[] = {"left",           "right",         "stay",  "left and fire",
                                         "right and fire", "stay and fire", "shield"};
-    shape->actions = SHIELD + with_shield;
-    shape->action_names = NAMES;
-    shape->idle_action = STAY;
-    shape->controls = with_shield ? 0 : 2;
-    shape->control[0] = (evo_control){.name = "move", .levels = 3};
-    shape->control[1] = (evo_control){.name = "fire", .levels = 2};
-    shape->objectives = 3;
-    shape->objective_names[0] = "survival";
-    shape->objective_names[1] = "kills";
-    shape->objective_names[2] = "smoothness";
-    shape->can_win = true;
+    spec->actions = SHIELD + with_shield;
+    spec->action_names = NAMES;
+    spec->idle_action = STAY;
+    spec->controls = with_shield ? 0 : 2;
+    spec->control[0] = (evo_control){.name = "move", .levels = 3};
+    spec->control[1] = (evo_control){.name = "fire", .levels = 2};
+    spec->objectives = 3;
+    spec->objective_names[0] = "survival";
+    spec->objective_names[1] = "kills";
+    spec->objective_names[2] = "smoothness";
+    spec->can_win = true;
 }
 
 static inline void report_outcome(const galaga_ship *ship, int lane, int last_frame,

@@ -20,8 +20,8 @@ static evo_status scenario_open(evo_model *model) {
     const evo_scenario *scenario = model->settings;
     model->state_size = sizeof(galaga_state) + scenario->bullet_count * sizeof(galaga_bullet) +
                         scenario->enemy_count * sizeof(vi);
-    describe_actions(&model->shape, false);
-    model->shape.deterministic = true;
+    describe_actions(&model->spec, false);
+    model->spec.deterministic = true;
 
     /* With nothing to hit, firing is left out, or the search would be spent on plans that differ
      * only in their shots. */
@@ -29,8 +29,8 @@ static evo_status scenario_open(evo_model *model) {
     for (int i = 0; i < scenario->enemy_count; i++)
         worth_firing |= within_range(&scenario->enemies[i], scenario->horizon);
     if (worth_firing) return EVO_OK;
-    model->shape.actions = FIRE;
-    model->shape.controls = 1;
+    model->spec.actions = FIRE;
+    model->spec.controls = 1;
     return EVO_OK;
 }
 
@@ -80,7 +80,7 @@ static unsigned scenario_step(evo_batch *batch) {
     vi action = vi_from_vf(*(vf *)batch->action);
     move_ship(&state->ship, action);
     vi hits = vi_of(0);
-    if (batch->model->shape.actions > FIRE) {
+    if (batch->model->spec.actions > FIRE) {
         fire_gun(state, action, USUAL_RELOAD);
         hits = land_shots(batch);
     }

@@ -15,8 +15,8 @@ static const char *const SPACE_INPUTS[] = {
 
 void EVO_PER_ISA(evo_snake_name_inputs)(evo_model *model) {
     bool basic = ((const snake_settings *)model->settings)->observation == BASIC;
-    model->shape.inputs = basic ? EVO_COUNT(BASIC_INPUTS) : EVO_COUNT(SPACE_INPUTS);
-    model->shape.input_names = basic ? BASIC_INPUTS : SPACE_INPUTS;
+    model->spec.inputs = basic ? EVO_COUNT(BASIC_INPUTS) : EVO_COUNT(SPACE_INPUTS);
+    model->spec.input_names = basic ? BASIC_INPUTS : SPACE_INPUTS;
 }
 
 LANE_INLINE vf flag(vmask set) { return vf_select(set, vf_of(1), vf_of(0)); }

@@ -189,7 +189,7 @@ static evo_status snake_open(evo_model *model) {
     EVO_TRY(board_create(rules->width, rules->height, !rules->walls, &b));
     total_rewards(rules);
     model->data = b;
-    model->shape = (evo_game_shape){.actions = MOVES, .action_names = ACTIONS, .can_win = true};
+    model->spec = (evo_game_spec){.actions = MOVES, .action_names = ACTIONS, .can_win = true};
     EVO_PER_ISA(evo_snake_name_inputs)(model);
     int bands = 2 * b->bands + 1 + (rules->observation == SPACE ? b->height + b->width : 0);
     model->state_size = sizeof(snakes) + LANES * (sizeof(body) + bands * sizeof(band) + b->wall);

@@ -133,7 +133,7 @@ static evo_status layers_assign(void *self, int lane, const evo_assignment *assi
     evo_network network = {.weights = same_agent ? player->agents.weights[__builtin_ctz(same_agent)]
                                                  : NULL};
     if (!same_agent) {
-        EVO_TRY(read_network_for(&player->batch->model->shape, assignment->agent, &network));
+        EVO_TRY(read_network_for(&player->batch->model->spec, assignment->agent, &network));
         if (!layers_fits(player, assignment->agent)) EVO_TRY(adopt_layout(player, &network));
     }
     give_weights(player, lane, assignment->serial, network.weights);
