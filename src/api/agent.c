@@ -1,4 +1,4 @@
-/* An agent is a network with what its file says of it, assigned without a game. */
+/* An agent is a network with what its file says of it. It acts without a game. */
 #include "api/common.h"
 #include "master/agents/agent_file.h"
 #include "worker/rollout/actor.h"

@@ -32,6 +32,13 @@ SURROUNDINGS = {
             for (int i = 0; i < 200; i++) sum += fitness[i];
             assert(sum > 150);
         }""",
+    "your-method.md#in-c": """
+        int main(void) {
+            static double weights[1000];
+            size_t count = 3;
+            SAMPLE
+            assert(scores.count == 3 && scores.means[2] > 0);
+        }""",
     "live-populations.md#live-populations": """
         static int ticks, born, gone;
         static uint64_t id, killed_id;

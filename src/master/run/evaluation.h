@@ -9,8 +9,8 @@
 /* A zeroed evaluation is ready for use, and keeps its memory from one generation to the next. */
 typedef struct evo_evaluation {
     evo_submission submission; /* a method puts the candidates in its agents */
-    double
-        opposed_share; /* of the episodes, split evenly among its parameters; the rest are plain */
+    /* The share of the episodes that is played against the submission's opponents. */
+    double opposed_share;
 
     /* Complete after the last round, and good until evo_evaluation_clear. */
     evo_results results;

@@ -39,9 +39,7 @@ static evo_status nominate(evo_training *run, evo_span solver) {
 }
 
 static evo_status breed_meanwhile(evo_training *run) {
-    double bred = run->seconds.breed;
     TIMED(breed, run->config->method->meanwhile(run->method, run->counts.generations));
-    run->seconds.evaluate -= run->seconds.breed - bred; /* whose time includes this call */
     return EVO_OK;
 }
 

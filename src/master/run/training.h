@@ -21,9 +21,8 @@ typedef struct evo_training {
     evo_counts counts;
     evo_champion champion;
     evo_evaluation evaluation;
-    evo_bytes settings, fixed; /* as text, printed once for all checkpoints */
-    evo_bytes
-        start_agent; /* the file that method.start_from names, until the folder has its copy */
+    evo_bytes settings, fixed;  /* as text, printed once for all checkpoints */
+    evo_bytes start_agent;      /* method.start_from's file, until the folder has its copy */
     evo_milestones *milestones; /* that earlier settings kept */
     size_t milestone_count;
     cJSON *changes; /* of settings, made on resumes */

@@ -7,8 +7,8 @@
 /* An agent about to play an episode. */
 typedef struct evo_assignment {
     evo_span agent; /* stays in place until the lane's episode ends */
-    uint64_t
-        serial; /* never 0. Assignments with one serial have one agent, so its set-up can be kept */
+    /* Never 0. Assignments with one serial have one agent, so its set-up can be kept. */
+    uint64_t serial;
     const evo_episode *episode;
 } evo_assignment;
 

@@ -34,7 +34,7 @@ static void destroy(void *self) {
     free(e);
 }
 
-static evo_status seat(void *self, int lane, const evo_assignment *assignment) {
+static evo_status assign(void *self, int lane, const evo_assignment *assignment) {
     explorer *e = self;
     evo_assignment inner = *assignment;
     const evo_explorer_header *header = evo_span_take(&inner.agent, 1, sizeof *header);
@@ -112,7 +112,7 @@ const evo_player EVO_PER_ISA(evo_player_explorer) = {
     .kind = EVO_AGENT_EXPLORER,
     .create = create,
     .destroy = destroy,
-    .assign = seat,
+    .assign = assign,
     .act = act,
     .fits = fits,
     .record_transition = record_transition,

@@ -1,4 +1,5 @@
-/* A lane group is a batch and who plays in its lanes. All of its agents are of one kind. */
+/* A lane group is a batch and the player that acts in its lanes. All of its agents are of one kind.
+ */
 #pragma once
 
 #include "worker/interface/player.h"
@@ -48,7 +49,7 @@ evo_status evo_lane_group_begin(evo_lane_group *group, int lane, evo_running_job
 evo_status evo_lane_group_take_over(evo_lane_group *group, int lane, evo_lane_group *from,
                                     int from_lane);
 
-/* Plays a step at two groups, of which one may be empty, and gives the lanes that it ended. */
+/* Plays a step in two groups, of which one may be empty, and gives the lanes that it ended. */
 evo_status evo_lane_groups_step(evo_lane_group pair[2], unsigned ended[2]);
 /* Writes an ended lane's outcome and frees it; or starts it afresh if the game asks for that. */
 evo_status evo_lane_group_end(evo_lane_group *group, int lane);

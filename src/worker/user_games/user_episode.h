@@ -22,7 +22,7 @@ static inline void *evo_user_episode_state(const evo_user_game *user_game,
  * NaN". */
 void evo_user_episode_blame(const evo_model *model, const evo_user_episode *played,
                             const char *what);
-/* Breaks the episode off, and fails unless the user's game's judge lets the run go on. */
+/* Breaks the episode off, and fails unless the game's `judge` lets the run go on. */
 evo_status evo_user_episode_take_error(const evo_model *model, evo_user_episode *played,
                                        const char *error);
 /* Clamps the inputs. Returns false, and breaks the episode off, if a number is past saving. */

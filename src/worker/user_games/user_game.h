@@ -74,5 +74,5 @@ evo_status evo_user_game_refuse_other_scaling(const evo_model *model, const cJSO
 
 /* The seed that a user's game is given for an episode. */
 uint64_t evo_user_game_seed(const evo_model *model, uint64_t key);
-/* The user's own struct in a lane of a user's game's batch. */
+/* The user's own struct in one lane. */
 void *evo_user_game_state(const evo_batch *batch, int lane);
