@@ -5,9 +5,9 @@ import shutil
 
 import h5py
 import pytest
-from user_code import USER_CODE, build_plugin
 from harness import CONFIGS, history, sets
 from survival import checkpoints, outcome, small_run
+from user_code import USER_CODE, build_plugin
 
 QUICK = {"evaluation.validation_episodes": 4, "evaluation.test_episodes": 4, "stop.generations": 3}
 

@@ -9,9 +9,9 @@ import gymnasium
 import numpy as np
 import pytest
 from environments import Echo, play
-from user_code import USER_CODE, bandit, build_plugin
 from harness import Evocade, history, sets
 from package import VARIABLES, import_evocade
+from user_code import USER_CODE, bandit, build_plugin
 
 package = import_evocade()
 pytestmark = pytest.mark.usefixtures("in_own_folder")

@@ -14,10 +14,10 @@ import h5py
 import numpy as np
 import pytest
 from environments import Echo
-from user_code import USER_CODE, bandit, build_plugin
 from harness import BUILD, PROGRAM, Evocade, sets
 from package import VARIABLES, import_evocade
 from survival import checkpoints, running, small_run, wait_until
+from user_code import USER_CODE, bandit, build_plugin
 
 package = import_evocade()
 pytestmark = pytest.mark.usefixtures("in_own_folder")

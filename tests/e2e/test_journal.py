@@ -3,8 +3,8 @@
 import random
 
 import pytest
-from user_code import USER_CODE, build
 from survival import outcome, running, wait_until
+from user_code import USER_CODE, build
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import signal
 import subprocess
 
 import pytest
-from user_code import EXAMPLES, USER_CODE, build, build_plugin
 from harness import BUILD, ROOT, Evocade, history, sets
+from user_code import EXAMPLES, USER_CODE, build, build_plugin
 
 
 @pytest.fixture(scope="module")

@@ -10,9 +10,9 @@ import gymnasium
 import h5py
 import numpy as np
 import pytest
-from user_code import build
 from harness import BUILD, ROOT, history, sets
 from package import import_evocade
+from user_code import build
 
 RELEASED = ROOT / "tests/released"
 

@@ -9,12 +9,12 @@ import xml.etree.ElementTree as ET
 
 import gymnasium
 import pytest
-from user_code import bandit
 from harness import Evocade, history, sets
 from package import import_evocade
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import WebDriverWait
+from user_code import bandit
 
 HOSTILE = "</script><b>"
 CONFIG = {

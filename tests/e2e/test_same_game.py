@@ -10,10 +10,10 @@ import gymnasium
 import numpy as np
 import pytest
 from environments import Echo, play
-from user_code import EXAMPLES, bandit, build_plugin
 from gymnasium.spaces import Box
 from harness import Evocade, sets
 from package import VARIABLES, import_evocade
+from user_code import EXAMPLES, bandit, build_plugin
 
 package = import_evocade()
 pytestmark = pytest.mark.usefixtures("in_own_folder")

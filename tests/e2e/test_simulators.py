@@ -5,8 +5,8 @@ import signal
 import time
 
 import pytest
-from user_code import EXAMPLES, USER_CODE, build
 from harness import sets
+from user_code import EXAMPLES, USER_CODE, build
 
 
 @pytest.fixture(scope="module")
