@@ -185,7 +185,8 @@ hashes = [evocade.run(config, out="all", progress=False)["state_hash"]]
 summary = evocade.run(config, out=f"half-{world.rank % 2}", progress=False, comm=half)
 assert summary["ranks"] == half.size
 evaluator = evocade.Evaluator("asteroids", comm=half)
-scores = evaluator.evaluate(np.random.default_rng(world.rank).normal(size=(50, evaluator.dimensions)))
+chance = np.random.default_rng(world.rank)
+scores = evaluator.evaluate(chance.normal(size=(50, evaluator.dimensions)))
 assert len({tuple(x) for x in half.allgather(scores)}) == 1
 assert len({tuple(x) for x in world.allgather(scores)}) == 2
 for tag in range(16):
