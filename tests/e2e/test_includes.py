@@ -67,7 +67,7 @@ def test_the_sources_keep_to_it():
     "file, name",
     [
         ("src/common/file.c", "worker/interface/game.h"),
-        ("src/worker/transport/serve.c", "../master/config/config.h"),
+        ("src/worker/transport/serve.c", "../../master/config/config.h"),
         ("src/master/config/config.c", "cli/format.h"),
         ("src/api/env.c", "cli/format.h"),
         ("include/evocade/env.h", "common/error.h"),

@@ -87,7 +87,8 @@ def case(request, tmp_path_factory):
 
 
 def test_every_trained_method_is_a_case(evocade):
-    methods = {method["name"] for method in evocade.json("list")["methods"]} - {"planner"}
+    hosted = "own"  # the program cannot run it; test_own_method.py does
+    methods = {method["name"] for method in evocade.json("list")["methods"]} - {"planner", hosted}
     assert methods == {parts[1]["name"] for parts in CASES.values()}
 
 

@@ -166,6 +166,11 @@ evo_status evo_identify(evo_config *config, const cJSON *recorded, cJSON *change
                 : evo_changes_add(changes, "what the same seeds and actions give", NULL, NULL);
 }
 
+evo_status evo_identity_plays_alike(const evo_model *model, const cJSON *recorded, bool *alike) {
+    *alike = evo_identity_is_repeatable(recorded);
+    return *alike ? gives_samples(model, cJSON_GetObjectItem(recorded, "replay"), alike) : EVO_OK;
+}
+
 bool evo_identity_is_unchecked(const evo_config *config) {
     return config->model.game->from_user && !cJSON_HasObjectItem(config->identity, "replay");
 }

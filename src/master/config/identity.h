@@ -29,6 +29,8 @@ evo_status evo_identity_in_folder(const char *folder, bool thorough, cJSON **ide
 evo_status evo_identify(evo_config *config, const cJSON *recorded, cJSON *changes);
 /* Adds how an open game differs from `recorded`, and plays nothing. */
 evo_status evo_identity_compare(const evo_model *model, const cJSON *recorded, cJSON *changes);
+/* Whether a user's game, though changed, still gives the recorded samples. */
+evo_status evo_identity_plays_alike(const evo_model *model, const cJSON *recorded, bool *alike);
 /* Whether a network for the one fits the other. */
 bool evo_identity_has_same_sizes(const cJSON *recorded, const cJSON *identity);
 

@@ -168,8 +168,12 @@ evo_status evo_training_go_on(evo_training *run, const evo_state *saved, const c
 
     EVO_TRY_IN(branched->child ? "the population does not fit the branch's settings" : file,
                evo_training_prepare(run, saved));
-    bool other_game =
-        find_change(branched, "game.") || (changes->child && config->model.game->from_user);
+    bool alike = true;
+    if (changes->child && config->model.game->from_user) {
+        evo_status status = evo_identity_plays_alike(&config->model, recorded, &alike);
+        if (status != EVO_STOPPED) EVO_TRY(status); /* the loop will meet the stop too */
+    }
+    bool other_game = !alike || find_change(branched, "game.");
     if (other_game || find_change(branched, "evaluation.fitness"))
         EVO_TRY(forget_scores(run, other_game));
     bool other_validation = other_game || find_change(branched, "seed") ||
