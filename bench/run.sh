@@ -8,7 +8,7 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 # shellcheck source=../jobs/packages.sh
 source "$root/jobs/packages.sh"
-install_packages "${BUILD_PACKAGES[@]}" python3-venv time
+install_packages "${BUILD_PACKAGES[@]}" python3-venv time clang
 
 venv=$root/build-bench/venv
 [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"

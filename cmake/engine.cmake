@@ -40,7 +40,28 @@ set(lane_sources ${engine_sources})
 list(FILTER lane_sources INCLUDE REGEX ${lane_pattern})
 list(FILTER engine_sources EXCLUDE REGEX ${lane_pattern})
 
-add_library(evocade_engine STATIC ${engine_sources})
+# Appends a file's bytes to `variable`, as a C string literal.
+function(evocade_append_literal variable path)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} hex HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+  set(${variable} "${${variable}}\n    \"${escaped}\"" PARENT_SCOPE)
+endfunction()
+
+# What a user's source is compiled with, so that the program needs no installed headers.
+file(GLOB embedded CONFIGURE_DEPENDS src/worker/user_games/compiled/embedded/*.h include/evocade/*.h)
+set(headers "")
+foreach(path IN LISTS embedded)
+  string(REGEX REPLACE ".*/(embedded|include)/" "" name ${path})
+  string(APPEND headers "\n    \"${name}\",")
+  evocade_append_literal(headers ${path})
+  string(APPEND headers ",")
+endforeach()
+file(CONFIGURE OUTPUT generated/embedded_headers.c @ONLY
+     CONTENT "const char *const EVO_EMBEDDED_HEADERS[] = {@headers@ 0};\n")
+
+add_library(evocade_engine STATIC ${engine_sources}
+            ${PROJECT_BINARY_DIR}/generated/embedded_headers.c)
 target_link_libraries(evocade_engine PUBLIC evocade_base)
 evocade_warnings(evocade_engine)
 

@@ -5,6 +5,9 @@ find_package(evocade 0.1 CONFIG REQUIRED)
 
 evocade_add_plugin(lander lander/lander.c)
 evocade_add_plugin(cartpole cartpole/cartpole.c)
+# These two need no build: their configurations name the source.
+evocade_add_plugin(flappy flappy/flappy.c)
+evocade_add_plugin(car car/car.c)
 
 add_executable(tour library/tour.c)
 target_link_libraries(tour PRIVATE evocade::evocade)

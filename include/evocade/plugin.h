@@ -82,7 +82,9 @@ static inline double evo_roll(uint64_t *seed) {
     uint64_t x = *seed += UINT64_C(0x9e3779b97f4a7c15);
     x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     x = (x ^ x >> 27) * UINT64_C(0x94d049bb133111eb);
-    return (double)(int64_t)((x ^ x >> 31) >> 11) / 9007199254740992.0;
+    x ^= x >> 31;
+    /* Its top 53 bits, in two parts, since AVX2 cannot convert 64-bit integers. */
+    return (int32_t)(x >> 37) / 134217728.0 + (int32_t)(x >> 11 & 0x3ffffff) / 9007199254740992.0;
 }
 
 #ifdef __cplusplus

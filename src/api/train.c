@@ -83,6 +83,7 @@ static evo_status lead(void *context, evo_bytes *answer) {
         return evo_fail(EVO_BAD_INPUT, "resume needs out, to know which run to go on with");
     EVO_AUTO(evo_config) config = {0};
     EVO_AUTO(evo_json) summary = NULL;
+    EVO_WITH_BUILDS(.run = evo_run_that_keeps_game(options.out, options.accept_changed_game));
     if (from != FROM_RUN) EVO_TRY(read_config(from, text, &options, &config));
     evo_status status = from == FROM_RUN ? evo_resume(text, options.overrides, &run, &summary)
                                          : evo_run(&config, &run, &summary);

@@ -1,6 +1,7 @@
 #include "cli/files.h"
 
 #include "common/durable.h"
+#include "master/run/run.h"
 #include "master/store/layout.h"
 
 #include <fnmatch.h>
@@ -10,6 +11,9 @@ evo_status evo_load_given_config(const evo_arguments *arguments, evo_config *con
     if (fnmatch("*.py", path, 0) == 0)
         return evo_fail(EVO_BAD_INPUT,
                         "%s is a Python script, which needs the `evocade` that pip installs", path);
+    EVO_WITH_BUILDS(.run =
+                        evo_run_that_keeps_game(evo_option_text(arguments, "out"),
+                                                evo_option_text(arguments, "accept-changed-game")));
     return evo_config_load(config, path, arguments->overrides);
 }
 
@@ -17,7 +21,7 @@ static bool is_a_record(const char *path) {
     static const char *const RECORDS[] = {
         EVO_CONFIG_FILE,    EVO_GIVEN_CONFIG_FILE, EVO_HISTORY_FILE, EVO_CHAMPION_FILE,
         EVO_CHAMPIONS_FILE, EVO_FRONT_FILE,        EVO_RESULT_FILE,  EVO_LOCK_FILE,
-        EVO_IDENTITY_FILE,  EVO_START_FILE,        EVO_JOURNAL_FILE};
+        EVO_IDENTITY_FILE,  EVO_START_FILE,        EVO_JOURNAL_FILE, EVO_BUILD_FILE};
     evo_path real, checkpoints;
     if (!realpath(path, real.text)) return false;
     if (fnmatch("*/" EVO_CHECKPOINTS_FOLDER "/gen-*.h5", real.text, 0) == 0) return true;

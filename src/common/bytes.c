@@ -2,6 +2,7 @@
 
 #include "common/random.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -71,4 +72,10 @@ uint64_t evo_hash(uint64_t seed, const void *data, size_t size) {
     uint64_t hash = evo_mix(evo_mix(seed + EVO_GOLDEN) + size);
     for (int i = 0; i < CHAINS; i++) hash = evo_mix(hash + chain[i] + EVO_GOLDEN);
     return hash;
+}
+
+evo_hash_text evo_hash_as_text(uint64_t hash) {
+    evo_hash_text digits;
+    snprintf(digits.text, sizeof digits.text, "%016" PRIx64, hash);
+    return digits;
 }

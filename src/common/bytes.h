@@ -57,3 +57,10 @@ static inline evo_span evo_blobs_at(const evo_blobs *blobs, size_t index) {
 
 /* Detects accidents, not forgery. Chain calls by passing one's result as the next `seed`. */
 uint64_t evo_hash(uint64_t seed, const void *data, size_t size);
+
+/* A hash as files and summaries show it. */
+typedef struct evo_hash_text {
+    char text[17];
+} evo_hash_text;
+
+evo_hash_text evo_hash_as_text(uint64_t hash);

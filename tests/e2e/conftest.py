@@ -1,14 +1,18 @@
 import os
 import signal
+import tempfile
 
 import pytest
-from harness import Evocade
+from harness import ENVIRONMENT, Evocade
 
 # A shell's background job ignores SIGINT, and the scripts under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_configure(config):
+    cache = tempfile.TemporaryDirectory()  # for the builds of source games
+    config.add_cleanup(cache.cleanup)
+    os.environ["XDG_CACHE_HOME"] = ENVIRONMENT["XDG_CACHE_HOME"] = cache.name
     config.addinivalue_line("markers", "needs_root: run.sh runs it under sudo")
 
 

@@ -42,6 +42,20 @@ static evo_status try_game(evo_config *config, cJSON *trial) {
     return config->method->ready_agent ? EVO_OK : project(config, &check, trial);
 }
 
+static evo_status tell_of_lanes(const evo_model *model, cJSON *settings) {
+    const char *obstacle = evo_plugin_obstacle(model), *isa = evo_isa_current()->name;
+    cJSON *compiled;
+    EVO_TRY(evo_json_add_object(settings, "compiled", &compiled));
+    EVO_TRY(evo_json_add(compiled, "vectorised", cJSON_CreateBool(!obstacle)));
+    if (!obstacle) {
+        evo_notice("the step of %s was vectorised for %s", model->title, isa);
+        return EVO_OK;
+    }
+    evo_notice("the step of %s was not vectorised for %s, so it plays more slowly: %s",
+               model->title, isa, obstacle);
+    return evo_json_add_text(compiled, "obstacle", obstacle);
+}
+
 static evo_status check(const evo_arguments *arguments, cJSON *output) {
     const char *path = arguments->operands[0];
     EVO_AUTO(evo_config) config = {0};
@@ -50,6 +64,7 @@ static evo_status check(const evo_arguments *arguments, cJSON *output) {
     EVO_TRY_IN(path, evo_run_check(&config, evo_option_text(arguments, "out"),
                                    evo_option_text(arguments, "accept-changed-game")));
     EVO_TRY(evo_config_to_json(&config, &settings));
+    if (evo_plugin_build(&config.model).size) EVO_TRY(tell_of_lanes(&config.model, settings));
     if (config.model.game->from_user && !evo_option_text(arguments, "no-trial")) {
         cJSON *trial;
         EVO_TRY(evo_json_add_object(settings, "trial", &trial));
@@ -62,6 +77,7 @@ static evo_status show(const evo_arguments *arguments, const cJSON *output) {
     EVO_AUTO(evo_json) settings = NULL;
     EVO_TRY(evo_json_copy(output, &settings));
     cJSON_DeleteItemFromObject(settings, "trial");
+    cJSON_DeleteItemFromObject(settings, "compiled");
     EVO_TRY(evo_print_json(settings));
     fflush(stdout);
     bool unrepeatable =

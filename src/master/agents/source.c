@@ -8,6 +8,7 @@
 #include "master/run/opponent.h"
 #include "master/store/layout.h"
 #include "master/store/snapshot.h"
+#include "worker/user_games/compiled/build.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -239,6 +240,7 @@ static evo_status take_opponent(evo_source *source, const evo_source_query *quer
 }
 
 evo_status evo_source_open(evo_source *source, const evo_source_query *query) {
+    EVO_WITH_BUILDS(.run = query->path);
     source->validation = EVO_NO_VALIDATION;
     EVO_TRY(open_path(source, query));
     if (query->opponent) EVO_TRY(take_opponent(source, query));

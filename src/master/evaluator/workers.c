@@ -1,6 +1,6 @@
 #include "master/evaluator/workers.h"
 
-#include "worker/user_games/user_game.h"
+#include "worker/user_games/loader.h"
 
 static uint32_t latest_epoch; /* answers may outlast the evaluator that asked for them */
 
@@ -31,6 +31,9 @@ evo_status evo_workers_init(evo_workers *workers, int size, const evo_model *mod
     if (evo_user_game_scales(model))
         EVO_TRY(evo_json_add(opening, "inputs", evo_user_game_input_names(model)));
     EVO_TRY(evo_bytes_append(&game, &model->fingerprint, sizeof model->fingerprint));
+    evo_span build = evo_plugin_build(model);
+    EVO_TRY(evo_bytes_append(&game, &(uint64_t){build.size}, sizeof(uint64_t)));
+    EVO_TRY(evo_bytes_append(&game, build.data, build.size));
     EVO_TRY(evo_json_print(opening, false, &game));
     return start_epoch(workers, EVO_TAG_OPEN, wanted, evo_bytes_span(&game));
 }

@@ -5,7 +5,7 @@
 #include "master/config/changes.h"
 #include "master/config/identity.h"
 #include "master/run/branch.h"
-#include "worker/user_games/user_game.h"
+#include "worker/user_games/loader.h"
 
 enum { SETTING_DEPTH = 1 }; /* within a section */
 
@@ -107,13 +107,13 @@ static evo_status refuse_other_game(const evo_training *run, const cJSON *record
                         model->title);
     if (!changes->child || run->options->accept_changed_game) return EVO_OK;
     EVO_AUTO(evo_bytes) text = {0};
-    const char *file = evo_settings_find(model->game->settings, model->settings, "plugin");
+    const char *file = evo_is_plugin(model) ? evo_plugin_path(model) : "";
     EVO_TRY(evo_changes_describe(changes, &text));
     return evo_fail(
         EVO_BAD_INPUT,
         "the game %s has changed since this run used it: %s. Put it back as it was, or go "
         "on with the new one by %s",
-        file && *file ? file : model->title, text.data, EVO_ACCEPT_CHANGED_GAME);
+        *file ? file : model->title, text.data, EVO_ACCEPT_CHANGED_GAME);
 }
 
 static evo_status record_changes(evo_training *run, cJSON *changes) {

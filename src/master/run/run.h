@@ -4,6 +4,7 @@
 #include "common/signals.h"
 #include "master/agents/agent_file.h"
 #include "master/store/snapshot.h"
+#include "worker/user_games/compiled/build.h"
 
 typedef struct evo_progress {
     const evo_config *config;
@@ -31,6 +32,10 @@ typedef struct evo_run_options {
 static inline bool evo_has_summary(evo_status status) {
     return status == EVO_OK || status == EVO_STOPPED;
 }
+
+/* A source game is the one that this run keeps, unless the user takes the changed one. It is for
+ * EVO_WITH_BUILDS, while a configuration is read. `run` may be NULL. */
+const char *evo_run_that_keeps_game(const char *run, bool accept_changed_game);
 
 /* Free `summary` after a failure too. */
 evo_status evo_run(evo_config *config, const evo_run_options *options, cJSON **summary);

@@ -7,6 +7,7 @@
 #include "master/run/continuity.h"
 #include "master/store/checkpoint.h"
 #include "master/store/layout.h"
+#include "worker/user_games/loader.h"
 
 #include <libgen.h>
 
@@ -49,8 +50,33 @@ static evo_status keep_handwritten_config(evo_training *run) {
     return evo_folder_write(run->folder, kept.text, evo_bytes_span(&text));
 }
 
+const char *evo_run_that_keeps_game(const char *run, bool accept_changed_game) {
+    return run && !accept_changed_game && (!evo_is_folder(run) || evo_folder_has_run(run)) ? run
+                                                                                           : NULL;
+}
+
+/* The build is what plays. The source's files are there for the user, who may have edited them. */
+static evo_status keep_build(evo_training *run) {
+    evo_span build = evo_plugin_build(&run->config->model), rest = build, contents;
+    EVO_AUTO(evo_bytes) kept = {0};
+    if (!build.size) return EVO_OK;
+    if (evo_file_read(evo_folder_path_of(run->folder, EVO_BUILD_FILE).text, build.size, &kept) ==
+            EVO_OK &&
+        kept.size == build.size && memcmp(kept.data, build.data, build.size) == 0)
+        return EVO_OK;
+    for (const char *name; evo_build_next(&rest, &name, &contents);) {
+        if (strstr(name, EVO_SOURCE_FOLDER) != name || strstr(name, "/../")) continue;
+        evo_path parent;
+        EVO_TRY(evo_path_print(&parent, "%s", name));
+        EVO_TRY(evo_folder_make_inside(run->folder, dirname(parent.text)));
+        EVO_TRY(evo_folder_write(run->folder, name, contents));
+    }
+    return evo_folder_write(run->folder, EVO_BUILD_FILE, build);
+}
+
 /* From config.json on, the folder can be resumed. */
 static evo_status write_settings(evo_training *run) {
+    EVO_TRY(keep_build(run));
     EVO_TRY(evo_training_write_identity(run));
     if (run->start_agent.size)
         EVO_TRY(evo_folder_write(run->folder, EVO_START_FILE, evo_bytes_span(&run->start_agent)));
@@ -237,6 +263,7 @@ static evo_status branch(const char *path, const char *run_folder, const char *c
     if (*run_folder)
         EVO_TRY(evo_folder_copy(run.folder, run_folder, EVO_CHAMPIONS_FILE, EVO_CHAMPIONS_FILE));
     /* With its settings but no checkpoint, the folder would be resumed from generation 0. */
+    EVO_TRY(keep_build(&run));
     EVO_TRY(open_records(&run, true));
     EVO_TRY(evo_folder_flush(run.folder));
     EVO_TRY(write_settings(&run));
@@ -254,6 +281,7 @@ evo_status evo_resume(const char *path, const char *const *overrides,
                       const evo_run_options *options, cJSON **summary) {
     evo_path run_folder;
     bool folder = evo_is_folder(path);
+    EVO_WITH_BUILDS(.run = evo_run_that_keeps_game(path, options->accept_changed_game));
     *summary = NULL;
     EVO_TRY(folder ? evo_path_print(&run_folder, "%s", path) : run_folder_of(path, &run_folder));
     bool stays = !options->out || evo_is_same_file(options->out, run_folder.text);

@@ -17,10 +17,3 @@ evo_status evo_checkpoint_try(const char *path, evo_state *state, bool *damaged)
 /* For a program that shares HDF5 with no other code, before its first use: HDF5's own clean-up at
  * exit can crash or loop after it has met a damaged file. */
 void evo_checkpoint_skip_cleanup_at_exit(void);
-
-/* A hash as checkpoints and summaries show it. */
-typedef struct evo_hash_text {
-    char text[17];
-} evo_hash_text;
-
-evo_hash_text evo_hash_as_text(uint64_t hash);

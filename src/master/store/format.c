@@ -6,12 +6,6 @@
 
 static pthread_mutex_t library = PTHREAD_MUTEX_INITIALIZER;
 
-evo_hash_text evo_hash_as_text(uint64_t hash) {
-    evo_hash_text digits;
-    snprintf(digits.text, sizeof digits.text, "%016" PRIx64, hash);
-    return digits;
-}
-
 hid_t evo_format_number_type(evo_type type) {
     const hid_t types[] = {
         [EVO_TEXT] = H5I_INVALID_HID, [EVO_U8] = H5T_STD_U8LE,   [EVO_I32] = H5T_STD_I32LE,

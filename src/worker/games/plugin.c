@@ -4,12 +4,7 @@
 
 static const evo_setting SETTINGS[] = {
     EVO_PATH(evo_plugin_settings, plugin, "the shared object, from the working folder"),
-    EVO_JSON(evo_plugin_settings, title, "the game's own name; it is filled in"),
-    EVO_JSON(evo_plugin_settings, settings,
-             "an object with the plugin's own settings; `evocade check` lists them"),
-    EVO_STEP_LIMIT_SETTING(evo_plugin_settings),
-    EVO_FRESH_SETTING(evo_plugin_settings),
-    EVO_REAL(evo_plugin_settings, timeout, NAN, 0.001, 1e9, "the same as evaluation.timeout"),
+    {.type = EVO_SETTING_TABLE, .name = "table", .table = EVO_TABLE_SETTINGS},
     {0},
 };
 

@@ -6,6 +6,7 @@
 #include "worker/rollout/runner.h"
 #include "worker/transport/cluster.h"
 #include "worker/transport/transport.h"
+#include "worker/user_games/compiled/build.h"
 #include "worker/user_games/loader.h"
 
 typedef struct server {
@@ -40,9 +41,12 @@ static void forward_notice(void *context, const char *message) {
 }
 
 static evo_status open_game(server *self, evo_span body, unsigned wanted) {
-    uint64_t fingerprint;
+    uint64_t fingerprint, build_size;
     EVO_AUTO(evo_json) opening = NULL;
     EVO_TRY(evo_read_part(&body, &fingerprint, sizeof fingerprint));
+    EVO_TRY(evo_read_part(&body, &build_size, sizeof build_size));
+    const void *build = evo_span_take(&body, build_size, 1);
+    EVO_WITH_BUILDS(.given = {build, build ? build_size : 0});
     EVO_TRY(evo_json_parse(body, &opening));
     const cJSON *section = cJSON_GetObjectItem(opening, "game");
     if (self->model == &self->own_model) EVO_TRY(evo_model_from_json(self->model, section));

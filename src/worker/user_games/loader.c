@@ -1,14 +1,30 @@
 #include "worker/user_games/loader.h"
 
+#include "common/wording.h"
+#include "worker/user_games/compiled/build.h"
+#include "worker/user_games/compiled/columns.h"
 #include "worker/user_games/fingerprint.h"
 #include "worker/user_games/guard.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { MAX_PARAMETERS = 64, MAX_NAME = 200 };
 
 _Thread_local evo_host_game evo_host;
+
+const evo_setting EVO_TABLE_SETTINGS[] = {
+    EVO_JSON(evo_plugin_settings, title, "the game's own name; it is filled in"),
+    EVO_JSON(evo_plugin_settings, settings,
+             "an object with the plugin's own settings; `evocade check` lists them"),
+    EVO_STEP_LIMIT_SETTING(evo_plugin_settings),
+    EVO_FRESH_SETTING(evo_plugin_settings),
+    EVO_REAL(evo_plugin_settings, timeout, NAN, 0.001, 1e9, "the same as evaluation.timeout"),
+    {0},
+};
 
 typedef struct loaded {
     evo_user_game user_game;
@@ -17,16 +33,20 @@ typedef struct loaded {
     evo_bytes label;
     evo_value values[MAX_PARAMETERS];
     cJSON *settings; /* all of them, in the table's order; the values' texts lie in here */
+
+    /* Of a source game. */
+    evo_bytes build, obstacle;
+    int memory_file; /* it holds the library, and its number is that library's name; or -1 */
 } loaded;
 
-static evo_status load_library(evo_model *model, loaded *self, const char *path) {
-    EVO_TRY(evo_fingerprint_file(path, &model->fingerprint));
+/* `path` is the user's file, and `file` the library. */
+static evo_status load_library(loaded *self, const char *path, const char *file) {
     EVO_TRY(evo_guard_against_crashes());
     self->guarded = true;
     EVO_TRY(evo_bytes_print(&self->label, "the plugin %s", path));
     evo_make_printable(self->label.data);
     evo_enter_plugin(self->user_game.label = self->label.data); /* loading runs its constructors */
-    self->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    self->library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
     evo_leave_plugin();
     if (!self->library) return evo_fail(EVO_BAD_INPUT, "cannot load the plugin %s", dlerror());
     self->user_game.table = dlsym(self->library, "evocade_plugin");
@@ -34,13 +54,65 @@ static evo_status load_library(evo_model *model, loaded *self, const char *path)
     return evo_fail(EVO_BAD_INPUT, "%s is no plugin: it does not define evocade_plugin", path);
 }
 
+static void unload(loaded *self) {
+    evo_user_game_close(&self->user_game);
+    if (self->library) dlclose(self->library);
+    if (self->memory_file >= 0) close(self->memory_file);
+    if (self->guarded) evo_release_crash_guard();
+    evo_bytes_free(&self->label);
+    evo_json_free(&self->settings);
+    *self = (loaded){.build = self->build, .obstacle = self->obstacle, .memory_file = -1};
+}
+
+/* From memory, since a worker may share no file system with rank 0. */
+static evo_status load_compiled(loaded *self, const char *path, const char *isa) {
+    evo_path name;
+    EVO_TRY(evo_path_print(&name, "%s.so", isa));
+    evo_span library = evo_build_find(evo_bytes_span(&self->build), name.text);
+    if (!library.data)
+        return evo_fail(EVO_BAD_INPUT,
+                        "%s was compiled for another kind of processor; compile it again by %s",
+                        path, EVO_ACCEPT_CHANGED_GAME);
+    self->memory_file = memfd_create("evocade game", MFD_CLOEXEC);
+    if (self->memory_file < 0 ||
+        write(self->memory_file, library.data, library.size) != (ssize_t)library.size)
+        return evo_fail(EVO_FAILED, "cannot load what was compiled from %s: %s", path,
+                        strerror(errno));
+    EVO_TRY(evo_path_print(&name, "/proc/self/fd/%d", self->memory_file));
+    EVO_TRY(load_library(self, path, name.text));
+    self->user_game.compiled = true;
+    self->user_game.lane_step = dlsym(self->library, "evocade_lane_step");
+    return EVO_OK;
+}
+
+static evo_status load_source(evo_model *model, loaded *self, const char *path) {
+    const char *isa = evo_isa_current()->name;
+    EVO_AUTO(evo_json) about = NULL;
+    EVO_TRY_IN(path, evo_build_get(path, &self->build));
+    model->fingerprint = evo_build_fingerprint(evo_bytes_span(&self->build));
+    EVO_TRY(evo_build_about(evo_bytes_span(&self->build), &about));
+    const char *obstacle = evo_json_get_text(cJSON_GetObjectItem(about, "obstacles"), isa);
+    EVO_TRY(evo_bytes_print(&self->obstacle, "%s",
+                            model->lanes > 1 ? obstacle : "the instruction set has no vectors"));
+    EVO_TRY(load_compiled(self, path, isa));
+    const evo_lane_step *compiled = self->user_game.lane_step;
+    if (!compiled || compiled->version == EVO_LANE_STEP_VERSION) return EVO_OK;
+    unload(self);
+    EVO_TRY(evo_bytes_print(&self->obstacle, "another version of Evocade compiled it"));
+    return load_compiled(self, path, "scalar");
+}
+
 static evo_status find_table(evo_model *model, loaded *self) {
     const evo_plugin_settings *settings = model->settings;
-    if (*settings->plugin && evo_host.table)
-        return evo_fail(EVO_BAD_INPUT, "the program supplies a game, so game.plugin must be empty");
-    if (*settings->plugin) return load_library(model, self, settings->plugin);
+    const char *key = model->game->name, *path = evo_plugin_path(model);
+    if (*path && evo_host.table)
+        return evo_fail(EVO_BAD_INPUT, "the program supplies a game, so game.%s must be empty",
+                        key);
+    if (*settings->source) return load_source(model, self, path);
+    if (*path) EVO_TRY(evo_fingerprint_file(path, &model->fingerprint));
+    if (*path) return load_library(self, path, path);
+    if (strcmp(key, "source") == 0) return evo_json_refuse(NULL, "game.source", "a C file's path");
     self->user_game = (evo_user_game){.table = evo_host.table,
-
                                       .description = evo_host.description,
                                       .interrupt_signal = evo_host.interrupt_signal};
     if (evo_host.table) {
@@ -132,23 +204,47 @@ static evo_status open_table(evo_model *model, loaded *self) {
     return evo_user_game_open(model, &settings->max_steps, settings->fresh);
 }
 
+static bool has_compiled_sizes(const evo_model *model, const evo_user_game *game) {
+    const evo_lane_step *compiled = game->lane_step;
+    return compiled->state_size == game->setup.state_size &&
+           compiled->inputs == model->spec.inputs && compiled->actions == model->spec.actions &&
+           compiled->action_size == evo_spec_action_size(&model->spec);
+}
+
 evo_status evo_plugin_open(evo_model *model) {
+    const evo_game *game = model->game;
+    const char *path = evo_plugin_path(model);
     loaded *self;
     EVO_TRY(EVO_NEW(self, 1));
     model->data = self;
+    self->memory_file = -1;
     EVO_TRY(find_table(model, self));
-    const char *file = ((const evo_plugin_settings *)model->settings)->plugin;
-    EVO_TRY_IN(*file ? file : "the program's game", open_table(model, self));
+    EVO_TRY_IN(*path ? path : "the program's game", open_table(model, self));
+    if (!self->user_game.lane_step || has_compiled_sizes(model, &self->user_game)) return EVO_OK;
+    model->game = game;
+    unload(self);
+    EVO_TRY(
+        evo_bytes_print(&self->obstacle, "its settings give it other sizes than its defaults do"));
+    EVO_TRY(load_compiled(self, path, "scalar"));
+    EVO_TRY_IN(path, open_table(model, self));
     return EVO_OK;
 }
 
 void evo_plugin_close(evo_model *model) {
     loaded *self = model->data;
     if (!self) return;
-    evo_user_game_close(&self->user_game);
-    if (self->library) dlclose(self->library);
-    if (self->guarded) evo_release_crash_guard();
-    evo_bytes_free(&self->label);
-    evo_json_free(&self->settings);
+    unload(self);
+    evo_bytes_free(&self->build);
+    evo_bytes_free(&self->obstacle);
     free(self);
+}
+
+evo_span evo_plugin_build(const evo_model *model) {
+    const loaded *self = evo_is_plugin(model) ? model->data : NULL;
+    return self ? evo_bytes_span(&self->build) : (evo_span){0};
+}
+
+const char *evo_plugin_obstacle(const evo_model *model) {
+    const loaded *self = model->data;
+    return self->user_game.lane_step ? NULL : self->obstacle.data;
 }

@@ -1,17 +1,26 @@
-/* The game "plugin": a table from a shared object, or from the program that hosts the library. */
+/* The games "plugin" and "source": a table from a shared object, from the program that hosts the
+ * library, or from C source. */
 #pragma once
 
 #include "worker/user_games/user_game.h"
 
 typedef struct evo_plugin_settings {
-    evo_setting_text plugin, title, settings;
+    evo_setting_text plugin, source, title, settings;
     int max_steps;
     bool fresh;
     double timeout; /* NaN for none */
 } evo_plugin_settings;
 
+/* Those after the first, which names the file. */
+extern const evo_setting EVO_TABLE_SETTINGS[];
+
 evo_status evo_plugin_open(evo_model *model);
 void evo_plugin_close(evo_model *model);
+
+/* The build of a source game. It has no size for any other. */
+evo_span evo_plugin_build(const evo_model *model);
+/* Why an open source game plays an episode at a time; NULL if it plays in lanes. */
+const char *evo_plugin_obstacle(const evo_model *model);
 
 /* What this thread's plugin games play when they name no file. */
 typedef struct evo_host_game {
@@ -24,4 +33,10 @@ extern _Thread_local evo_host_game evo_host;
 
 static inline bool evo_is_plugin(const evo_model *model) {
     return model->game->open == evo_plugin_open;
+}
+
+/* Of its shared object or its source; empty for a host program's table. */
+static inline const char *evo_plugin_path(const evo_model *model) {
+    const evo_plugin_settings *settings = model->settings;
+    return *settings->source ? settings->source : settings->plugin;
 }

@@ -3,7 +3,8 @@
 #include "common/clock.h"
 #include "common/signals.h"
 #include "worker/rollout/stepper.h"
-#include "worker/user_games/user_game.h"
+#include "worker/user_games/bounds_check.h"
+#include "worker/user_games/loader.h"
 #include "worker/user_games/watchdog.h"
 
 #include <math.h>
@@ -164,6 +165,10 @@ evo_status evo_check_replay(evo_model *model, evo_replay_check *check) {
     EVO_AUTO(evo_watchdog) watchdog = {0};
     uint64_t hashes[EVO_MOST_SAMPLES];
     EVO_TRY(evo_watchdog_start(&watchdog, model));
+    /* A game in lanes has had this check from its probe. */
+    if (evo_is_plugin(model) && *evo_plugin_path(model) &&
+        !((evo_user_game *)model->data)->lane_step)
+        EVO_TRY(evo_check_bounds(model));
     EVO_TRY(play_first(model, check, hashes));
     EVO_TRY(play_again(model, check, hashes));
     if (!check->repeatable && !model->fresh) {

@@ -1,6 +1,8 @@
 #include "worker/user_games/user_game.h"
 
 #include "common/signals.h"
+#include "worker/user_games/bounds_check.h"
+#include "worker/user_games/compiled/columns.h"
 #include "worker/user_games/description.h"
 #include "worker/user_games/guard.h"
 #include "worker/user_games/user_episode.h"
@@ -8,6 +10,7 @@
 #include <math.h>
 
 EVO_ISA_DECLARE(evo_user_game_kernels, evo_user_game_lanes);
+EVO_ISA_DECLARE(evo_column_kernels, evo_column_lanes);
 
 enum { MAX_STATE_SIZE = 1 << 28, STATE_ALIGNMENT = 64 };
 
@@ -20,7 +23,10 @@ enum { MAX_STATE_SIZE = 1 << 28, STATE_ALIGNMENT = 64 };
     } while (0)
 
 void *evo_user_game_state(const evo_batch *batch, int lane) {
-    return evo_user_episode_state(batch->model->data, evo_plain_state(batch, lane));
+    const evo_user_game *user_game = batch->model->data;
+    return evo_user_episode_state(
+        user_game, user_game->lane_step ? EVO_ISA_PICK(evo_column_lanes)->gather(batch, lane)
+                                        : evo_plain_state(batch, lane));
 }
 
 uint64_t evo_user_game_seed(const evo_model *model, uint64_t key) {
@@ -87,28 +93,30 @@ evo_status evo_user_game_renew(const evo_model *model) {
     return user_game->played || !user_game->opened ? reopen(model) : EVO_OK;
 }
 
-static evo_status user_game_reset(const evo_model *model, void *state, const evo_episode *episode) {
+evo_status evo_user_game_reset(const evo_model *model, void *state, const evo_episode *episode) {
     evo_user_game *user_game = model->data;
     evo_user_episode *played = state;
-    if (model->fresh) {
-        EVO_TRY(evo_user_game_renew(model));
-        memset(evo_user_episode_state(user_game, played), 0, user_game->setup.state_size);
-        user_game->latest = played;
-    }
+    void *own = evo_user_episode_state(user_game, played);
+    if (model->fresh) EVO_TRY(evo_user_game_renew(model));
+    if (model->fresh && !user_game->lane_step) user_game->latest = played;
+    if (model->fresh || (user_game->compiled && !user_game->table->release))
+        memset(own, 0, user_game->setup.state_size);
     user_game->played = true;
     uint64_t seed = evo_user_game_seed(model, episode->key);
     *played = (evo_user_episode){.seed = seed, .used = true};
     memset(played->observation, 0, model->spec.inputs * sizeof(float));
     evo_turn turn = {.observation = played->observation};
-    VISIT(user_game,
-          user_game->table->reset(&user_game->setup, evo_user_episode_state(user_game, played),
-                                  seed, &turn));
+    if (user_game->lane_step)
+        VISIT(user_game, user_game->lane_step->reset(&user_game->setup, own, seed, turn.observation,
+                                                     &turn.error));
+    else
+        VISIT(user_game, user_game->table->reset(&user_game->setup, own, seed, &turn));
     if (turn.error) return evo_user_episode_take_error(model, played, turn.error);
     evo_user_episode_take_numbers(model, played, 0);
     return EVO_OK;
 }
 
-static void user_game_outcome(const evo_model *model, const void *state, evo_outcome *outcome) {
+void evo_user_game_outcome(const evo_model *model, const void *state, evo_outcome *outcome) {
     const evo_user_game *user_game = model->data;
     const evo_user_episode *played = state;
     *outcome = (evo_outcome){.score = played->rewards, .flags = played->flags};
@@ -135,6 +143,7 @@ static void user_game_reseed(evo_batch *batch, int lane, uint64_t key) {
     const evo_user_game *user_game = batch->model->data;
     VISIT(user_game,
           user_game->table->reseed(&user_game->setup, evo_user_game_state(batch, lane), key));
+    if (user_game->lane_step) EVO_ISA_PICK(evo_column_lanes)->scatter(batch, lane);
 }
 
 static void user_game_draw(const evo_batch *batch, int lane, evo_scene *scene) {
@@ -154,7 +163,8 @@ static int user_game_action_for_keys(const evo_batch *batch, int lane, unsigned 
 
 /* The model gets a table of its own, with just the entries that the user's table can back. */
 static void adopt(evo_model *model, evo_user_game *user_game) {
-    static const evo_plain_rules RULES = {.reset = user_game_reset, .outcome = user_game_outcome};
+    static const evo_plain_rules RULES = {.reset = evo_user_game_reset,
+                                          .outcome = evo_user_game_outcome};
     const evo_plugin *table = user_game->table;
     evo_game *game = &user_game->game;
     *game = *model->game;
@@ -172,6 +182,7 @@ static void adopt(evo_model *model, evo_user_game *user_game) {
     size_t ours = sizeof(evo_user_episode) + model->spec.inputs * sizeof(float);
     user_game->state_offset = (ours + STATE_ALIGNMENT - 1) / STATE_ALIGNMENT * STATE_ALIGNMENT;
     evo_plain_adopt(model, &RULES, user_game->state_offset + user_game->setup.state_size);
+    if (user_game->lane_step) EVO_ISA_PICK(evo_column_lanes)->adopt(model);
 }
 
 /* Points the spec at copies of its names. */
@@ -224,6 +235,7 @@ evo_status evo_user_game_open(evo_model *model, int *max_steps, bool fresh) {
                    model->title);
     EVO_TRY(status);
     EVO_TRY(evo_spec_of_layout(&setup->layout, &model->spec));
+    EVO_TRY(evo_check_names(&setup->layout));
     EVO_TRY(own_names(user_game, &model->spec));
     if (model->spec.objectives && !user_game->table->score)
         return evo_fail(EVO_BAD_INPUT, "it has objectives, so its table needs score");

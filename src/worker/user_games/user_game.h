@@ -32,10 +32,15 @@ typedef struct evo_user_game {
                         uint32_t *flags);
 
     bool short_seeds; /* of 31 bits, which any language's generator takes */
+    bool compiled;    /* from a source, so each reset finds a zeroed state, as it must in lanes */
+    /* Optional, for a compiled game. It stands in for the table's reset and step. */
+    const struct evo_lane_step *lane_step;
 
     /* Its own. */
     evo_game game;
     size_t state_offset;
+    size_t wide_offset, gathered_offset; /* these three are for columns_lanes.c */
+    int narrow_columns;
     evo_bytes text;           /* the names, which must outlast a copy of the game */
     const char **names;       /* those of the inputs, and then of the actions */
     const char **kept_inputs; /* the names of the inputs that a trained agent has; or NULL */
@@ -72,7 +77,11 @@ evo_status evo_user_game_keep_scaling(evo_model *model, const cJSON *names);
 /* Refuses an agent, whose input `names` these are, if the game scales its inputs otherwise. */
 evo_status evo_user_game_refuse_other_scaling(const evo_model *model, const cJSON *names);
 
+/* On an evo_user_episode, for either way of keeping a batch. */
+evo_status evo_user_game_reset(const evo_model *model, void *state, const evo_episode *episode);
+void evo_user_game_outcome(const evo_model *model, const void *state, evo_outcome *outcome);
+
 /* The seed that a user's game is given for an episode. */
 uint64_t evo_user_game_seed(const evo_model *model, uint64_t key);
-/* The user's own struct in one lane. */
+/* The user's own struct in one lane. With a `lane_step` it is a copy. */
 void *evo_user_game_state(const evo_batch *batch, int lane);

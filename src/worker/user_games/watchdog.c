@@ -63,7 +63,7 @@ evo_status evo_watchdog_start(evo_watchdog *watchdog, const evo_model *model) {
         .leads = evo_cluster_rank() == 0,
         /* A host's notice handler may wait for a lock that its hung game holds, as Python's does.
          */
-        .may_warn = *((const evo_plugin_settings *)model->settings)->plugin,
+        .may_warn = *evo_plugin_path(model),
     };
     return evo_ticker_start(&watchdog->ticker);
 }

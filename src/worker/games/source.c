@@ -1,0 +1,21 @@
+/* A user's game, as the C source of a plugin, which Evocade compiles for lanes. */
+#include "common/lanes.h"
+#include "worker/user_games/loader.h"
+
+static const evo_setting SETTINGS[] = {
+    EVO_PATH(evo_plugin_settings, source, "the C file, from the working folder"),
+    {.type = EVO_SETTING_TABLE, .name = "table", .table = EVO_TABLE_SETTINGS},
+    {0},
+};
+
+const evo_game EVO_PER_ISA(evo_game_source) = {
+    .name = "source",
+    .summary = "your own game as a C file: {\"source\": \"game.c\"}",
+    .settings = SETTINGS,
+    .settings_size = sizeof(evo_plugin_settings),
+    .changeable = (const char *const[]){"fresh", NULL},
+    .from_user = true,
+    .open = evo_plugin_open,
+    .close = evo_plugin_close,
+    EVO_PLAIN_GAME,
+};
