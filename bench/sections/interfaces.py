@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 
 import gymnasium
@@ -20,6 +20,7 @@ PACKAGES = ["gymnasium", "numpy"]
 CARTPOLE, ASTEROIDS = {"name": "cartpole"}, {"name": "asteroids"}
 CALLS = 1000  # between two looks at the clock
 POPULATION, EPISODES = 32, 4
+ENVS = 1024
 
 
 def trainers(method: Json) -> dict[str, Trial]:
@@ -61,6 +62,32 @@ def stepping(name: str) -> Callable[[], float]:
         return CALLS
 
     return job
+
+
+def stepping_together(game: str, mode: str) -> Callable[[], float]:
+    envs = gymnasium.make_vec(f"evocade/{game}-v0", ENVS, mode)
+    envs.reset(seed=1)
+    envs.action_space.seed(1)
+    actions = cycle([envs.action_space.sample() for _ in range(1000)])
+
+    def job() -> float:
+        for _ in range(10):
+            envs.step(next(actions))
+        return 10 * ENVS
+
+    return job
+
+
+def vectors() -> Iterator[str]:
+    """Random actions, drawn beforehand."""
+
+    def row(game: str) -> list[str]:
+        modes = "vector_entry_point", "sync"
+        best = race({mode: repeated(stepping_together(game, mode)) for mode in modes})
+        return [game, *(duration(sample.each) for sample in best.values())]
+
+    header = [f"a step of one of {ENVS:,} environments", "`make_vec`", "`SyncVectorEnv`"]
+    return table(header, map(row, ["Asteroids", "Cartpole", "Snake"]))
 
 
 def acting(path: Path) -> Callable[[], float]:
@@ -138,5 +165,6 @@ def measure() -> Iterator[str]:
         agents = {name: programs.trained(folder / name, c) for name, c in configs.items()}
         yield from training(agents["4-6-2 layers"])
         yield from table(["one call", "C", "Python"], calls(agents))
+        yield from vectors()
         pilot = configure(ASTEROIDS, {"name": "cmaes"}, {"stop.generations": 50})
         yield from scoring(programs.trained(folder / "pilot", pilot))

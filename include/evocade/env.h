@@ -1,4 +1,4 @@
-/* One episode of a game at a time, played step by step; and the planner's advice on it. */
+/* A game played step by step: one episode at a time, with the planner's advice, or many at once. */
 #pragma once
 
 #include <evocade/plugin.h>
@@ -39,6 +39,40 @@ EVO_API evo_status evo_env_plan(evo_env *env, float *action);
 /* The state of a plugin's or a table's episode; NULL for other games. A program that runs its own
  * game writes the true position here before it asks the planner. */
 EVO_API void *evo_env_state(evo_env *env);
+
+/* Many environments of one built-in game, which step together in SIMD lanes. */
+typedef struct evo_vector_env evo_vector_env;
+
+enum { EVO_MAX_ENVS = 1 << 20 };
+
+/* The caller's arrays, with an entry for each environment. A reset or a step fills them all. */
+typedef struct evo_turns {
+    float *observations; /* [count][inputs] */
+    double *rewards;
+    double *scores; /* of the episodes so far */
+    bool *terminated, *truncated, *won;
+} evo_turns;
+
+/* `game` is as for evo_env_open. `count` is from 1 to EVO_MAX_ENVS. Unless `max_steps` is 0, an
+ * episode is also truncated after that many steps. */
+EVO_API evo_status evo_vector_env_open(const char *game, int count, int max_steps,
+                                       evo_vector_env **env);
+/* Takes NULL too. */
+EVO_API void evo_vector_env_close(evo_vector_env *env);
+EVO_API const evo_layout *evo_vector_env_layout(const evo_vector_env *env);
+
+/* Sets the PCG64 generator that environment `n` draws its episodes' seeds from: its state and then
+ * its increment, high words first. Any words will do. Until then, the seeds depend only on `n`. */
+EVO_API evo_status evo_vector_env_seed(evo_vector_env *env, int n, const uint64_t words[4]);
+/* Starts new episodes where `mask` is true; or with NULL, as the first reset must, everywhere. */
+EVO_API evo_status evo_vector_env_reset(evo_vector_env *env, const bool *mask,
+                                        const evo_turns *turns);
+/* `actions` has one action after another. If any is refused, no environment steps. One whose
+ * episode is over is reset instead of stepped, with a reward of 0. */
+EVO_API evo_status evo_vector_env_step(evo_vector_env *env, const float *actions,
+                                       const evo_turns *turns);
+/* As evo_env_draw, for environment `n`. */
+EVO_API evo_status evo_vector_env_draw(const evo_vector_env *env, int n, evo_scene *scene);
 
 #ifdef __cplusplus
 }

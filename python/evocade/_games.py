@@ -97,7 +97,14 @@ class GameEnv(gymnasium.Env[Floats, Any]):
 
 def register_games() -> None:
     """double-pole becomes evocade/DoublePole-v0."""
+    # Gymnasium 1.0 has no autoreset modes, so there make_vec keeps to a SyncVectorEnv.
+    vector = "evocade._vector:GameVectorEnv" if hasattr(gymnasium.vector, "AutoresetMode") else None
     for name in itertools.takewhile(bool, map(library.evo_env_name, itertools.count())):
         game = name.decode()
         title = game.title().replace("-", "")
-        gymnasium.register(f"evocade/{title}-v0", "evocade:GameEnv", kwargs={"game": game})
+        gymnasium.register(
+            f"evocade/{title}-v0",
+            "evocade:GameEnv",
+            vector_entry_point=vector,
+            kwargs={"game": game},
+        )

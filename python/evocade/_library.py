@@ -19,6 +19,7 @@ OK, FAILED, BAD_INPUT, STOPPED = 0, 1, 2, 75
 PLUGIN_ABI = 1
 MAX_VALUE = 1e9  # of an input or a control
 MAX_SHAPES = 4096
+MAX_ENVS = 2**20
 
 logger = logging.getLogger("evocade")
 
@@ -65,6 +66,17 @@ class Turn(c.Structure):
         truncated=c.c_bool,
         won=c.c_bool,
         error=c.c_char_p,
+    )
+
+
+class Turns(c.Structure):
+    _fields_ = _fields(
+        observations=c.c_void_p,
+        rewards=c.c_void_p,
+        scores=c.c_void_p,
+        terminated=c.c_void_p,
+        truncated=c.c_void_p,
+        won=c.c_void_p,
     )
 
 

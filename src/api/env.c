@@ -1,10 +1,9 @@
 /* An env is a stepper that the caller plays. */
 #include "api/common.h"
+#include "api/env_rules.h"
 #include "worker/planner/planner.h"
 #include "worker/rollout/stepper.h"
 #include "worker/user_games/loader.h"
-
-#include <math.h>
 
 struct evo_env {
     evo_model model;
@@ -78,11 +77,10 @@ static evo_status report(evo_env *env, evo_status status, evo_turn *turn) {
 }
 
 evo_status evo_env_reset(evo_env *env, uint64_t seed, evo_turn *turn) {
-    /* A user's game gets the seed itself, so that a logged episode can be played again. */
-    env->key = env->model.game->from_user ? seed : evo_subkey(seed, 0);
+    evo_episode episode = evo_episode_of_seed(&env->model, seed);
+    env->key = episode.key;
     env->begun = true;
     if (env->planner) evo_planner_begin(env->planner, env->key);
-    evo_episode episode = {.key = env->key, .purpose = EVO_TEST};
     return report(env, evo_stepper_start(&env->stepper, &env->model, (evo_span){0}, episode), turn);
 }
 
@@ -91,25 +89,10 @@ static evo_status refuse_outside_episode(const evo_env *env) {
     return evo_fail(EVO_BAD_INPUT, "no episode is under way; reset first");
 }
 
-static evo_status admit_action(const evo_game_spec *spec, const float *action, float *admitted) {
-    *admitted = *action;
-    if (spec->actions) {
-        if (*action >= 0 && *action < (float)spec->actions && *action == floorf(*action))
-            return EVO_OK;
-        return evo_fail(EVO_BAD_INPUT, "the action is %g, but must be a whole number from 0 to %d",
-                        *action, spec->actions - 1);
-    }
-    for (int i = 0; i < spec->controls; i++) {
-        if (isnan(action[i])) return evo_fail(EVO_BAD_INPUT, "control %d of the action is NaN", i);
-        admitted[i] = EVO_MAX(EVO_MIN(action[i], spec->control[i].high), spec->control[i].low);
-    }
-    return EVO_OK;
-}
-
 evo_status evo_env_step(evo_env *env, const float *action, evo_turn *turn) {
     float admitted[EVO_MAX_CONTROLS];
     EVO_TRY(refuse_outside_episode(env));
-    EVO_TRY(admit_action(&env->model.spec, action, admitted));
+    EVO_TRY(evo_admit_action(&env->model.spec, action, admitted, 1));
     return report(env, evo_stepper_step(&env->stepper, admitted), turn);
 }
 

@@ -41,7 +41,10 @@ def test_the_structures_mirror_the_headers(tmp_path):
             claims.append(f"sizeof({name}) == {ctypes.sizeof(kind)}")
             for field, _ in kind._fields_:
                 claims.append(f"offsetof({name}, {field}) == {getattr(kind, field).offset}")
-    claims += [f"EVO_{x} == {getattr(module, x)}" for x in ("PLUGIN_ABI", "BAD_INPUT", "STOPPED")]
+    claims += [
+        f"EVO_{x} == {getattr(module, x)}"
+        for x in ("PLUGIN_ABI", "BAD_INPUT", "STOPPED", "MAX_ENVS")
+    ]
     assert len(claims) > 80
     lines = ["#include <evocade/evocade.h>", *(f'_Static_assert({x}, "{x}");' for x in claims)]
     (tmp_path / "claims.c").write_text("\n".join(lines))

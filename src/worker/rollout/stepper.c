@@ -50,14 +50,18 @@ evo_outcome evo_stepper_outcome(const evo_stepper *stepper) {
     return outcome;
 }
 
-evo_status evo_stepper_draw(const evo_stepper *stepper, evo_scene *scene) {
-    const evo_game *game = stepper->batch.model->game;
+evo_status evo_draw_lane(const evo_batch *batch, int lane, evo_scene *scene) {
+    const evo_game *game = batch->model->game;
     scene->width = scene->height = 0;
     scene->count = 0;
-    if (game->draw) game->draw(&stepper->batch, 0, scene);
+    if (game->draw) game->draw(batch, lane, scene);
     if (scene->width > 0 && scene->height > 0) return EVO_OK;
     return evo_fail(EVO_BAD_INPUT, "the game %s draws nothing, so there is nothing to see",
-                    evo_model_title(stepper->batch.model));
+                    evo_model_title(batch->model));
+}
+
+evo_status evo_stepper_draw(const evo_stepper *stepper, evo_scene *scene) {
+    return evo_draw_lane(&stepper->batch, 0, scene);
 }
 
 void evo_stepper_free(evo_stepper *stepper) {

@@ -22,4 +22,6 @@ evo_status evo_stepper_step(evo_stepper *stepper, const float *action);
 evo_outcome evo_stepper_outcome(const evo_stepper *stepper);
 /* Replaces what `scene` holds. A game that cannot draw is refused. */
 evo_status evo_stepper_draw(const evo_stepper *stepper, evo_scene *scene);
+/* The same for any lane of a batch. */
+evo_status evo_draw_lane(const evo_batch *batch, int lane, evo_scene *scene);
 void evo_stepper_free(evo_stepper *stepper);
