@@ -1,5 +1,7 @@
 """Our games as Gymnasium environments, and their agents under onnxruntime."""
 
+import ctypes
+import importlib
 import json
 
 import gymnasium
@@ -11,6 +13,7 @@ from environments import SPACES, Echo, play
 from gymnasium.utils.env_checker import check_env
 from package import import_evocade
 from test_export import CASES, OBSERVATIONS
+from user_code import build_plugin
 
 evocade = import_evocade()
 
@@ -59,6 +62,27 @@ def test_settings_pictures_and_the_planner():
         env.step(0)
     with pytest.raises(evocade.BadInput, match="gravity"):
         gymnasium.make("evocade/Cartpole-v0", gravty=3)
+
+
+def test_a_picture_has_a_scenes_text(tmp_path):
+    source = tmp_path / "label.c"
+    source.write_text(
+        "#include <evocade/scene.h>\n"
+        "void label(evo_scene *s, const char *text) {"
+        "evo_draw_text(s, EVO_PRIZE, 300, 100, 20, EVO_ALIGN_RIGHT, text); }"
+    )
+    plugin = ctypes.CDLL(build_plugin(source, tmp_path / "label.so"))
+    picture = importlib.import_module("evocade._picture")
+
+    def paint(text):
+        scene = picture.Scene(width=640, height=200)
+        plugin.label(ctypes.byref(scene), text)
+        return picture.paint(scene)
+
+    rows, columns = np.nonzero(paint(b"Score 1234567890")[..., 0] > 128)
+    assert 90 <= rows.min() < rows.max() <= 110 and columns.min() < 200 < 290 < columns.max() <= 300
+    assert (paint(b"a\x1b\n\xffb") == paint(b"a???b")).all()
+    assert (paint(b"Score 1234567890") != paint(b"Score 1234567891")).any()
 
 
 def train(tmp_path, env=None, **config):

@@ -14,7 +14,7 @@ from package import import_evocade
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import WebDriverWait
-from user_code import bandit
+from user_code import CLEANED_TEXT, CUT_TEXT, bandit, scenes
 
 HOSTILE = "</script><b>"
 CONFIG = {
@@ -292,4 +292,19 @@ def test_environments_are_told_apart_in_a_folder_that_has_a_configuration(page, 
         "on 2 games",
     ]
     assert '{"g":20}' in page.find("main").text
+    page.assert_sound()
+
+
+def test_the_replay_writes_a_scenes_text(page, evocade):
+    evocade("run", scenes(evocade, max_steps=30), "--out", "run")
+    page.open(evocade, "run")
+    written = page.script("""
+        const time = document.querySelector("input[aria-label=Time]"), written = {};
+        const pen = document.querySelector(".replay canvas").getContext("2d");
+        pen.fillText = (text, x) => (written[text] = [x, pen.textAlign, pen.fillStyle]);
+        time.value = time.max;
+        time.oninput();
+        return written;""")
+    assert written["Lap 3"] == [round(390 / 400 * 2048), "right", "#ffd166"]
+    assert len(written) == 4 and {CLEANED_TEXT, CUT_TEXT} < set(written)
     page.assert_sound()

@@ -11,6 +11,7 @@ import xml.etree.ElementTree as ET
 
 import pytest
 from harness import PROGRAM, sets
+from user_code import CLEANED_TEXT, CUT_TEXT, scenes
 
 GAMES = ["asteroids", "dino", "galaga", "snake"]
 AFTER = "stty -a | grep -o -- ' -\\?icanon'; echo LEFT"
@@ -181,3 +182,99 @@ def test_what_cannot_be_shown_is_refused(evocade):
     assert "needs a terminal" in evocade("play", "snake", status=2).stderr
     assert "by keyboard" in evocade("play", "xor", status=2).stderr
     assert "draws nothing" in evocade("watch", "run", "--svg", "a.svg", status=2).stderr
+
+
+def tap(terminal, key, sums):
+    """Taps a key in scenes.c, and checks the sums of the actions once they stand still."""
+    before = terminal.wait_for(r"sums (\S+ \S+ \S+)")[1]
+    terminal.keys(key)
+    assert terminal.wait_for(rf"sums (?!{before} )(\S+ \S+ \S+) at rest")[1] == sums
+
+
+def test_a_tap_is_one_step_and_a_repeating_key_is_held(evocade, terminal):
+    terminal.start("play", scenes(evocade, "-DOWN_KEYS"))
+    for count, key in enumerate(["Space", "Space", "Up", "Left"], 1):
+        tap(terminal, key, f"{count} 0 0")
+
+    # Two presses in quick succession last for more than their own two steps.
+    def is_held(_):
+        before = int(terminal.wait_for(r"sums (\d+) 0 0 at rest")[1])
+        terminal.keys("Up", "Up")
+        return int(terminal.wait_for(rf"sums (?!{before} )(\d+) 0 0 at rest")[1]) > before + 2
+
+    terminal.wait_until(is_held)
+
+
+@pytest.mark.parametrize(
+    "layout, legend, taps",
+    [
+        (None, "1: rest   2: hop?[2J   3: dive", {"2": "1 0 0", "3": "3 0 0"}),
+        (".actions=2", "1: action 0   2 or space: action 1", {"Space": "1 0 0"}),
+        (".actions=12", "(no keys for 2 more)", {"0": "9 0 0"}),
+        (
+            ".controls=3",
+            "left/right: control 0   down/up: control 1   1/2: control 2",
+            {"Left": "-1 0 0", "Up": "-1 1 0", "1": "-1 1 -1", "d": "0 1 -1", "s": "0 0 -1"},
+        ),
+        (
+            '.controls=1,.ranges=(const evo_range[]){{"throttle",0,2}}',
+            "down/up: throttle",
+            {"Up": "2 0 0", "Space": "4 0 0"},
+        ),
+    ],
+)
+def test_a_game_without_keys_of_its_own_gets_some(evocade, terminal, layout, legend, taps):
+    terminal.start("play", scenes(evocade, *([f"-DLAYOUT={layout}"] if layout else [])))
+    assert legend in terminal.screen()
+    for key, sums in taps.items():
+        tap(terminal, key, sums)
+
+
+def test_the_double_pole_can_be_played(terminal):
+    terminal.start("play", "double-pole")
+    terminal.keys("Left")
+    terminal.wait_for("Game over")
+
+
+@pytest.mark.parametrize("locale, accent", [("C.UTF-8", "é"), ("C", "?")])
+def test_a_scenes_text_stays_text_in_the_terminal(evocade, terminal, locale, accent):
+    evocade("run", scenes(evocade, max_steps=30), "--out", "run")
+    terminal.start("watch", "run", locale=locale)
+    screen = terminal.wait_for("Lap 3").string
+    assert CLEANED_TEXT.replace("é", accent) in screen and "nowhere" not in screen
+    assert f"{CUT_TEXT} " in screen
+    terminal.keys("s")
+    terminal.wait_until(lambda screen: CUT_TEXT not in screen)
+    terminal.tmux("resize-window", "-x", "3", "-y", "2")
+    terminal.tmux("resize-window", "-x", "80", "-y", "24")
+    terminal.quit()
+
+
+def test_a_scenes_text_stays_text_in_an_svg(evocade):
+    evocade("run", scenes(evocade, max_steps=30), "--out", "run")
+    evocade("watch", "run", "--svg", "a.svg")
+    texts = ET.parse(evocade.folder / "a.svg").findall(".//{*}text[@text-anchor]")
+    shown = {text.text: text for text in texts if not text.text.startswith("sums")}
+    assert set(shown) - {CUT_TEXT} == {CLEANED_TEXT, "Lap 0", "Lap 1", "Lap 2", "Lap 3"}
+    laps = [shown[f"Lap {n}"] for n in range(4)]
+    assert {(lap.get("text-anchor"), lap.get("font-size")) for lap in laps} == {("end", "48")}
+    times = [lap[0].get("keyTimes").split(";") for lap in laps]
+    assert [time[1] for time in times] + ["1.00000"] == ["0.00000"] + [time[2] for time in times]
+
+
+def test_a_scene_without_a_size_gets_one_that_holds_its_shapes(evocade, terminal):
+    evocade("run", scenes(evocade, max_steps=30), "--out", "sized")
+    evocade("watch", "sized", "--svg", "sized.svg")
+    evocade("run", scenes(evocade, "-DWIDTH=0", "-DSHIFT=-100", max_steps=30), "--out", "run")
+    evocade("watch", "run", "--svg", "a.svg")
+    assert (evocade.folder / "a.svg").read_text() == (evocade.folder / "sized.svg").read_text()
+    evocade("report", "run")
+    terminal.start("watch", "run")
+    assert "sums" in terminal.screen()
+
+
+@pytest.mark.parametrize("width", ["-5", "INFINITY"])
+def test_an_impossible_size_is_refused_with_the_cure(evocade, width):
+    evocade("run", scenes(evocade, f"-DWIDTH={width}", max_steps=30), "--out", "run")
+    error = evocade("watch", "run", "--svg", "a.svg", status=2).stderr
+    assert f"{float(width):g} wide" in error and "set scene->width and scene->height" in error

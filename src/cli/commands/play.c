@@ -33,8 +33,9 @@ static evo_status play(const evo_arguments *arguments, cJSON *output) {
     EVO_TRY(evo_option_integer(arguments, "episode", 0, INT32_MAX, &episode));
     EVO_TRY(open_game(name, arguments->overrides, &own));
     const evo_game *game = own.config.model.game;
-    if (!game->action_for_keys || !own.config.model.spec.actions)
-        return evo_fail(EVO_BAD_INPUT, "the game %s cannot be played by keyboard",
+    if (!game->draw)
+        return evo_fail(EVO_BAD_INPUT,
+                        "the game %s draws nothing, so it cannot be played by keyboard",
                         evo_model_title(&own.config.model));
     if (!competitor_path) return evo_human_play_run(&own.config, (evo_span){0}, episode, output);
 

@@ -27,7 +27,7 @@ static evo_status put_number(evo_bytes *text, uint32_t number) {
     return evo_bytes_append(text, digits, count);
 }
 
-enum { FIELDS = 5 };
+enum { FIELDS = 5, FIGURES = EVO_CHARACTERS + 1 };
 
 /* A frame is its number of shapes, and for each a mask of the fields that differ from the shape
  * last seen at that index, and then those differences. page/replay.js reads it. */
@@ -40,9 +40,12 @@ static evo_status encode(const evo_recording *recording, evo_bytes *text) {
         EVO_TRY(put_number(text, frame->count));
         for (int i = 0; i < frame->count; i++) {
             evo_shape s = recording->shapes[frame->first + i];
-            const float fields[FIELDS] = {(float)(4 * s.role + s.figure), s.x * scale, s.y * scale,
-                                          s.a * scale,
-                                          s.b * (s.figure == EVO_ARROW ? PER_RADIAN : scale)};
+            float unit = s.figure == EVO_CHARACTERS ? 1 : scale,
+                  b_unit = s.figure == EVO_ARROW   ? PER_RADIAN
+                           : s.figure == EVO_LABEL ? 1
+                                                   : unit;
+            const float fields[FIELDS] = {(float)(FIGURES * s.role + s.figure), s.x * unit,
+                                          s.y * unit, s.a * unit, s.b * b_unit};
             int32_t change[FIELDS], mask = 0;
             for (int n = 0; n < FIELDS; n++) {
                 change[n] = (int32_t)lrintf(fields[n]) - before[i][n];

@@ -69,6 +69,7 @@ evo_status evo_canvas_paint(evo_canvas *canvas, const evo_scene *scene, int most
     /* A little short of the room, so that a line along the far edge still shows. */
     float scale = fminf((2 * (float)most_columns - 0.5F) / scene->width,
                         (4 * (float)most_rows - 0.5F) / scene->height);
+    canvas->scale = scale;
     canvas->columns = (int)(scene->width * scale) / 2 + 1;
     canvas->rows = (int)(scene->height * scale) / 4 + 1;
     size_t count = (size_t)canvas->columns * canvas->rows;
@@ -78,7 +79,7 @@ evo_status evo_canvas_paint(evo_canvas *canvas, const evo_scene *scene, int most
     for (int i = 0; i < scene->count; i++) {
         evo_shape s = scene->shapes[i];
         pen p = {canvas, s.role};
-        if (s.role == EVO_SENSOR && !sensors) continue;
+        if (s.figure > EVO_ARROW || (s.role == EVO_SENSOR && !sensors)) continue;
         s = (evo_shape){s.figure,    s.role,      s.x * scale,
                         s.y * scale, s.a * scale, s.figure == EVO_ARROW ? s.b : s.b * scale};
         if (s.figure == EVO_ARROW && s.role == EVO_PLAYER) s.a = fmaxf(s.a, SMALLEST_ARROW);

@@ -2,11 +2,14 @@
 
 #include "cli/episode.h"
 #include "cli/format.h"
+#include "cli/terminal/default_keys.h"
 #include "cli/terminal/keyboard.h"
 #include "cli/terminal/screen.h"
 #include "common/clock.h"
 
 #include <math.h>
+
+#define OTHER_KEYS "p pause   r again   n next   q quit"
 
 enum { SLOWEST_REAL_TIME = 20 /* frames a second */ };
 
@@ -22,9 +25,20 @@ typedef struct human_play {
 
 static void human_play_free(human_play *p) { evo_stepper_free(&p->stepper); }
 
+/* A user's action_for_keys gives an index, which is of no use to continuous controls. */
+static bool has_own_keys(const evo_model *model) {
+    return model->game->action_for_keys && (model->spec.actions || !model->game->from_user);
+}
+
+/* The built-in games are made for lingering keys. In a user's game, each repeat may count. */
+static evo_key_timing timing_of(const evo_model *model) {
+    if (evo_steps_a_second(model) < SLOWEST_REAL_TIME) return EVO_TURN_BASED;
+    return model->game->from_user ? EVO_TAPS : EVO_LINGERING;
+}
+
 static evo_status start(human_play *p) {
     const evo_model *model = &p->config->model;
-    p->keyboard = (evo_keyboard){.turn_based = evo_steps_a_second(model) < SLOWEST_REAL_TIME};
+    p->keyboard = (evo_keyboard){.timing = timing_of(model)};
     p->waiting = true;
     p->agent_score = NAN;
     return evo_stepper_start(&p->stepper, model, (evo_span){0},
@@ -44,8 +58,13 @@ static evo_status score_agent(human_play *p) {
 static evo_status tick(human_play *p, double now) {
     if (p->waiting || p->stepper.over) return EVO_OK;
     unsigned keys = evo_keyboard_read(&p->keyboard, now);
-    const float action[EVO_MAX_CONTROLS] = {
-        (float)p->config->model.game->action_for_keys(&p->stepper.batch, 0, keys)};
+    const evo_model *model = &p->config->model;
+    float action[EVO_MAX_CONTROLS] = {0};
+    if (has_own_keys(model))
+        action[0] = (float)model->game->action_for_keys(&p->stepper.batch, 0,
+                                                        keys & ((1U << EVO_FIRST_DIGIT) - 1));
+    else
+        evo_default_action(&model->spec, keys, action);
     EVO_TRY(evo_stepper_step(&p->stepper, action));
     return p->stepper.over ? score_agent(p) : EVO_OK;
 }
@@ -60,6 +79,9 @@ static evo_status handle_key(human_play *p, int key) {
 static evo_status show(const human_play *p, evo_screen *screen) {
     EVO_AUTO(evo_bytes) status = {0};
     EVO_AUTO(evo_bytes) banner = {0};
+    EVO_AUTO(evo_bytes) legend = {0};
+    const evo_model *model = &p->config->model;
+    if (!has_own_keys(model)) EVO_TRY(evo_default_legend(&model->spec, &legend));
     evo_outcome outcome = evo_stepper_outcome(&p->stepper);
     evo_words score = evo_pretty_score(outcome.score);
     EVO_TRY(evo_bytes_print(&status, "score %s   step %u   episode %u", score.text, outcome.steps,
@@ -74,11 +96,12 @@ static evo_status show(const human_play *p, evo_screen *screen) {
     if (!isnan(p->agent_score))
         EVO_TRY(
             evo_bytes_print(&banner, "  The agent: %s ", evo_pretty_score(p->agent_score).text));
-    return evo_screen_show(
-        screen, &p->stepper, false,
-        (evo_captions){status.data,
-                       "arrows or wasd   space fire or jump   p pause   r again   n next   q quit",
-                       banner.data});
+    return evo_screen_show(screen, &p->stepper, false,
+                           (evo_captions){status.data,
+                                          legend.size
+                                              ? OTHER_KEYS
+                                              : "arrows or wasd   space fire or jump   " OTHER_KEYS,
+                                          banner.data, legend.data});
 }
 
 static evo_status play_until_quit(human_play *p) {

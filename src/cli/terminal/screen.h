@@ -17,6 +17,7 @@ void evo_screen_free(evo_screen *screen);
 typedef struct evo_captions {
     const char *status, *keys;
     const char *banner; /* across the middle; may be empty */
+    const char *legend; /* a game's own keys, three spaces apart, cleaned; may be NULL */
 } evo_captions;
 
 evo_status evo_screen_show(evo_screen *screen, const evo_stepper *stepper, bool sensors,

@@ -112,7 +112,7 @@ static evo_status show(const viewer *v, evo_screen *screen) {
         screen, &v->stepper, v->sensors,
         (evo_captions){status.data,
                        "space pause   . step   + - speed   s sensors   r again   n next   q quit",
-                       banner.size ? banner.data : ""});
+                       banner.size ? banner.data : "", NULL});
 }
 
 evo_status evo_viewer_run(evo_source *source, const evo_source_query *query, uint32_t episode,

@@ -7,7 +7,7 @@ void evo_recording_free(evo_recording *recording) {
 
 static evo_status add_frame(evo_recording *recording, const evo_stepper *stepper,
                             evo_scene *scene) {
-    EVO_TRY(evo_checked_scene(stepper, scene));
+    EVO_TRY(evo_checked_scene(stepper, &recording->extent, scene));
     EVO_TRY(EVO_RESERVE(recording->frames, recording->capacity, recording->count + 1));
     EVO_TRY(EVO_RESERVE(recording->shapes, recording->shape_capacity,
                         recording->shape_count + scene->count + 1));
@@ -59,5 +59,7 @@ evo_status evo_record_episode(evo_recording *recording, const evo_model *model, 
             drop_every_other_frame(recording);
         EVO_TRY(evo_stepper_step(&stepper, NULL));
     }
-    return add_frame(recording, &stepper, scene);
+    EVO_TRY(add_frame(recording, &stepper, scene));
+    evo_extent_place(&recording->extent, recording->shapes, recording->shape_count);
+    return EVO_OK;
 }

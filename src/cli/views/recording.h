@@ -12,6 +12,7 @@ typedef struct evo_recorded_frame {
 
 typedef struct evo_recording {
     float width, height;
+    evo_extent extent;
     uint32_t stride;    /* steps from one frame to the next; the last frame may come sooner */
     int steps_a_second; /* the game's own rate */
     evo_recorded_frame *frames;

@@ -17,6 +17,7 @@ static const element ELEMENTS[] = {
     [EVO_BOX] = {"rect", {"x", "y", "width", "height"}},
     [EVO_LINE] = {"line", {"x1", "y1", "x2", "y2"}},
     [EVO_ARROW] = {"polygon", {"points"}},
+    [EVO_LABEL] = {"svg", {"x", "y"}}, /* it moves, and holds each text that it ever shows */
 };
 
 typedef struct animation {
@@ -65,6 +66,47 @@ static evo_status animate(const animation *a, const char *attribute, size_t chan
     return evo_bytes_print(a->svg, "\"/>");
 }
 
+/* Text cannot be animated, so each one is an element that shows from frame `from` until `to`.
+ * This finishes an open <text> tag. */
+static evo_status add_text(const animation *a, const char *text, size_t from, size_t to) {
+    EVO_TRY(evo_bytes_print(a->svg, " visibility=\"%s\">", from ? "hidden" : "visible"));
+    for (const char *c = text; *c; c++)
+        EVO_TRY(strchr("<>&", *c) ? evo_bytes_print(a->svg, "&#%d;", *c)
+                                  : evo_bytes_append(a->svg, c, 1));
+    return evo_bytes_print(a->svg,
+                           "<animate attributeName=\"visibility\" values=\"hidden;visible;hidden\" "
+                           "keyTimes=\"0;%.5f;%.5f\" calcMode=\"discrete\" dur=\"%.2fs\" "
+                           "repeatCount=\"indefinite\"/></text>\n",
+                           (double)from / a->slots,
+                           to == a->recording->count ? 1 : (double)to / a->slots, a->seconds);
+}
+
+static bool same_label(const animation *a, size_t frame, size_t other) {
+    const evo_shape *s = a->track[frame], *t = a->track[other];
+    return s && t && s->a == t->a && s->b == t->b &&
+           strcmp(a->values[frame], a->values[other]) == 0;
+}
+
+static evo_status add_label_texts(const animation *a) {
+    static const char *const ANCHORS[] = {"start", "middle", "end"};
+    _Static_assert((int)TEXT_SIZE > (int)EVO_MAX_LABEL, "a value holds a label's text");
+    const evo_recording *r = a->recording;
+    for (size_t i = 0; i < r->count; i++)
+        if (a->track[i])
+            evo_read_text(a->track[i], r->shapes + r->frames[i].first + r->frames[i].count,
+                          a->values[i]);
+    for (size_t from = 0, to = 1; from < r->count; from = to++) {
+        const evo_shape *label = a->track[from];
+        if (!label) continue;
+        while (to < r->count && same_label(a, from, to)) to++;
+        EVO_TRY(evo_bytes_print(
+            a->svg, "<text y=\".35em\" font-size=\"%ld\" text-anchor=\"%s\" xml:space=\"preserve\"",
+            EVO_MAX(lroundf(label->a * a->scale), 1), ANCHORS[(int)label->b]));
+        EVO_TRY(add_text(a, a->values[from], from, to));
+    }
+    return EVO_OK;
+}
+
 static evo_status add_element(const animation *a, evo_figure figure) {
     const element *kind = &ELEMENTS[figure];
     EVO_TRY(evo_bytes_print(a->svg, "<%s", kind->tag));
@@ -72,7 +114,7 @@ static evo_status add_element(const animation *a, evo_figure figure) {
         print_value(a, a->track[0], figure, n, a->values[0]);
         EVO_TRY(evo_bytes_print(a->svg, " %s=\"%s\"", kind->attributes[n], a->values[0]));
     }
-    EVO_TRY(evo_bytes_print(a->svg, ">"));
+    EVO_TRY(evo_bytes_print(a->svg, "%s>", figure == EVO_LABEL ? " overflow=\"visible\"" : ""));
     for (int n = 0; n < 4 && kind->attributes[n]; n++) {
         size_t changes = 0;
         for (size_t i = 0; i < a->recording->count; i++) {
@@ -81,6 +123,7 @@ static evo_status add_element(const animation *a, evo_figure figure) {
         }
         if (changes > 1) EVO_TRY(animate(a, kind->attributes[n], changes));
     }
+    if (figure == EVO_LABEL) EVO_TRY(add_label_texts(a));
     return evo_bytes_print(a->svg, "</%s>\n", kind->tag);
 }
 
@@ -106,13 +149,13 @@ static evo_status add_group(const animation *a, evo_figure figure, evo_role role
             a->svg, "<g fill=\"%s\" fill-opacity=\".35\" stroke=\"%s\" stroke-width=\"%d\">\n",
             colour, colour, role == EVO_SENSOR ? 2 : 3));
     else
-        EVO_TRY(evo_bytes_print(a->svg, "<g fill=\"%s\">\n", colour));
+        EVO_TRY(evo_bytes_print(a->svg, "<g fill=\"%s\"%s>\n", colour,
+                                figure == EVO_LABEL ? " font-family=\"monospace\"" : ""));
     do EVO_TRY(add_element(a, figure));
     while (advance_track(a, figure, role, false));
     return evo_bytes_print(a->svg, "</g>\n");
 }
 
-/* Text cannot be animated, so each reading is an element that shows in its turn. */
 static evo_status add_scores(const animation *a) {
     size_t last = a->recording->count - 1,
            every = (size_t)ceil(evo_recording_frames_a_second(a->recording) / 2);
@@ -120,14 +163,11 @@ static evo_status add_scores(const animation *a) {
                             "<g fill=\"#dbe3f5\" font-family=\"sans-serif\" font-size=\"26\">\n"));
     for (size_t from = 0, to = 0; to <= last; from = to) {
         to = from == last ? last + 1 : EVO_MIN(from + every, last);
-        EVO_TRY(evo_bytes_print(
-            a->svg,
-            "<text x=\"12\" y=\"-13\" visibility=\"%s\">score %s<animate "
-            "attributeName=\"visibility\" values=\"hidden;visible;hidden\" "
-            "keyTimes=\"0;%.5f;%.5f\" calcMode=\"discrete\" dur=\"%.2fs\" "
-            "repeatCount=\"indefinite\"/></text>\n",
-            from ? "hidden" : "visible", evo_pretty_score(a->recording->frames[from].score).text,
-            (double)from / a->slots, to > last ? 1 : (double)to / a->slots, a->seconds));
+        char text[TEXT_SIZE];
+        snprintf(text, sizeof text, "score %s",
+                 evo_pretty_score(a->recording->frames[from].score).text);
+        EVO_TRY(evo_bytes_print(a->svg, "<text x=\"12\" y=\"-13\""));
+        EVO_TRY(add_text(a, text, from, to));
     }
     return evo_bytes_print(a->svg, "</g>\n");
 }
@@ -155,6 +195,7 @@ evo_status evo_recording_to_svg(const evo_recording *recording, bool sensors, ev
     for (int n = !sensors; n < EVO_ROLES; n++)
         for (int figure = 0; figure <= EVO_ARROW; figure++)
             EVO_TRY(add_group(&a, figure, BOTTOM_UP[n]));
+    for (int n = !sensors; n < EVO_ROLES; n++) EVO_TRY(add_group(&a, EVO_LABEL, BOTTOM_UP[n]));
     EVO_TRY(evo_bytes_print(svg, "</svg>\n"));
     EVO_TRY(add_scores(&a));
     return evo_bytes_print(svg, "</svg>\n");

@@ -1,5 +1,7 @@
 #include "worker/rollout/stepper.h"
 
+#include <math.h>
+
 static void dismiss_player(evo_stepper *stepper) {
     if (stepper->self) stepper->player->destroy(stepper->self);
     stepper->self = NULL;
@@ -50,14 +52,29 @@ evo_outcome evo_stepper_outcome(const evo_stepper *stepper) {
     return outcome;
 }
 
-evo_status evo_draw_lane(const evo_batch *batch, int lane, evo_scene *scene) {
-    const evo_game *game = batch->model->game;
+evo_status evo_draw_lane_unchecked(const evo_batch *batch, int lane, evo_scene *scene) {
+    const evo_model *model = batch->model;
     scene->width = scene->height = 0;
     scene->count = 0;
-    if (game->draw) game->draw(batch, lane, scene);
-    if (scene->width > 0 && scene->height > 0) return EVO_OK;
-    return evo_fail(EVO_BAD_INPUT, "the game %s draws nothing, so there is nothing to see",
-                    evo_model_title(batch->model));
+    if (!model->game->draw)
+        return evo_fail(EVO_BAD_INPUT, "the game %s draws nothing, so there is nothing to see",
+                        evo_model_title(model));
+    model->game->draw(batch, lane, scene);
+    return EVO_OK;
+}
+
+evo_status evo_check_scene_size(const evo_batch *batch, const evo_scene *scene) {
+    if (scene->width > 0 && scene->height > 0 && isfinite(scene->width + scene->height))
+        return EVO_OK;
+    return evo_fail(EVO_BAD_INPUT,
+                    "the scene of the game %s is %g wide and %g high; in its draw, set "
+                    "scene->width and scene->height to finite numbers above 0",
+                    evo_model_title(batch->model), scene->width, scene->height);
+}
+
+evo_status evo_draw_lane(const evo_batch *batch, int lane, evo_scene *scene) {
+    EVO_TRY(evo_draw_lane_unchecked(batch, lane, scene));
+    return evo_check_scene_size(batch, scene);
 }
 
 evo_status evo_stepper_draw(const evo_stepper *stepper, evo_scene *scene) {

@@ -20,8 +20,11 @@ evo_status evo_stepper_start(evo_stepper *stepper, const evo_model *model, evo_s
 evo_status evo_stepper_step(evo_stepper *stepper, const float *action);
 /* The outcome so far. */
 evo_outcome evo_stepper_outcome(const evo_stepper *stepper);
-/* Replaces what `scene` holds. A game that cannot draw is refused. */
+/* Replaces what `scene` holds. A game that cannot draw, or sets no size, is refused. */
 evo_status evo_stepper_draw(const evo_stepper *stepper, evo_scene *scene);
 /* The same for any lane of a batch. */
 evo_status evo_draw_lane(const evo_batch *batch, int lane, evo_scene *scene);
+/* Its two halves, for a view that works out a missing size between them. */
+evo_status evo_draw_lane_unchecked(const evo_batch *batch, int lane, evo_scene *scene);
+evo_status evo_check_scene_size(const evo_batch *batch, const evo_scene *scene);
 void evo_stepper_free(evo_stepper *stepper);

@@ -35,3 +35,21 @@ def bandit(evocade, pay, more="", generations=10, **sections):
         | sections,
         "bandit.json",
     )
+
+
+# What the views make of two texts of scenes.c.
+CLEANED_TEXT = "</script>&?[2J??????? café %s"
+CUT_TEXT = ("0123456789" * 6)[:59]
+
+
+def scenes(evocade, *flags, max_steps=100_000):
+    """Builds scenes.c, and writes its configuration."""
+    build_plugin(USER_CODE / "scenes.c", evocade.folder / "scenes.so", *flags)
+    return evocade.config(
+        {
+            "game": {"plugin": "scenes.so", "max_steps": max_steps},
+            "method": {"name": "ga", "population": 10},
+            "evaluation": {"episodes": 1, "validation_episodes": 2, "test_episodes": 2},
+            "stop": {"generations": 1},
+        }
+    )

@@ -1,7 +1,8 @@
 // Replays of the run's champions, as replays.c writes them.
 
 const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_";
-const [CIRCLE, BOX, LINE] = [0, 1, 2], SENSOR = 6, FIELDS = 5, PER_RADIAN = 128;
+const [CIRCLE, BOX, LINE, ARROW, LABEL, CHARACTERS, FIGURES] = [0, 1, 2, 3, 4, 5, 6];
+const SENSOR = 6, FIELDS = 5, PER_RADIAN = 128;
 
 function decodeReplay(text) {
   let at = 0;
@@ -24,14 +25,25 @@ function decodeReplay(text) {
   return frames;
 }
 
+// As evo_read_text does.
+function readText(shapes, label) {
+  const bytes = [];
+  for (let i = label + FIELDS; shapes[i] % FIGURES === CHARACTERS; i += FIELDS)
+    for (const n of shapes.subarray(i + 1, i + FIELDS)) bytes.push(n & 255, (n >> 8) & 255, n >> 16);
+  return new TextDecoder().decode(Uint8Array.from(bytes.filter(Boolean)));
+}
+
 function paintFrame(canvas, replay, shapes, sensors) {
   const pen = canvas.getContext("2d"), scale = canvas.width / replay.width;
   pen.setTransform(scale, 0, 0, scale, 0, 0);
   pen.fillStyle = DATA.backdrop;
   pen.fillRect(0, 0, replay.width, replay.height);
+  const labels = [];
   for (let i = 0; i < shapes.length; i += FIELDS) {
-    const [style, x, y, a, b] = shapes.subarray(i, i + FIELDS), kind = style % 4, role = style >> 2;
+    const [style, x, y, a, b] = shapes.subarray(i, i + FIELDS), kind = style % FIGURES, role = Math.floor(style / FIGURES);
     if (role === SENSOR && !sensors) continue;
+    if (kind === LABEL) labels.push({ role, x, y, size: a, align: b, text: readText(shapes, i) });
+    if (kind > ARROW) continue;
     pen.fillStyle = pen.strokeStyle = DATA.colours[role];
     pen.lineWidth = role === SENSOR ? 4 : 7;
     pen.beginPath();
@@ -46,6 +58,12 @@ function paintFrame(canvas, replay, shapes, sensors) {
     pen.globalAlpha = kind === CIRCLE ? 0.35 : 1;
     pen.fill();
     pen.globalAlpha = 1;
+  }
+  for (const { role, x, y, size, align, text } of labels) {
+    pen.fillStyle = DATA.colours[role];
+    pen.font = `${size}px monospace`;
+    pen.textAlign = ["left", "center", "right"][align];
+    pen.fillText(text, x, y + 0.35 * size);
   }
 }
 

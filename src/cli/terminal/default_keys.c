@@ -1,0 +1,87 @@
+#include "cli/terminal/default_keys.h"
+
+#include "cli/terminal/keyboard.h"
+#include "cli/views/text.h"
+#include "worker/interface/game.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { NAME_SIZE = 32 };
+
+/* The keys that take a control to its low and its high end. */
+static const struct {
+    unsigned low, high;
+    const char *name;
+} PAIRS[] = {
+    {EVO_KEY_LEFT, EVO_KEY_RIGHT, "left/right"},
+    {EVO_KEY_DOWN, EVO_KEY_UP | EVO_KEY_FIRE, "down/up"},
+    {1U << EVO_FIRST_DIGIT, 2U << EVO_FIRST_DIGIT, "1/2"},
+    {4U << EVO_FIRST_DIGIT, 8U << EVO_FIRST_DIGIT, "3/4"},
+    {16U << EVO_FIRST_DIGIT, 32U << EVO_FIRST_DIGIT, "5/6"},
+    {64U << EVO_FIRST_DIGIT, 128U << EVO_FIRST_DIGIT, "7/8"},
+    {256U << EVO_FIRST_DIGIT, 512U << EVO_FIRST_DIGIT, "9/0"},
+};
+
+static bool goes_both_ways(evo_control control) { return control.low < 0 && control.high > 0; }
+
+static int controls_with_keys(const evo_game_spec *spec) {
+    return EVO_MIN(spec->controls, (int)EVO_COUNT(PAIRS));
+}
+
+/* The pairs go in order, except that a throttle that comes first gets down and up. */
+static int pair_of(const evo_game_spec *spec, int control) {
+    bool swap = !goes_both_ways(spec->control[0]) &&
+                (spec->controls == 1 || goes_both_ways(spec->control[1]));
+    return swap && control < 2 ? 1 - control : control;
+}
+
+/* Of two actions, space plays the one that is not idle. Else -1. */
+static int action_of_space(const evo_game_spec *spec) {
+    return spec->actions == 2 ? 1 - spec->idle_action : -1;
+}
+
+void evo_default_action(const evo_game_spec *spec, unsigned keys, float *action) {
+    if (spec->actions) {
+        int chosen = spec->idle_action;
+        if (keys & EVO_KEY_FIRE && action_of_space(spec) >= 0) chosen = action_of_space(spec);
+        for (int i = 0; i < EVO_MIN(spec->actions, EVO_DIGITS); i++)
+            if (keys >> (EVO_FIRST_DIGIT + i) & 1) chosen = i;
+        *action = (float)chosen;
+        return;
+    }
+    for (int i = 0; i < spec->controls; i++) {
+        evo_control control = spec->control[i];
+        action[i] = fminf(fmaxf(0, control.low), control.high);
+        if (i >= controls_with_keys(spec)) continue;
+        if (keys & PAIRS[pair_of(spec, i)].low) action[i] = control.low;
+        if (keys & PAIRS[pair_of(spec, i)].high) action[i] = control.high;
+    }
+}
+
+static evo_status add_entry(evo_bytes *legend, const char *keys, const char *name, const char *kind,
+                            int index) {
+    char text[NAME_SIZE];
+    if (name && *name)
+        snprintf(text, sizeof text, "%s", name);
+    else
+        snprintf(text, sizeof text, "%s %d", kind, index);
+    evo_clean_text(text);
+    return evo_bytes_print(legend, "%s%s: %s", legend->size ? "   " : "", keys, text);
+}
+
+evo_status evo_default_legend(const evo_game_spec *spec, evo_bytes *legend) {
+    for (int i = 0; i < EVO_MIN(spec->actions, EVO_DIGITS); i++) {
+        char keys[NAME_SIZE];
+        snprintf(keys, sizeof keys, "%d%s", (i + 1) % EVO_DIGITS,
+                 i == action_of_space(spec) ? " or space" : "");
+        EVO_TRY(add_entry(legend, keys, spec->action_names ? spec->action_names[i] : NULL, "action",
+                          i));
+    }
+    for (int i = 0; !spec->actions && i < controls_with_keys(spec); i++)
+        EVO_TRY(
+            add_entry(legend, PAIRS[pair_of(spec, i)].name, spec->control[i].name, "control", i));
+    int more =
+        spec->actions ? spec->actions - EVO_DIGITS : spec->controls - controls_with_keys(spec);
+    return more > 0 ? evo_bytes_print(legend, "   (no keys for %d more)", more) : EVO_OK;
+}
