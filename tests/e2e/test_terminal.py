@@ -245,8 +245,6 @@ def test_a_scenes_text_stays_text_in_the_terminal(evocade, terminal, locale, acc
     assert f"{CUT_TEXT} " in screen
     terminal.keys("s")
     terminal.wait_until(lambda screen: CUT_TEXT not in screen)
-    terminal.tmux("resize-window", "-x", "3", "-y", "2")
-    terminal.tmux("resize-window", "-x", "80", "-y", "24")
     terminal.quit()
 
 

@@ -133,7 +133,7 @@ static void put_labels(const struct evo_screen_parts *parts, bool sensors) {
     for (const evo_shape *s = scene->shapes; s < end; s++) {
         if (s->figure != EVO_LABEL || (s->role == EVO_SENSOR && !sensors)) continue;
         if (s->x < 0 || s->x > scene->width || s->y < 0 || s->y > scene->height) continue;
-        char text[EVO_MAX_LABEL + 1];
+        char text[EVO_MAX_LABEL + 1] = {0};
         evo_read_text(s, end, text);
         int width = put_text(text, strlen(text), parts->braille, 0),
             column = (int)(s->x * canvas->scale) / 2 - width * (int)s->b / 2;
