@@ -36,10 +36,10 @@ bool evo_shape_is_sound(evo_shape s, float far) {
 }
 
 evo_status evo_checked_scene(const evo_stepper *stepper, evo_extent *extent, evo_scene *scene) {
-    EVO_TRY(evo_stepper_draw_unchecked(stepper, scene));
+    EVO_TRY(evo_draw_lane_unchecked(&stepper->batch, 0, scene));
     scene->count = EVO_MIN(EVO_MAX(scene->count, 0), EVO_MAX_SHAPES);
     evo_extent_fit(extent, scene);
-    EVO_TRY(evo_stepper_check_size(stepper, scene));
+    EVO_TRY(evo_check_scene_size(&stepper->batch, scene));
 
     /* The scene is drawn again in place. No text grows, so nothing unread is overwritten. */
     float far = 16 * fmaxf(scene->width, scene->height);
