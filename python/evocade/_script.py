@@ -91,6 +91,7 @@ def _copy_for_check(run: Path, scratch: Path) -> None:
         *run.glob("champion.json"),
         *run.glob("game-identity.json"),
         *run.glob("start-agent.json"),
+        *run.glob("game.build"),
         *newest,
     ]:
         shutil.copyfile(file, scratch / file.relative_to(run))
