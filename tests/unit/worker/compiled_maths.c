@@ -17,13 +17,25 @@ typedef struct function {
 #define FUNCTIONS(X)                                                                               \
     X(sin, (x), 1000, 1, 2)                                                                        \
     X(cos, (x), 1000, 1, 2)                                                                        \
-    X(tan, (x), 1.5, 1, 16) X(asin, (x), 1, 0, 4) X(acos, (x), 1, 0, 4) X(atan, (x), 1e6, 0, 4)    \
-        X(atan2, (x, y), 100, 0, 4) X(exp, (x), 80, 0, 2) X(exp2, (x), 120, 0, 2)                  \
-            X(expm1, (x), 80, 0, 8) X(log, (x), 1e30, 0, 4) X(log2, (x), 1e30, 0, 4)               \
-                X(log10, (x), 1e30, 0, 4) X(log1p, (x), 100, 0, 4) X(pow, (x, y), 8, 0, 128)       \
-                    X(cbrt, (x), 1e30, 0, 2) X(hypot, (x, y), 1e6, 0, 2) X(sinh, (x), 80, 0, 8)    \
-                        X(cosh, (x), 80, 0, 4) X(tanh, (x), 80, 0, 8) X(fmin, (x, y), 10, 0, 0)    \
-                            X(fmax, (x, y), 10, 0, 0) X(round, (x), 1e9, 0, 0)
+    X(tan, (x), 1.5, 1, 16)                                                                        \
+    X(asin, (x), 1, 0, 4)                                                                          \
+    X(acos, (x), 1, 0, 4)                                                                          \
+    X(atan, (x), 1e6, 0, 4)                                                                        \
+    X(atan2, (x, y), 100, 0, 4)                                                                    \
+    X(exp, (x), 80, 0, 2)                                                                          \
+    X(exp2, (x), 120, 0, 2)                                                                        \
+    X(expm1, (x), 80, 0, 8)                                                                        \
+    X(log, (x), 1e30, 0, 4)                                                                        \
+    X(log2, (x), 1e30, 0, 4)                                                                       \
+    X(log10, (x), 1e30, 0, 4)                                                                      \
+    X(log1p, (x), 100, 0, 4)                                                                       \
+    X(pow, (x, y), 8, 0, 128)                                                                      \
+    X(cbrt, (x), 1e30, 0, 2)                                                                       \
+    X(hypot, (x, y), 1e6, 0, 2)                                                                    \
+    X(sinh, (x), 80, 0, 8)                                                                         \
+    X(cosh, (x), 80, 0, 4)                                                                         \
+    X(tanh, (x), 80, 0, 8)                                                                         \
+    X(fmin, (x, y), 10, 0, 0) X(fmax, (x, y), 10, 0, 0) X(round, (x), 1e9, 0, 0)
 
 #define DEFINE(name, arguments, ...)                                                               \
     static double name##_in_doubles(double x, double y) {                                          \

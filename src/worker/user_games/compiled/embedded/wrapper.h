@@ -62,8 +62,9 @@ static inline __attribute__((always_inline)) void evo_step_lane(const evo_setup 
     EVO_STEP_IF(1)
     EVO_STEP_IF(2)
     EVO_STEP_IF(3)
-    EVO_STEP_IF(4) EVO_STEP_IF(5) EVO_STEP_IF(6)
-        evocade_plugin.step(setup, state, &(float){EVO_ACTIONS - 1}, &turn);
+    EVO_STEP_IF(4)
+    EVO_STEP_IF(5)
+    EVO_STEP_IF(6) evocade_plugin.step(setup, state, &(float){EVO_ACTIONS - 1}, &turn);
 #else
     evocade_plugin.step(setup, state, action, &turn);
 #endif
