@@ -30,7 +30,7 @@ static inline bool same_bytes(const evo_bytes *a, const evo_bytes *b) {
 /* A fuzzer must never load or start a program that its input names. Only an escape of the form
  * \u00.. could hide a letter of these keys. */
 static inline bool may_run_code(const uint8_t *data, size_t size) {
-    static const char *const WORDS[] = {"plugin", "command", "python", "\\u00"};
+    static const char *const WORDS[] = {"plugin", "source", "command", "python", "\\u00"};
     for (size_t i = 0; i < EVO_COUNT(WORDS); i++)
         for (size_t at = 0, length = strlen(WORDS[i]); at + length <= size; at++)
             if ((data[at] | ' ') == (WORDS[i][0] | ' ') &&

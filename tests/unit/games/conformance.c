@@ -23,7 +23,7 @@ static void check_variant(void (*check)(void), const char *game, const char *set
 static void check_every_variant(void (*check)(void)) {
     for (int n = 0; evo_game_at(n); n++) {
         const evo_game *game = evo_game_at(n);
-        if (!strcmp(game->name, "plugin") || !strcmp(game->name, "command")) continue;
+        if (game->from_user) continue;
         check_variant(check, game->name, "");
         evo_setting s;
         char text[128];
