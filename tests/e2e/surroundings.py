@@ -55,6 +55,14 @@ SURROUNDINGS = {
             SAMPLE
             assert(born > 50 && gone == born);
         }""",
+    "seeing.md#text": """
+        #include <stdio.h>
+        static evo_scene room, *scene = &room;
+        static struct { int passed; } state = {7}, *world = &state;
+        int main(void) {
+            SAMPLE
+            assert(scene->count > 1 && scene->shapes[0].figure == EVO_LABEL);
+        }""",
     "export.md#c": """
         int main(void) {
             float observation[64] = {0};
