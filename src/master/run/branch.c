@@ -2,15 +2,13 @@
 
 #include "master/config/changes.h"
 
-#include <stdio.h>
-
 static const char NETWORK[] = "its networks are already built that way",
                   SIZE[] = "what it has saved is of that size",
                   START[] = "that only says how the run starts";
 
 static const struct {
     const char *key, *reason;
-    const char *methods; /* for which it is fixed, each with a space after; NULL for all */
+    const char *method; /* for which it is fixed; NULL for all */
 } FIXED[] = {
     {"game.name", "its networks are for that game", NULL},
     {"method.name", "no other method can take up its state; use method.start_from", NULL},
@@ -22,14 +20,17 @@ static const struct {
     {"method.input_centre", NETWORK, NULL},
     {"method.input_scale", NETWORK, NULL},
     {"method.dueling", NETWORK, NULL},
-    {"method.population", SIZE, "cmaes ga neat nsga2 "},
+    {"method.population", SIZE, "cmaes"},
+    {"method.population", SIZE, "ga"},
+    {"method.population", SIZE, "neat"},
+    {"method.population", SIZE, "nsga2"},
     {"method.covariance", SIZE, NULL},
     {"method.doublings", SIZE, NULL},
     {"method.replay", SIZE, NULL},
     {"method.prioritized", SIZE, NULL},
     {"method.initial_scale", START, NULL},
     {"method.initial_links", START, NULL},
-    {"method.sigma", START, "cmaes "},
+    {"method.sigma", START, "cmaes"},
     {"method.threshold", START, NULL},
     {"opponent", "an opponent evolves from the first generation on, or not at all", NULL},
     {"opponent.population", SIZE, NULL},
@@ -37,11 +38,8 @@ static const struct {
 };
 
 static const char *reason_against(const char *key, const evo_method *method) {
-    char word[32];
-    snprintf(word, sizeof word, "%s ", method->name);
     for (size_t i = 0; i < EVO_COUNT(FIXED); i++) {
-        const char *methods = FIXED[i].methods, *at = methods ? strstr(methods, word) : NULL;
-        bool applies = !methods || (at && (at == methods || at[-1] == ' '));
+        bool applies = !FIXED[i].method || strcmp(FIXED[i].method, method->name) == 0;
         if (applies && strcmp(key, FIXED[i].key) == 0) return FIXED[i].reason;
     }
     return NULL;
