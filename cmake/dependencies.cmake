@@ -36,6 +36,6 @@ endif()
 add_library(evocade_base INTERFACE)
 target_include_directories(evocade_base INTERFACE include src ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(evocade_base SYSTEM INTERFACE ${HDF5_INCLUDE_DIRS} ${CJSON_INCLUDE_DIR})
-target_compile_definitions(evocade_base INTERFACE _GNU_SOURCE)
+target_compile_definitions(evocade_base INTERFACE _GNU_SOURCE EVO_ENGINE)
 target_link_libraries(evocade_base INTERFACE MPI::MPI_C ${HDF5_C_LIBRARIES} ${CJSON_LIBRARY}
                                              Threads::Threads ${CMAKE_DL_LIBS} m)

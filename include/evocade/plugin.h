@@ -15,7 +15,9 @@
 extern "C" {
 #endif
 
-#define EVO_PLUGIN_ABI 1
+/* A later one only adds fields at the ends of structs, so a plugin of an earlier one still loads.
+ */
+#define EVO_PLUGIN_ABI 2
 
 /* A key of the configuration's game.settings: a number within a range, or else a text. */
 typedef struct evo_parameter {
@@ -38,7 +40,28 @@ typedef struct evo_setup {
     evo_layout layout;
     size_t state_size;
     int max_steps;
+    const int *options;
+    bool masked;
 } evo_setup;
+
+/* Some of the episodes of an evo_vector_game, one in each row. */
+typedef struct evo_rows {
+    int count;
+    const int *slots;      /* [count], rising: where the state keeps each, below the width */
+    const uint64_t *seeds; /* [count], for a reset */
+    const float *actions;  /* [count][1 or controls], for a step */
+    float *observations;   /* [count][inputs] */
+    float *rewards;        /* these four are a step's, and start out zeroed */
+    bool *terminated, *truncated, *won;
+} evo_rows;
+
+/* A game that plays many episodes in one call, as array libraries do. One state holds `width`
+ * episodes, which must not affect each other. Both calls return NULL, or why they failed. */
+typedef struct evo_vector_game {
+    int width; /* up to 65,536 */
+    const char *(*reset)(const evo_setup *setup, void *state, const evo_rows *rows);
+    const char *(*step)(const evo_setup *setup, void *state, const evo_rows *rows);
+} evo_vector_game;
 
 typedef struct evo_plugin {
     int abi; /* EVO_PLUGIN_ABI */
@@ -73,6 +96,16 @@ typedef struct evo_plugin {
     bool deterministic; /* the seed is not used, so one episode is enough */
     bool slow;          /* play one episode at a time, and fewer of them by default */
     bool copyable;      /* a state may be copied as bytes, which the planner needs */
+
+    /* Since ABI 2. */
+
+    /* [controls]: a control with options is a discrete choice, and its action is the index of one.
+     * One with 0 is continuous. */
+    const int *options;
+    /* The last inputs, one for each action or option, are 1 where that is legal and else 0. */
+    bool masked;
+    /* In place of reset and step. The table then has no score, draw, action_for_keys or reseed. */
+    const evo_vector_game *vector;
 } evo_plugin;
 
 EVO_API extern const evo_plugin evocade_plugin;

@@ -16,7 +16,7 @@ Floats = NDArray[np.float32]
 StrPath = str | os.PathLike[str]
 
 OK, FAILED, BAD_INPUT, STOPPED = 0, 1, 2, 75
-PLUGIN_ABI = 1
+PLUGIN_ABI = 2
 MAX_VALUE = 1e9  # of an input or a control
 MAX_SHAPES = 4096
 MAX_ENVS = 2**20
@@ -97,6 +97,22 @@ class Setup(c.Structure):
         layout=Layout,
         state_size=c.c_size_t,
         max_steps=c.c_int,
+        options=c.POINTER(c.c_int),
+        masked=c.c_bool,
+    )
+
+
+class Rows(c.Structure):
+    _fields_ = _fields(
+        count=c.c_int,
+        slots=c.c_void_p,
+        seeds=c.c_void_p,
+        actions=c.c_void_p,
+        observations=c.c_void_p,
+        rewards=c.c_void_p,
+        terminated=c.c_void_p,
+        truncated=c.c_void_p,
+        won=c.c_void_p,
     )
 
 
@@ -104,6 +120,12 @@ class Setup(c.Structure):
 Reset = c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_uint64, c.c_void_p)
 Step = c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p)
 Open = c.CFUNCTYPE(c.c_void_p, c.c_void_p)
+Release = c.CFUNCTYPE(None, c.c_void_p, c.c_void_p)
+PlayRows = c.CFUNCTYPE(c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p)
+
+
+class VectorGame(c.Structure):
+    _fields_ = _fields(width=c.c_int, reset=PlayRows, step=PlayRows)
 
 
 class Plugin(c.Structure):
@@ -118,7 +140,7 @@ class Plugin(c.Structure):
         parameters=c.POINTER(Parameter),
         open=Open,
         close=c.c_void_p,
-        release=c.c_void_p,
+        release=Release,
         score=c.c_void_p,
         draw=c.c_void_p,
         action_for_keys=c.c_void_p,
@@ -127,6 +149,9 @@ class Plugin(c.Structure):
         deterministic=c.c_bool,
         slow=c.c_bool,
         copyable=c.c_bool,
+        options=c.POINTER(c.c_int),
+        masked=c.c_bool,
+        vector=c.POINTER(VectorGame),
     )
 
 

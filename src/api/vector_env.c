@@ -185,8 +185,8 @@ static evo_status step_batches(evo_vector_env *env, env_batch *at, int count,
     unsigned ended[2] = {0};
     for (int i = 0; i < count; i++)
         at[i].batch.live = all_lanes(&at[i]) & ~(at[i].terminated | at[i].truncated);
-    if (count == 2 && game->step_in_pair)
-        game->step_in_pair(&at[0].batch, &at[1].batch, ended);
+    if (count == 2 && game->step_many)
+        game->step_many((evo_batch *[]){&at[0].batch, &at[1].batch}, 2, ended);
     else
         for (int i = 0; i < count; i++) ended[i] = game->step(&at[i].batch);
     for (int i = 0; i < count; i++) {

@@ -3,6 +3,8 @@
 
 #include "common/error.h"
 
+#include <evocade/macros.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -14,8 +16,6 @@
 #else
 #define EVO_ISAS(X, argument) X(scalar, 1, argument)
 #endif
-
-enum { EVO_MAX_LANES = 16 };
 
 static inline size_t evo_round_up_for_lanes(size_t count) {
     return (count + EVO_MAX_LANES - 1) / EVO_MAX_LANES * EVO_MAX_LANES;
@@ -39,9 +39,3 @@ const evo_isa *evo_isa_available(int n);
     ((__typeof__(&symbol##_scalar)[]){EVO_ISAS(EVO_ISA_ADDRESS_, symbol)}[evo_isa_current()->index])
 #define EVO_ISA_NAME_(isa, lanes, symbol) symbol##_##isa,
 #define EVO_ISA_ADDRESS_(isa, lanes, symbol) &symbol##_##isa,
-
-/* Visits each set bit of a mask of lanes, lowest first. */
-#define EVO_EACH_LANE(lane, mask)                                                                  \
-    for (unsigned lane##_left = (mask), (lane) = 0;                                                \
-         lane##_left && ((lane) = __builtin_ctz(lane##_left), true);                               \
-         lane##_left &= lane##_left - 1)

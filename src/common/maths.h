@@ -3,9 +3,9 @@
  */
 #pragma once
 
-#include <math.h>
+#include <evocade/macros.h>
 
-#define EVO_PI 3.14159265358979323846
+#include <math.h>
 
 double evo_exp(double x);
 double evo_log(double x);

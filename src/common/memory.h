@@ -3,15 +3,13 @@
 
 #include "common/error.h"
 
+#include <evocade/macros.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define EVO_COUNT(array) (sizeof(array) / sizeof(array)[0])
-#define EVO_MIN(a, b) ((a) < (b) ? (a) : (b))
-#define EVO_MAX(a, b) ((a) > (b) ? (a) : (b))
 
 #define EVO_SWAP(a, b)                                                                             \
     do {                                                                                           \

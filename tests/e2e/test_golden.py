@@ -43,7 +43,8 @@ def test_neon_agrees_under_emulation(native, tmp_path):
     # What stays unresolved (cJSON, MPI and the plain C lanes) is never called.
     output_of(
         *["aarch64-linux-gnu-gcc", "-std=c11", "-O1", "-ffp-contract=off", "-fno-math-errno"],
-        *["-D_GNU_SOURCE", "-DEVO_LANES_NEON", *(f"-I{path}" for path in includes), *sources],
+        *["-D_GNU_SOURCE", "-DEVO_ENGINE", "-DEVO_LANES_NEON"],
+        *[*(f"-I{path}" for path in includes), *sources],
         *["-static", "-Wl,--unresolved-symbols=ignore-all", "-lm", "-o", tmp_path / "golden"],
     )
     assert output_of("qemu-aarch64", tmp_path / "golden", "neon") == native

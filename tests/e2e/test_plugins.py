@@ -245,4 +245,5 @@ def test_the_library_exports_what_its_headers_declare_and_no_more():
     )
     headers = "".join(path.read_text() for path in (ROOT / "include/evocade").glob("*.h"))
     declared = set(re.findall(r"^EVO_API [^(;]*?(\w+)[(;]", headers, re.MULTILINE))
-    assert {line.split()[-1] for line in listing.splitlines()} == declared - {"evocade_plugin"}
+    users_tables = {"evocade_plugin", "evocade_game"}
+    assert {line.split()[-1] for line in listing.splitlines()} == declared - users_tables

@@ -1,7 +1,7 @@
 /* The logarithm on lanes. */
 #pragma once
 
-#include "common/lane_maths.h"
+#include "common/lane_activations.h"
 
 /* For normal x > 0. With x = 2^k m and m near 1, log m is 2 atanh((m - 1) / (m + 1)). */
 LANE_INLINE vf vf_log(vf x) {

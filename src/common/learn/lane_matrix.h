@@ -1,8 +1,8 @@
 /* Products and transposes of small matrices, for lane code. */
 #pragma once
 
-#include "common/lanes.h"
 #include "common/memory.h"
+#include <evocade/lanes.h>
 
 /* Writes only the first `count` lanes, from 1 to LANES. */
 LANE_INLINE void vf_store_first(float *target, vf x, int count) {

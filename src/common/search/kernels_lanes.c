@@ -1,5 +1,5 @@
-#include "common/lanes.h"
 #include "common/search/kernels.h"
+#include <evocade/lanes.h>
 
 /* Doubles in a vector as wide as the lane type. */
 #define WIDTH (LANES > 1 ? LANES / 2 : 2)

@@ -1,9 +1,7 @@
 /* The picture that the pole-balancing games share. Arguments are in metres and radians. */
 #pragma once
 
-#include "common/maths.h"
-
-#include <evocade/scene.h>
+#include <evocade/lane_game.h>
 
 #define TRACK_END 2.4F /* either side of the centre */
 
@@ -26,10 +24,10 @@ static inline void draw_cart(evo_scene *scene, float x) {
 
 /* A ray from a hinge, and a knob at its end unless it is a sensor's. */
 static inline void draw_pole(evo_scene *scene, evo_role role, float x, float angle, float length) {
-    double sine, cosine;
-    evo_sincos(angle, &sine, &cosine);
-    float tip_x = scene_x(x + length * (float)sine);
-    float tip_y = HINGE_Y - length * (float)cosine * PIXELS_PER_METRE;
+    vf sine, cosine;
+    vf_sincos(vf_of(angle), &sine, &cosine);
+    float tip_x = scene_x(x + length * sine[0]);
+    float tip_y = HINGE_Y - length * cosine[0] * PIXELS_PER_METRE;
     evo_draw(scene, EVO_LINE, role, scene_x(x), HINGE_Y, tip_x, tip_y);
     if (role != EVO_SENSOR) evo_draw(scene, EVO_CIRCLE, role, tip_x, tip_y, 6, 0);
 }

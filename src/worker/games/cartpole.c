@@ -1,6 +1,6 @@
 /* Gymnasium's CartPole-v1: push a cart left or right to keep its pole upright. */
-#include "worker/games/cart.h"
-#include "worker/interface/lane_game.h"
+#include "cart.h"
+#include <evocade/lane_game.h>
 
 #define TIME_STEP 0.02F
 #define MAX_ANGLE ((float)(12 * EVO_PI / 180))
@@ -117,7 +117,8 @@ static int cartpole_action_for_keys(const evo_batch *batch, int lane, unsigned k
     return keys & EVO_KEY_RIGHT || state->steps[lane] % 2 ? PUSH_RIGHT : PUSH_LEFT;
 }
 
-const evo_game EVO_PER_ISA(evo_game_cartpole) = {
+const evo_game EVO_GAME(cartpole) = {
+    EVO_IN_LANES,
     .name = "cartpole",
     .summary = "balance a pole on a cart, as in CartPole-v1; the score is the steps played",
     .settings = SETTINGS,

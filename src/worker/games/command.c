@@ -1,6 +1,6 @@
 /* A user's game, played by another program over its standard input and output. */
-#include "common/lanes.h"
 #include "worker/user_games/simulator.h"
+#include <evocade/lane_game.h>
 
 static const evo_setting SETTINGS[] = {
     EVO_JSON(evo_simulator_settings, command, "the program and its arguments, as a list of texts"),
@@ -16,7 +16,8 @@ static const evo_setting SETTINGS[] = {
     {0},
 };
 
-const evo_game EVO_PER_ISA(evo_game_command) = {
+const evo_game EVO_GAME(command) = {
+    EVO_IN_LANES,
     .name = "command",
     .summary = "your own game as any program: {\"command\": [\"./simulator\", \"argument\"]}",
     .settings = SETTINGS,

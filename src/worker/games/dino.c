@@ -1,6 +1,6 @@
 /* Dino: an endless runner. Heights are measured up from the ground; only `draw` measures them
  * downward. */
-#include "worker/interface/lane_game.h"
+#include <evocade/lane_game.h>
 
 #define JUMP_SPEED 12.F
 #define GRAVITY 0.6F
@@ -54,16 +54,18 @@ typedef struct dino_state {
     obstacle obstacles[SLOTS];
 } dino_state;
 
-static evo_status check_gaps(const dino_settings *rules, const char *prefix, int least, int most) {
+static evo_status check_gaps(const evo_model *model, const char *prefix, int least, int most) {
+    const dino_settings *rules = model->settings;
     if (least > most)
-        return evo_fail(EVO_BAD_INPUT,
-                        "game.%smin_gap is %d, but must be at most game.%smax_gap, %d", prefix,
-                        least, prefix, most);
+        return model->fail(EVO_BAD_INPUT,
+                           "game.%smin_gap is %d, but must be at most game.%smax_gap, %d", prefix,
+                           least, prefix, most);
     if (least * rules->speed < LEAST_SPACING)
-        return evo_fail(EVO_BAD_INPUT,
-                        "game.%smin_gap times game.speed is %g, but obstacles must be at least %d "
-                        "pixels apart",
-                        prefix, least * rules->speed, LEAST_SPACING);
+        return model->fail(
+            EVO_BAD_INPUT,
+            "game.%smin_gap times game.speed is %g, but obstacles must be at least %d "
+            "pixels apart",
+            prefix, least * rules->speed, LEAST_SPACING);
     return EVO_OK;
 }
 
@@ -74,8 +76,10 @@ static evo_status dino_open(evo_model *model) {
                                                                                    "run"};
     const dino_settings *rules = model->settings;
     bool hard = rules->rules == HARD;
-    EVO_TRY(check_gaps(rules, "", rules->min_gap, rules->max_gap));
-    if (hard) EVO_TRY(check_gaps(rules, "last_", rules->last_min_gap, rules->last_max_gap));
+    evo_status status = check_gaps(model, "", rules->min_gap, rules->max_gap);
+    if (hard && status == EVO_OK)
+        status = check_gaps(model, "last_", rules->last_min_gap, rules->last_max_gap);
+    if (status != EVO_OK) return status;
     model->state_size = sizeof(dino_state);
     model->spec = (evo_game_spec){
         .inputs = hard ? 6 : 4,
@@ -254,7 +258,8 @@ static int dino_action_for_keys(const evo_batch *batch, int lane, unsigned keys)
     return keys & EVO_KEY_DOWN ? DUCK : batch->model->spec.idle_action;
 }
 
-const evo_game EVO_PER_ISA(evo_game_dino) = {
+const evo_game EVO_GAME(dino) = {
+    EVO_IN_LANES,
     .name = "dino",
     .summary = "jump cacti and dodge birds, ever faster; the score is the frames survived",
     .settings = SETTINGS,

@@ -1,7 +1,7 @@
 /* Two poles of different lengths on one cart (Wieland 1991). Without velocities, the fitness and
  * the success test are those of Gruau, Whitley and Pyeatt (1996). */
-#include "worker/games/cart.h"
-#include "worker/interface/lane_game.h"
+#include "cart.h"
+#include <evocade/lane_game.h>
 
 #define GRAVITY (-9.8F)
 #define FRICTION 2e-6F
@@ -199,7 +199,8 @@ static int poles_action_for_keys(const evo_batch *batch, int lane, unsigned keys
     return keys & EVO_KEY_LEFT ? -MAX_FORCE : keys & EVO_KEY_RIGHT ? MAX_FORCE : 0;
 }
 
-const evo_game EVO_PER_ISA(evo_game_double_pole) = {
+const evo_game EVO_GAME(double_pole) = {
+    EVO_IN_LANES,
     .name = "double-pole",
     .summary = "balance two poles on one cart, with or without seeing the velocities",
     .settings = SETTINGS,

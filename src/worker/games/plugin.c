@@ -1,6 +1,6 @@
 /* A user's game, written as the table of <evocade/plugin.h>. */
-#include "common/lanes.h"
 #include "worker/user_games/loader.h"
+#include <evocade/lane_game.h>
 
 static const evo_setting SETTINGS[] = {
     EVO_PATH(evo_plugin_settings, plugin, "the shared object, from the working folder"),
@@ -8,7 +8,8 @@ static const evo_setting SETTINGS[] = {
     {0},
 };
 
-const evo_game EVO_PER_ISA(evo_game_plugin) = {
+const evo_game EVO_GAME(plugin) = {
+    EVO_IN_LANES,
     .name = "plugin",
     .summary = "your own game as a shared object: {\"plugin\": \"game.so\"}",
     .settings = SETTINGS,

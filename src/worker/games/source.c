@@ -1,6 +1,6 @@
 /* A user's game, as the C source of a plugin, which Evocade compiles for lanes. */
-#include "common/lanes.h"
 #include "worker/user_games/loader.h"
+#include <evocade/lane_game.h>
 
 static const evo_setting SETTINGS[] = {
     EVO_PATH(evo_plugin_settings, source, "the C file, from the working folder"),
@@ -8,7 +8,8 @@ static const evo_setting SETTINGS[] = {
     {0},
 };
 
-const evo_game EVO_PER_ISA(evo_game_source) = {
+const evo_game EVO_GAME(source) = {
+    EVO_IN_LANES,
     .name = "source",
     .summary = "your own game as a C file: {\"source\": \"game.c\"}",
     .settings = SETTINGS,

@@ -1,5 +1,5 @@
 /* Exclusive or, the customary first test of NEAT. An episode shows the four cases in turn. */
-#include "worker/interface/lane_game.h"
+#include <evocade/lane_game.h>
 
 enum { CASES = 4 };
 
@@ -54,7 +54,8 @@ static void xor_outcome(const evo_batch *batch, int lane, evo_outcome *outcome) 
     if (state->shown[lane] == CASES && state->mistakes[lane] == 0) outcome->flags = EVO_WON;
 }
 
-const evo_game EVO_PER_ISA(evo_game_xor) = {
+const evo_game EVO_GAME(xor) = {
+    EVO_IN_LANES,
     .name = "xor",
     .summary = "exclusive or; the score is 4 less the squared error over the four cases",
     .open = xor_open,

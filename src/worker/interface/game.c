@@ -2,6 +2,9 @@
 
 #include "registry.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 #define DECLARE(name) EVO_ISA_DECLARE(evo_game, evo_game_##name);
 EVO_GAMES(DECLARE)
 
@@ -21,8 +24,17 @@ evo_status evo_game_find(const char *name, const evo_game **game) {
     return EVO_OK;
 }
 
+EVO_PRINTF(2) static evo_status fail(evo_status status, const char *format, ...) {
+    char text[EVO_ERROR_SIZE];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    return evo_fail(status, "%s", text);
+}
+
 evo_status evo_model_init(evo_model *model, const evo_game *game) {
-    *model = (evo_model){.game = game, .lanes = evo_isa_current()->lanes};
+    *model = (evo_model){.game = game, .lanes = evo_isa_current()->lanes, .fail = fail};
     EVO_TRY(evo_allocate(&model->settings, 1, game->settings_size));
     evo_settings_default(game->settings, model->settings);
     return EVO_OK;

@@ -1,7 +1,7 @@
 /* From a network's outputs to a game's actions, as common/game_spec.h lays down. */
 #pragma once
 
-#include "common/lane_maths.h"
+#include "common/lane_activations.h"
 #include "worker/interface/player.h"
 
 /* Reads a network, and checks that it fits the game. */

@@ -1,8 +1,8 @@
 /* Plays a layered network epsilon-greedily, and records a frame for each step. */
 #include "worker/interface/explorer.h"
 
-#include "common/lane_random.h"
 #include "worker/interface/player.h"
+#include <evocade/lane_random.h>
 
 extern const evo_player EVO_PER_ISA(evo_player_layers);
 static const evo_player *const GREEDY = &EVO_PER_ISA(evo_player_layers);

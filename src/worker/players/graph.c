@@ -1,7 +1,7 @@
 /* Plays graphs of different topologies side by side. The batch evaluates the union of the live
  * lanes' links, and a lane's weight is zero where its own graph has no such link. */
-#include "common/lane_copy.h"
 #include "worker/players/decide.h"
+#include <evocade/lane_copy.h>
 
 /* Nodes are numbered alike in all lanes: the bias, inputs and hidden nodes keep their numbers, and
  * outputs count from here. That keeps the order of every lane's own nodes. */

@@ -1,6 +1,6 @@
 /* The baseline that does nothing. */
-#include "common/lanes.h"
 #include "worker/interface/player.h"
+#include <evocade/lanes.h>
 
 static evo_status idle_create(evo_batch *batch, void **self) {
     *self = batch;

@@ -1,7 +1,7 @@
 /* Plays the planner. It needs only one, since a slow player has one live lane. */
 #include "worker/planner/planner.h"
-#include "common/lanes.h"
 #include "worker/interface/player.h"
+#include <evocade/lanes.h>
 
 typedef struct planner_player {
     evo_batch *batch;

@@ -1,6 +1,6 @@
 /* The baseline that draws each action uniformly. */
-#include "common/lane_random.h"
 #include "worker/interface/player.h"
+#include <evocade/lane_random.h>
 
 typedef struct random_player {
     vrandom random;

@@ -1,8 +1,8 @@
 /* Plays the student. It needs only one planner, since a slow player has one live lane. */
 #include "worker/planner/student.h"
-#include "common/lanes.h"
 #include "worker/interface/player.h"
 #include "worker/planner/planner.h"
+#include <evocade/lanes.h>
 
 extern const evo_player EVO_PER_ISA(evo_player_layers);
 static const evo_player *const NETWORK = &EVO_PER_ISA(evo_player_layers);

@@ -100,8 +100,8 @@ static evo_status step_in_pair(evo_lane_group *a, evo_lane_group *b, unsigned en
     }
     EVO_TRY(a->batch.status);
     EVO_TRY(b->batch.status);
-    if (game->step_in_pair) {
-        game->step_in_pair(&a->batch, &b->batch, ended);
+    if (game->step_many) {
+        game->step_many((evo_batch *[]){&a->batch, &b->batch}, 2, ended);
     } else {
         ended[0] = game->step(&a->batch);
         EVO_TRY(a->batch.status);

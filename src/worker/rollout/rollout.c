@@ -42,8 +42,9 @@ static bool is_playing(const evo_rollout *rollout) {
 evo_status evo_rollout_create(const evo_model *model, bool sum_rewards, evo_rollout **rollout) {
     evo_rollout *made;
     EVO_TRY(EVO_NEW(made, 1));
-    *made = (evo_rollout){
-        .model = model, .group_count = model->game->most_crowded ? MOST_GROUPS : PAIR, .burst = 1};
+    *made = (evo_rollout){.model = model,
+                          .group_count = model->game->costliest_lane ? MOST_GROUPS : PAIR,
+                          .burst = 1};
     for (int i = 0; i < made->group_count; i++) {
         made->groups[i].sum_rewards = sum_rewards;
         evo_status status = evo_batch_init(&made->groups[i].batch, model);
@@ -76,10 +77,10 @@ static evo_status promote(evo_rollout *rollout, evo_lane_group *group, int lane,
     const evo_game *game = rollout->model->game;
     evo_lane_group *next = group + 1;
     *filled = false;
-    if (!game->most_crowded || next == rollout->groups + rollout->group_count ||
+    if (!game->costliest_lane || next == rollout->groups + rollout->group_count ||
         !next->batch.live || !next->player->take_over)
         return EVO_OK;
-    int crowded = game->most_crowded(&next->batch);
+    int crowded = game->costliest_lane(&next->batch);
     if (crowded >= 0)
         EVO_TRY(evo_lane_group_admit(group, next->playing[crowded].job->agent, filled));
     return *filled ? evo_lane_group_take_over(group, lane, next, crowded) : EVO_OK;

@@ -53,6 +53,10 @@ evo_status evo_spec_of_layout(const evo_layout *layout, evo_game_spec *spec) {
     return take_controls(layout, spec);
 }
 
+evo_status evo_spec_of_setup(const evo_setup *setup, evo_game_spec *spec) {
+    return evo_spec_of_layout(&setup->layout, spec);
+}
+
 static evo_status read_count(const cJSON *list, const char *key, int *count) {
     double number = cJSON_IsArray(list) ? cJSON_GetArraySize(list) : cJSON_GetNumberValue(list);
     if (list && !(number >= 0 && number <= INT32_MAX && number == floor(number)))

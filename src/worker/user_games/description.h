@@ -4,10 +4,11 @@
 #include "common/game_spec.h"
 #include "common/json.h"
 
-#include <evocade/layout.h>
+#include <evocade/plugin.h>
 
 /* Checks every field. The spec borrows the layout's names. */
 evo_status evo_spec_of_layout(const evo_layout *layout, evo_game_spec *spec);
+evo_status evo_spec_of_setup(const evo_setup *setup, evo_game_spec *spec);
 
 /* A layout, with the memory that it points to. It must stay in place. */
 typedef struct evo_description {

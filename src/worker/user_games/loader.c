@@ -190,11 +190,12 @@ static evo_status settle(evo_setting_text setting, const cJSON *value) {
 static evo_status open_table(evo_model *model, loaded *self) {
     evo_plugin_settings *settings = model->settings;
     const evo_plugin *table = self->user_game.table;
-    if (table->abi != EVO_PLUGIN_ABI)
-        return evo_fail(EVO_BAD_INPUT,
-                        "it has ABI version %d, but this Evocade takes %d; build it again with "
-                        "this one's <evocade/plugin.h>",
-                        table->abi, EVO_PLUGIN_ABI);
+    if (table->abi < 1 || table->abi > EVO_PLUGIN_ABI)
+        return evo_fail(
+            EVO_BAD_INPUT,
+            "it has ABI version %d, but this Evocade takes 1 to %d; build it again with "
+            "this one's <evocade/plugin.h>",
+            table->abi, EVO_PLUGIN_ABI);
     if (!table->name || !*table->name || strlen(table->name) > MAX_NAME)
         return evo_fail(EVO_BAD_INPUT, "its table needs a name, of up to %d bytes", MAX_NAME);
     EVO_AUTO(evo_json) title = cJSON_CreateString(table->name);

@@ -51,6 +51,8 @@ static evo_status set_up(evo_user_game *user_game) {
     }
     user_game->setup.state_size = table->state_size;
     user_game->setup.max_steps = table->max_steps;
+    user_game->setup.options = table->abi > 1 ? table->options : NULL;
+    user_game->setup.masked = table->abi > 1 && table->masked;
     const char *refusal = NULL;
     if (table->open) VISIT(user_game, refusal = table->open(&user_game->setup));
     user_game->opened = !refusal;
@@ -234,7 +236,7 @@ evo_status evo_user_game_open(evo_model *model, int *max_steps, bool fresh) {
                    "-ffast-math does; the usual mode is back",
                    model->title);
     EVO_TRY(status);
-    EVO_TRY(evo_spec_of_layout(&setup->layout, &model->spec));
+    EVO_TRY(evo_spec_of_setup(setup, &model->spec));
     EVO_TRY(evo_check_names(&setup->layout));
     EVO_TRY(own_names(user_game, &model->spec));
     if (model->spec.objectives && !user_game->table->score)

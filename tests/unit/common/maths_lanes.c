@@ -1,6 +1,6 @@
-#include "common/lane_maths.h"
-#include "common/lane_random.h"
+#include "common/lane_activations.h"
 #include "maths_probe.h"
+#include <evocade/lane_random.h>
 
 static void functions(float x, float results[4]) {
     vf sine, cosine;

@@ -68,7 +68,8 @@ evo_status chain_load(chain_run *run, const evo_state *state) {
 
 void chain_start(chain_run *run, const char *settings) {
     static const evo_setting NONE[] = {{0}};
-    static const evo_game GAME = {"chain", .settings = NONE, .open = open_chain, EVO_PLAIN_GAME};
+    static const evo_game GAME = {
+        .name = "chain", .settings = NONE, .open = open_chain, EVO_PLAIN_GAME};
     assert_ok(evo_model_init(&run->model, &GAME));
     assert_ok(evo_model_open(&run->model));
     EVO_AUTO(evo_json) json = NULL;

@@ -56,8 +56,8 @@ static evo_status asteroids_open(evo_model *model) {
                                           "thrust, fire"};
     const asteroids_settings *settings = model->settings;
     if (settings->min_speed > settings->max_speed || settings->min_radius > settings->max_radius)
-        return evo_fail(EVO_BAD_INPUT, "game.min_speed and game.min_radius must not be above "
-                                       "game.max_speed and game.max_radius");
+        return model->fail(EVO_BAD_INPUT, "game.min_speed and game.min_radius must not be above "
+                                          "game.max_speed and game.max_radius");
 
     /* Ten standard deviations above the mean. The largest rock ends as eight fragments. */
     double spawned = settings->spawn_chance * settings->max_steps;
@@ -65,7 +65,7 @@ static evo_status asteroids_open(evo_model *model) {
         (settings->rocks + settings->extra_training_rocks + spawned + 10 * sqrt(spawned) + 16) *
         (settings->shooting ? 8 : 1);
     if (capacity > MOST_ROCKS)
-        return evo_fail(
+        return model->fail(
             EVO_BAD_INPUT,
             "game.spawn_chance and game.max_steps need room for %.0f rocks; the limit is %d",
             capacity, MOST_ROCKS);
@@ -207,8 +207,9 @@ LANE_INLINE void observe_after_reset(evo_batch *batch, sensing how) {
 
 static unsigned asteroids_step(evo_batch *batch) { return FOR_THE_SETTINGS(batch, tick, batch); }
 
-static void asteroids_step_in_pair(evo_batch *a, evo_batch *b, unsigned ended[2]) {
-    FOR_THE_SETTINGS(a, tick_pair, a, b, ended);
+static void asteroids_step_pair(evo_batch *const pair[], int count, unsigned ended[]) {
+    (void)count;
+    FOR_THE_SETTINGS(pair[0], tick_pair, pair[0], pair[1], ended);
 }
 
 /* A step senses as it goes, so there is work only after a reset. */
@@ -234,7 +235,7 @@ static void asteroids_copy(evo_batch *to, unsigned lanes, const evo_batch *from,
     copy_vectors(to->observation, lanes, from->observation, lane, from->model->spec.inputs);
 }
 
-static int asteroids_most_crowded(const evo_batch *batch) {
+static int asteroids_costliest_lane(const evo_batch *batch) {
     const world *w = batch->state;
     vi counts = vi_select(vmask_of_bits(batch->live), w->rock_count, vi_of(0));
     int most = vi_largest(counts);
@@ -246,7 +247,8 @@ static void asteroids_reseed(evo_batch *batch, int lane, uint64_t key) {
     vrandom_set(&((world *)batch->state)->random, lane, evo_random32_of(key));
 }
 
-const evo_game EVO_PER_ISA(evo_game_asteroids) = {
+const evo_game EVO_GAME(asteroids) = {
+    EVO_IN_LANES,
     .name = "asteroids",
     .summary = "keep a ship clear of ever more rocks; the score is ticks survived",
     .settings = SETTINGS,
@@ -255,10 +257,10 @@ const evo_game EVO_PER_ISA(evo_game_asteroids) = {
     .reset = asteroids_reset,
     .observe = asteroids_observe,
     .step = asteroids_step,
-    .step_in_pair = asteroids_step_in_pair,
+    .step_many = asteroids_step_pair,
     .outcome = asteroids_outcome,
     .copy = asteroids_copy,
-    .most_crowded = asteroids_most_crowded,
+    .costliest_lane = asteroids_costliest_lane,
     .reseed = asteroids_reseed,
     .draw = asteroids_draw,
     .action_for_keys = asteroids_action_for_keys,

@@ -3,7 +3,6 @@
  * distance, and speed and size that together are no more than the average rock's. */
 #pragma once
 
-#include "common/maths.h"
 #include "world.h"
 
 /* An emitter's parameters, each from 0 to 1, are packed into one word. */

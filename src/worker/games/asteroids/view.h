@@ -1,7 +1,6 @@
 /* Asteroids as a person sees and steers it. */
 #pragma once
 
-#include "common/maths.h"
 #include "world.h"
 
 /* Whatever crosses an edge shows at the opposite one too, if it can hit anything there. */

@@ -3,7 +3,7 @@
  * A position is a 32-bit fraction of the field, so it wraps around the torus by overflowing. */
 #pragma once
 
-#include "worker/interface/lane_game.h"
+#include <evocade/lane_game.h>
 
 enum { WIDTH = 800, HEIGHT = 600, HULL = 10, SECTORS = 8, SENSOR_RANGE = 400, SHOTS = 4 };
 enum { SAFE_DISTANCE = 100, EMITTERS = 4 };

@@ -192,7 +192,8 @@ static int galaga_action_for_keys(const evo_batch *batch, int lane, unsigned key
     return keys & (EVO_KEY_FIRE | EVO_KEY_UP) ? move + FIRE : move;
 }
 
-const evo_game EVO_PER_ISA(evo_game_galaga) = {
+const evo_game EVO_GAME(galaga) = {
+    EVO_IN_LANES,
     .name = "galaga",
     .summary = "dodge the bullets of a sweeping formation and shoot it down, wave after wave",
     .settings = SETTINGS,

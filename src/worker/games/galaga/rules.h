@@ -1,7 +1,7 @@
 /* Galaga's state, and the parts of a frame that the game and a scenario have in common. */
 #pragma once
 
-#include "worker/interface/lane_game.h"
+#include <evocade/lane_game.h>
 
 enum { WIDTH = 800, HEIGHT = 600, CENTRE = WIDTH / 2, MARGIN = 20 };
 enum { SHIP_Y = 550, SHIP_SPEED = 5, DEADLY_DISTANCE = 15 };

@@ -217,7 +217,8 @@ static int snake_action_for_keys(const evo_batch *batch, int lane, unsigned keys
     return STRAIGHT;
 }
 
-const evo_game EVO_PER_ISA(evo_game_snake) = {
+const evo_game EVO_GAME(snake) = {
+    EVO_IN_LANES,
     .name = "snake",
     .summary = "eat and grow without running into yourself; the score is the food eaten",
     .settings = SETTINGS,

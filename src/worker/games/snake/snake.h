@@ -3,7 +3,7 @@
 #pragma once
 
 #include "worker/games/snake/board.h"
-#include "worker/interface/lane_game.h"
+#include <evocade/lane_game.h>
 
 enum { STRAIGHT, TURN_RIGHT, TURN_LEFT, MOVES };
 enum { BASIC, SPACE }; /* the observations */

@@ -1,7 +1,7 @@
 /* One dense layer. Every way of playing it sums in the same order. */
 #pragma once
 
-#include "common/lane_maths.h"
+#include "common/lane_activations.h"
 
 typedef struct layer {
     size_t sources, nodes;

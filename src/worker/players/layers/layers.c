@@ -2,9 +2,9 @@
  * share its weights. Small or narrow networks of several agents get a copy of their weights in each
  * lane. Copies of others would leave the cache, so their lanes are played apart. */
 #include "apart.h"
-#include "common/lane_copy.h"
 #include "together.h"
 #include "worker/players/decide.h"
+#include <evocade/lane_copy.h>
 
 typedef struct layers_player {
     evo_batch *batch;

@@ -1,8 +1,8 @@
 #include "worker/user_games/compiled/columns.h"
 
-#include "common/lanes.h"
 #include "worker/user_games/guard.h"
 #include "worker/user_games/user_episode.h"
+#include <evocade/lanes.h>
 
 #include <float.h>
 

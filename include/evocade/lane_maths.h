@@ -1,8 +1,7 @@
-/* Elementary functions and activations on lanes. */
+/* Elementary functions on lanes. They give the same bits on every instruction set. */
 #pragma once
 
-#include "common/lanes.h"
-#include "common/network.h"
+#include <evocade/lanes.h>
 
 /* c[0] + c[1] x + c[2] x^2 and so on. */
 LANE_INLINE vf vf_polynomial(vf x, const float *c, int count) {
@@ -41,25 +40,4 @@ LANE_INLINE void vf_sincos(vf x, vf *sine, vf *cosine) {
     vmask even = vi_equal((vi)(quarter & 1), vi_of(0));
     *sine = (vf)((vu)vf_select(even, s, c) ^ (quarter & 2) << 30);
     *cosine = (vf)((vu)vf_select(even, c, s) ^ ((quarter + 1) & 2) << 30);
-}
-
-/* Lambert's continued fraction, cut after nine terms: within 1e-5. */
-LANE_INLINE vf vf_tanh(vf x) {
-    x = vf_clamp(x, -EVO_TANH_REACH, EVO_TANH_REACH);
-    vf square = x * x;
-    return x * VF_POLYNOMIAL(square, EVO_TANH_NUMERATOR) /
-           VF_POLYNOMIAL(square, EVO_TANH_DENOMINATOR);
-}
-
-/* For code that is compiled once for each, so that its loops hold no switch. */
-#define EACH_ACTIVATION(X) X(EVO_TANH) X(EVO_RELU) X(EVO_SIGMOID) X(EVO_SOFTSIGN) X(EVO_LINEAR)
-
-LANE_INLINE vf vf_activate(evo_activation activation, vf x) {
-    switch (activation) {
-    case EVO_TANH: return vf_tanh(x);
-    case EVO_RELU: return vf_clamp(x, 0, EVO_MAX_VALUE);
-    case EVO_SIGMOID: return vf_fma(vf_tanh(x * 0.5F), vf_of(0.5F), vf_of(0.5F));
-    case EVO_SOFTSIGN: return x / (1 + vf_abs(x));
-    default: return vf_clamp(x, -EVO_MAX_VALUE, EVO_MAX_VALUE);
-    }
 }

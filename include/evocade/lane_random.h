@@ -1,8 +1,8 @@
 /* One evo_random32 for each lane. Vector draws and draws from a single lane follow one sequence. */
 #pragma once
 
-#include "common/lanes.h"
-#include "common/random.h"
+#include <evocade/lanes.h>
+#include <evocade/random.h>
 
 typedef struct vrandom {
     vu key, counter;

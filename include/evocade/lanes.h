@@ -2,15 +2,25 @@
  *
  * vf, vi and vu are vectors of LANES floats, signed and unsigned words. They take C's operators and
  * `v[lane]`; a cast between them keeps the bits. Compare them with the functions here, which give a
- * vmask; masks take &, | and ^. Only files that CMake compiles once for each instruction set may
- * include this: those under games/ and players/, and any named *_lanes.c. */
+ * vmask; masks take &, | and ^. */
 #pragma once
 
-#include "common/isa.h"
+#include <evocade/macros.h>
 
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
+
+/* Evocade's own build names each instruction set. Elsewhere the compiler's options decide. */
+#if !defined(EVO_ENGINE) && defined(__AVX512BW__) && defined(__AVX512VL__)
+#define EVO_LANES_AVX512
+#elif !defined(EVO_ENGINE) && defined(__AVX2__) && defined(__FMA__)
+#define EVO_LANES_AVX2
+#elif !defined(EVO_ENGINE) && defined(__aarch64__) && !defined(EVO_LANES_SCALAR)
+#define EVO_LANES_NEON
+#elif !defined(EVO_ENGINE) && !defined(EVO_LANES_SCALAR)
+#define EVO_LANES_SCALAR
+#endif
 
 #if defined(EVO_LANES_AVX512)
 #include <immintrin.h>
@@ -32,7 +42,7 @@ typedef __m256i x86_integers;
 #define LANES 1
 #define EVO_PER_ISA(symbol) symbol##_scalar
 #else
-#error "this file is not compiled as lane code"
+#error "within Evocade, only games/, players/ and *_lanes.c are compiled as lane code"
 #endif
 
 #define ALL_LANES ((1U << LANES) - 1)
@@ -50,8 +60,8 @@ typedef __m256i x86_integers;
 #define UNROLLED _Pragma("GCC unroll 8")
 #endif
 
-/* GCC 9 cannot initialize a struct's may_alias vector with a sum or a product. CMake turns its
- * strict aliasing off instead. */
+/* GCC 9 cannot initialize a struct's may_alias vector with a sum or a product. It needs
+ * -fno-strict-aliasing instead. */
 #if !defined(__clang__) && __GNUC__ < 10
 #define OLD_GCC 1
 #define MAY_ALIAS

@@ -1,7 +1,7 @@
 /* Changes some lanes of a run of vectors, and leaves the others. */
 #pragma once
 
-#include "common/lanes.h"
+#include <evocade/lanes.h>
 
 /* Copies one lane of `count` vectors into the chosen lanes of others. */
 LANE_INLINE void copy_vectors(void *to, unsigned lanes, const void *from, int lane, size_t count) {
