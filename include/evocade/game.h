@@ -56,10 +56,10 @@ typedef struct evo_model {
     evo_game_spec spec;
     size_t state_size; /* in bytes, for a whole batch */
     void *data;        /* the game's own */
-    int many;          /* the most batches that `step_many` should get; 0 is two */
     bool slow;         /* play one episode at a time, so that every rank has work */
 
     /* Evocade's own. */
+    int many;   /* the batches that a vector game steps together; else 0 */
     bool fresh; /* each episode gets a new copy of a user's game, so they take turns too */
     uint64_t fingerprint; /* of a user's game's code, to notice a change; else 0 */
     const char *title;    /* a user's game's own name; else NULL */

@@ -47,7 +47,7 @@ typedef struct evo_setup {
 /* Some of the episodes of an evo_vector_game, one in each row. */
 typedef struct evo_rows {
     int count;
-    const int *slots;      /* [count], rising: where the state keeps each, below the width */
+    const int *slots;      /* [count]: where the state keeps each, below the width */
     const uint64_t *seeds; /* [count], for a reset */
     const float *actions;  /* [count][1 or controls], for a step */
     float *observations;   /* [count][inputs] */
@@ -56,9 +56,10 @@ typedef struct evo_rows {
 } evo_rows;
 
 /* A game that plays many episodes in one call, as array libraries do. One state holds `width`
- * episodes, which must not affect each other. Both calls return NULL, or why they failed. */
+ * episodes, which must not affect each other. A step gets all that are still
+ * played. Both calls return NULL, or why they failed. */
 typedef struct evo_vector_game {
-    int width; /* up to 65,536 */
+    int width; /* 16 to 65,536 */
     const char *(*reset)(const evo_setup *setup, void *state, const evo_rows *rows);
     const char *(*step)(const evo_setup *setup, void *state, const evo_rows *rows);
 } evo_vector_game;

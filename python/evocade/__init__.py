@@ -11,6 +11,7 @@ from ._library import BadInput, Error, library
 from ._method import Method
 from ._stopped import Stopped
 from ._training import Progress, rank, resume, run
+from ._vector_game import VectorGame, roll
 
 __all__ = [
     "Agent",
@@ -22,9 +23,11 @@ __all__ = [
     "Method",
     "Progress",
     "Stopped",
+    "VectorGame",
     "load",
     "rank",
     "resume",
+    "roll",
     "run",
 ]
 __version__: str = library.evo_version().decode()

@@ -2,29 +2,20 @@
 
 import ctypes as c
 import functools
-import signal
-import threading
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
-from types import FrameType
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
 from . import _library as lib
 from ._identity import describe
-from ._library import library
-from ._making import OLD_GYM, EnvSource, make, remake
+from ._making import OLD_GYM, Env, EnvSource, make, remake
+from ._python_game import PythonGame
 from ._spaces import ActionDecoder, ObservationEncoder, input_names, layout_of, names_as_trained
+from ._vector_game import VectorGame
+from ._vector_table import VectorTable
 
 SEED_MASK = 2**31 - 1  # many simulators take no more
 LARGE_INPUT = 100
-INTERRUPT = signal.SIGURG  # by default it is ignored, so a late one does no harm
-
-
-class Interrupted(BaseException):
-    """Raised within an environment that outlasts the time-out or a request to stop."""
 
 
 def _unpack_slowly(answer: Any) -> tuple[Any, float, Any, Any]:
@@ -38,12 +29,9 @@ def _unpack_slowly(answer: Any) -> tuple[Any, float, Any, Any]:
     return observation, numbers.item(), terminated, truncated
 
 
-class EnvGame:
-    """ctypes would swallow an exception, so each callback hands its own to the library."""
-
-    def __init__(self, source: EnvSource) -> None:
-        self._source, self.env = source, make(source)
-        self.exception: BaseException | None = None
+class EnvGame(PythonGame):
+    def __init__(self, source: EnvSource, env: Env) -> None:
+        self._source, self.env = source, env
         self._seed = 0
         self._warned = self._played = False
         self._names: list[str] = []
@@ -56,7 +44,7 @@ class EnvGame:
             if spec
             else type(self.env.unwrapped).__name__
         )
-        self.table = lib.Plugin(
+        table = lib.Plugin(
             abi=lib.PLUGIN_ABI,
             name=name.encode(),
             parameters=(lib.Parameter * 2)(lib.Parameter(b"scale", usual=1, min=0, max=1)),
@@ -64,53 +52,21 @@ class EnvGame:
             slow=True,  # one episode at a time, so one environment is enough
         )
         try:
+            super().__init__(table, describe(self.env))
             self._adapt(input_names(self.env.observation_space, scale=True))
-            self._description = lib.to_json(describe(self.env)).encode()
         except BaseException:
             self.env.close()
             raise
 
-    @contextmanager
-    def in_use(self) -> Iterator["EnvGame"]:
-        """To the library's calls within."""
-        self.exception = None
-        interruptible = threading.current_thread() is threading.main_thread()
-        before = signal.signal(INTERRUPT, self._interrupt) if interruptible else None
-        library.evo_describe_game(self._description)
-        library.evo_interrupt_game_by(INTERRUPT if interruptible else 0)
-        try:
-            yield self
-        finally:
-            library.evo_describe_game(None)
-            library.evo_interrupt_game_by(0)
-            if interruptible:
-                signal.signal(INTERRUPT, signal.SIG_DFL if before is None else before)
-
     def close(self) -> None:
         self.env.close()
-
-    def raise_failure(self, status: int) -> NoReturn:
-        """Of a call of the library, with the environment's exception as its cause."""
-        refused = isinstance(self.exception, lib.BadInput)
-        raise lib.failure(lib.BAD_INPUT if refused else status) from self.exception
-
-    def _interrupt(self, _number: int, frame: FrameType | None) -> None:
-        """Only within the calls below, whose exceptions reach the library."""
-        while frame and frame.f_code.co_filename != __file__:
-            frame = frame.f_back
-        if frame and frame.f_code.co_name in ("reset", "step", "_open"):
-            raise Interrupted
 
     def _adapt(self, names: list[str]) -> None:
         if names == self._names:
             return
         self._names = names
         layout = self._layout = layout_of(names, self.env.action_space)
-        decoder = ActionDecoder(
-            [name.decode() for name in layout.action_names[: layout.actions]],
-            [control.name.decode() for control in layout.ranges[: layout.controls]],
-        )
-        self._bind(ObservationEncoder(names), decoder)
+        self._bind(ObservationEncoder(names), ActionDecoder.of_layout(layout))
 
     def _open(self, address: int) -> int | None:
         """The library calls it again for a new copy, and for the scaling that an agent knows."""
@@ -127,7 +83,7 @@ class EnvGame:
                 )
                 self._adapt(names_as_trained(space, given) if given else input_names(space, scale))
         except BaseException as exception:
-            return c.cast(self._keep_error(exception, ""), c.c_void_p).value
+            return self._keep_error(exception)
         setup.layout = self._layout
         return None
 
@@ -180,14 +136,10 @@ class EnvGame:
                 inputs[largest],
             )
 
-    def _keep_error(self, exception: BaseException, place: str) -> c.c_char_p:
-        """The text must outlive the callback."""
-        self.exception = exception
-        text = place + traceback.format_exc().rstrip()
-        if isinstance(exception, lib.BadInput):
-            text = f"{place.strip()} {exception}".strip()
-        self._error = c.c_char_p(text.encode(errors="replace"))
-        return self._error
-
     def _blame(self, turn: lib.Turn, exception: BaseException) -> None:
         turn.error = self._keep_error(exception, f"after reset(seed={self._seed}),\n")
+
+
+def open_game(source: EnvSource) -> PythonGame:
+    made = make(source)
+    return VectorTable(made) if isinstance(made, VectorGame) else EnvGame(source, made)

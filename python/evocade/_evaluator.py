@@ -13,9 +13,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _library as lib
 from ._agent import Agent
-from ._env_game import EnvGame
+from ._env_game import open_game
 from ._library import library
 from ._making import EnvSource
+from ._python_game import PythonGame
 
 MOST_EPISODES, LARGEST_SEED = 10**6, 2**53 - 1
 
@@ -26,7 +27,7 @@ def _whole(name: str, value: Any, low: int, high: int) -> int:
     raise lib.BadInput(f"{name} is {value!r}, but must be a whole number from {low} to {high}")
 
 
-def _close(handle: c.c_void_p, env_game: EnvGame | None) -> None:
+def _close(handle: c.c_void_p, env_game: PythonGame | None) -> None:
     library.evo_evaluator_close(handle)
     if env_game:
         env_game.close()
@@ -56,7 +57,7 @@ class Evaluator:
         section = lib.to_json({"name": game} if isinstance(game, str) else dict(game or {}))
         layers = lib.to_json(dict(network) if isinstance(network, Mapping) else network or {})
         self._comm, self._handle = comm, c.c_void_p()
-        self._env_game = None if env is None else EnvGame(env)
+        self._env_game = None if env is None else open_game(env)
         self._finalizer = weakref.finalize(self, _close, self._handle, self._env_game)
         table = c.byref(self._env_game.table) if self._env_game else None
         lib.log_notices()

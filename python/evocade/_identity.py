@@ -144,15 +144,15 @@ def _keywords(layer: Any, recorded: Mapping[str, Any] | None) -> dict[str, Any]:
     }
 
 
-def describe(env: gymnasium.Env[Any, Any]) -> dict[str, Any]:
-    """Of an environment that has not played yet."""
+def describe(env: Any) -> dict[str, Any]:
+    """Of an environment or a VectorGame that has not played yet."""
     wrappers, layer = [], env
     while isinstance(layer, gymnasium.Wrapper):
         if type(layer).__name__ not in PASSIVE_WRAPPERS:
             wrappers.append(layer)
         layer = layer.env
     return {
-        "keywords": _keywords(layer, layer.spec.kwargs if layer.spec else None),
+        "keywords": _keywords(layer, layer.spec.kwargs if getattr(layer, "spec", None) else None),
         "wrappers": [
             {"name": type(wrapper).__name__}
             | _keywords(wrapper, vars(wrapper).get("_saved_kwargs"))

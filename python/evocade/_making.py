@@ -2,14 +2,15 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import gymnasium
 
 from ._library import BadInput
+from ._vector_game import VectorGame
 
 Env = gymnasium.Env[Any, Any]
-EnvSource = str | Callable[[], Env]
+EnvSource = str | Callable[[], Env | VectorGame] | VectorGame
 
 OLD_GYM = (
     "was written for the old gym package. Derive it from gymnasium.Env, have reset(seed=None, "
@@ -33,7 +34,9 @@ def _is_old(env: object) -> bool:
     return not any(p.name == "seed" or p.kind == p.VAR_KEYWORD for p in parameters)
 
 
-def make(source: EnvSource) -> Env:
+def make(source: EnvSource) -> Env | VectorGame:
+    if isinstance(source, VectorGame):
+        return source
     what = source if isinstance(source, str) else "the environment"
     try:
         env = gymnasium.make(source) if isinstance(source, str) else callable(source) and source()
@@ -47,10 +50,15 @@ def make(source: EnvSource) -> Env:
         raise BadInput(f"{what} {OLD_GYM}") from error  # as gymnasium.make or a wrapper found
     if _is_old(env):
         raise BadInput(f"{what} {OLD_GYM}")
-    if not isinstance(env, gymnasium.Env):
+    if any(isinstance(x, gymnasium.vector.VectorEnv) for x in (source, env)):
+        raise BadInput(
+            "env is a Gymnasium vector environment, whose episodes cannot start one by one from "
+            "their own seeds. Give one environment, or derive the game from evocade.VectorGame"
+        )
+    if not isinstance(env, gymnasium.Env | VectorGame):
         raise BadInput(
             f"env is {source!r}, but must be a Gymnasium id or a function that returns a "
-            "gymnasium.Env"
+            "gymnasium.Env, or an evocade.VectorGame"
         )
     return env
 
@@ -58,10 +66,10 @@ def make(source: EnvSource) -> Env:
 def remake(source: EnvSource, old: Env) -> Env:
     """Closes the old one, unless the source gives that very one again."""
     try:
-        new = make(source)
+        new = cast(Env, make(source))
     except Exception:  # the old one may hold a port or a lock
         old.close()
-        return make(source)
+        return cast(Env, make(source))
     if new.unwrapped is not old.unwrapped:
         old.close()
     return new

@@ -147,6 +147,21 @@ class ObservationEncoder:
 
         return mark if self.start is not None else scale if self.scaled else copy
 
+    def write_rows(self, observations: Any, inputs: Floats) -> None:
+        """The same for an observation in each row, without scaling."""
+        count, size = inputs.shape
+        shape = (count, *self.shape) if self.start is None else (count,)
+        if np.shape(observations) != shape:
+            raise BadInput(
+                f"the observations have the shape {np.shape(observations)}, but must have {shape}"
+            )
+        if self.start is None:
+            inputs.reshape(shape)[...] = observations
+            return
+        inputs[...] = np.subtract(observations, self.start)[:, None] == np.arange(size)
+        if np.count_nonzero(inputs) != count:
+            raise BadInput(f"the observations must be {self.start} to {self.start + size - 1}")
+
 
 class ActionDecoder:
     """Turns the library's actions into the environment's, given the names of either kind."""
@@ -155,6 +170,20 @@ class ActionDecoder:
         self.start = (_start_of("action = ", actions) or 0) if actions else None  # None for a Box
         self.shape = () if actions else _shape_of("action", controls)
         self.size = 1 if actions else len(controls)
+
+    @classmethod
+    def of_layout(cls, layout: Layout) -> "ActionDecoder":
+        return cls(
+            [name.decode() for name in layout.action_names[: layout.actions]],
+            [control.name.decode() for control in layout.ranges[: layout.controls]],
+        )
+
+    def read_rows(self, actions: Floats) -> Any:
+        """An action for each row."""
+        if self.start is None:
+            return actions.reshape(-1, *self.shape).copy()
+        indices = actions[:, 0].astype(np.int64)
+        return indices + self.start if self.start else indices
 
     def reader(self, action: Floats) -> Callable[[], Any]:
         """A function that gives the action which this array holds. It runs at every step."""

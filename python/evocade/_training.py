@@ -13,10 +13,11 @@ from typing import Any
 import numpy as np
 
 from . import _library as lib
-from ._env_game import EnvGame
+from ._env_game import open_game
 from ._library import StrPath, library
 from ._making import EnvSource
 from ._method import Method, OwnMethod
+from ._python_game import PythonGame
 from ._stopped import Stopped, pass_on_termination
 
 Summary = dict[str, Any]
@@ -83,7 +84,8 @@ def run(
     Under mpirun, every rank makes this call and gets the same answer.
 
     config: a configuration, or its file.
-    env: a Gymnasium id, or a function that makes an environment. Without it, config names the game.
+    env: a Gymnasium id, a function that makes an environment, or a VectorGame. Without it, config
+        names the game.
     out: the run's folder; without it, a new one under runs/.
     resume: go on with the run in `out`, if it holds one.
     settings: overrides, such as {"stop.generations": 500}.
@@ -182,7 +184,7 @@ def _train(
         with lib.using(comm), ExitStack() as stack:
             # First, since making an environment may draw from the global generators.
             own = None if method is None else OwnMethod(method)
-            env_game = None if env is None else stack.enter_context(closing(EnvGame(env)))
+            env_game = None if env is None else stack.enter_context(closing(open_game(env)))
             if own:
                 stack.enter_context(own.in_use())
             if env_game:
@@ -193,7 +195,11 @@ def _train(
 
 
 def _call_library(
-    entry: Any, source: StrPath, env_game: EnvGame | None, own: OwnMethod | None, request: Request
+    entry: Any,
+    source: StrPath,
+    env_game: PythonGame | None,
+    own: OwnMethod | None,
+    request: Request,
 ) -> Summary:
     watcher = _Printer() if request.progress is True else request.progress
     raised: list[BaseException] = []

@@ -134,7 +134,8 @@ evo_status evo_env_plan(evo_env *env, float *action) {
 }
 
 void *evo_env_state(evo_env *env) {
-    return evo_is_plugin(&env->model) && !evo_plugin_build(&env->model).size
+    return evo_is_plugin(&env->model) && !evo_plugin_build(&env->model).size &&
+                   evo_user_game_has_own_states(&env->model)
                ? evo_user_game_state(&env->stepper.batch, 0)
                : NULL;
 }

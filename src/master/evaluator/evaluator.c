@@ -116,6 +116,14 @@ static double relative_speed(const rank_speed *speed) {
     return speed->taken > NOISE * speed->usual ? NOISE * speed->usual / speed->taken : 1;
 }
 
+/* A vector game's step costs nearly as much for few episodes as for many, so a rank takes its whole
+ * share of a submission at once. */
+static uint32_t whole_share(const evo_evaluator *self, const evo_backlog *backlog) {
+    uint64_t all = backlog->next.position + backlog->episodes;
+    int ranks = self->unshared ? 1 : self->workers.size;
+    return (uint32_t)EVO_MIN(all / ranks + 1, (uint64_t)self->model->many * self->model->lanes);
+}
+
 /* Gives the rank the next chunk, if it should have one. */
 static evo_status offer(evo_evaluator *self, int rank) {
     const evo_worker *worker = &self->workers.ranks[rank];
@@ -136,6 +144,8 @@ static evo_status offer(evo_evaluator *self, int rank) {
         /* The last long episodes go to whoever is free first. */
         if (pace->slow && worker->held && left < 2 * (uint64_t)self->workers.size) return EVO_OK;
     }
+    if (self->model->many && !pace->slow)
+        episodes = EVO_MAX(episodes, whole_share(self, &next->backlog));
     if (rank == 0 && !rank_0_may_play(self, pace, episodes)) return EVO_OK;
 
     evo_chunk chunk;

@@ -79,16 +79,19 @@ static inline evo_status count_step(evo_lane_group *group, unsigned *ended) {
                                                              : EVO_OK;
 }
 
-static evo_status step_alone(evo_lane_group *group, unsigned *ended) {
-    const evo_game *game = group->batch.model->game;
-    game->observe(&group->batch);
+static inline evo_status act_alone(evo_lane_group *group) {
+    group->batch.model->game->observe(&group->batch);
     group->player->act(group->self);
-    EVO_TRY(group->batch.status);
-    *ended = game->step(&group->batch);
+    return group->batch.status;
+}
+
+static evo_status step_alone(evo_lane_group *group, unsigned *ended) {
+    EVO_TRY(act_alone(group));
+    *ended = group->batch.model->game->step(&group->batch);
     return count_step(group, ended);
 }
 
-static evo_status step_in_pair(evo_lane_group *a, evo_lane_group *b, unsigned ended[2]) {
+static inline evo_status act_in_pair(evo_lane_group *a, evo_lane_group *b) {
     const evo_game *game = a->batch.model->game;
     game->observe(&a->batch);
     game->observe(&b->batch);
@@ -99,7 +102,12 @@ static evo_status step_in_pair(evo_lane_group *a, evo_lane_group *b, unsigned en
         b->player->act(b->self);
     }
     EVO_TRY(a->batch.status);
-    EVO_TRY(b->batch.status);
+    return b->batch.status;
+}
+
+static evo_status step_in_pair(evo_lane_group *a, evo_lane_group *b, unsigned ended[2]) {
+    const evo_game *game = a->batch.model->game;
+    EVO_TRY(act_in_pair(a, b));
     if (game->step_many) {
         game->step_many((evo_batch *[]){&a->batch, &b->batch}, 2, ended);
     } else {
@@ -115,6 +123,20 @@ evo_status evo_lane_groups_step(evo_lane_group pair[2], unsigned ended[2]) {
     if (!pair[1].batch.live) return step_alone(&pair[0], &ended[0]);
     if (!pair[0].batch.live) return step_alone(&pair[1], &ended[1]);
     return step_in_pair(&pair[0], &pair[1], ended);
+}
+
+evo_status evo_lane_groups_step_together(evo_lane_group *groups, int count, evo_batch **stepped,
+                                         unsigned *ended, int *stepped_count) {
+    int n = 0;
+    for (int i = 0; i < count; i++)
+        if (groups[i].batch.live) stepped[n++] = &groups[i].batch;
+    *stepped_count = n;
+    for (int i = 0; i + 1 < n; i += 2)
+        EVO_TRY(act_in_pair(evo_lane_group_of(stepped[i]), evo_lane_group_of(stepped[i + 1])));
+    if (n % 2) EVO_TRY(act_alone(evo_lane_group_of(stepped[n - 1])));
+    if (n) groups->batch.model->game->step_many(stepped, n, ended);
+    for (int i = 0; i < n; i++) EVO_TRY(count_step(evo_lane_group_of(stepped[i]), &ended[i]));
+    return EVO_OK;
 }
 
 evo_status evo_lane_group_end(evo_lane_group *group, int lane) {

@@ -22,6 +22,10 @@ typedef struct evo_lane_group {
     double rewards[EVO_MAX_LANES];
 } evo_lane_group;
 
+static inline evo_lane_group *evo_lane_group_of(evo_batch *batch) {
+    return (evo_lane_group *)batch;
+}
+
 /* Forgets the player and every episode. */
 void evo_lane_group_clear(evo_lane_group *group);
 
@@ -51,5 +55,9 @@ evo_status evo_lane_group_take_over(evo_lane_group *group, int lane, evo_lane_gr
 
 /* Plays a step in two groups, of which one may be empty, and gives the lanes that it ended. */
 evo_status evo_lane_groups_step(evo_lane_group pair[2], unsigned ended[2]);
+/* The same for any number, in one call of the game. Lists the `stepped_count` that were not empty.
+ */
+evo_status evo_lane_groups_step_together(evo_lane_group *groups, int count, evo_batch **stepped,
+                                         unsigned *ended, int *stepped_count);
 /* Writes an ended lane's outcome and frees it; or starts it afresh if the game asks for that. */
 evo_status evo_lane_group_end(evo_lane_group *group, int lane);

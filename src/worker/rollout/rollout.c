@@ -14,8 +14,10 @@ typedef struct queue {
 
 struct evo_rollout {
     const evo_model *model;
-    evo_lane_group groups[MOST_GROUPS]; /* the most crowded first */
+    evo_lane_group *groups; /* the most crowded first */
     int group_count;
+    evo_batch **stepped; /* [group_count], for a vector game */
+    unsigned *ended;     /* the same */
     queue waiting, finished;
     uint64_t waiting_episodes, serial;
     int burst; /* steps of each group in one advance */
@@ -34,34 +36,46 @@ static evo_running_job *pop(queue *jobs) {
 }
 
 static bool is_playing(const evo_rollout *rollout) {
-    unsigned live = 0;
-    for (int i = 0; i < rollout->group_count; i++) live |= rollout->groups[i].batch.live;
-    return live;
+    for (int i = 0; i < rollout->group_count; i++)
+        if (rollout->groups[i].batch.live) return true;
+    return false;
+}
+
+static evo_status add_groups(evo_rollout *rollout, bool sum_rewards) {
+    const evo_model *model = rollout->model;
+    int count = model->many ? model->many : model->game->costliest_lane ? MOST_GROUPS : PAIR;
+    EVO_TRY(EVO_NEW(rollout->groups, count));
+    EVO_TRY(EVO_NEW(rollout->stepped, model->many));
+    EVO_TRY(EVO_NEW(rollout->ended, model->many));
+    rollout->group_count = count;
+    for (int i = 0; i < count; i++) {
+        rollout->groups[i].sum_rewards = sum_rewards;
+        EVO_TRY(evo_batch_init(&rollout->groups[i].batch, model));
+        if (i && model->many) rollout->groups[i].batch.first = &rollout->groups->batch;
+    }
+    return EVO_OK;
 }
 
 evo_status evo_rollout_create(const evo_model *model, bool sum_rewards, evo_rollout **rollout) {
     evo_rollout *made;
     EVO_TRY(EVO_NEW(made, 1));
-    *made = (evo_rollout){.model = model,
-                          .group_count = model->game->costliest_lane ? MOST_GROUPS : PAIR,
-                          .burst = 1};
-    for (int i = 0; i < made->group_count; i++) {
-        made->groups[i].sum_rewards = sum_rewards;
-        evo_status status = evo_batch_init(&made->groups[i].batch, model);
-        if (status != EVO_OK) {
-            evo_rollout_destroy(made);
-            return status;
-        }
-    }
+    *made = (evo_rollout){.model = model, .burst = 1};
+    evo_status status = add_groups(made, sum_rewards);
+    if (status != EVO_OK) evo_rollout_destroy(made);
+    EVO_TRY(status);
     *rollout = made;
     return EVO_OK;
 }
 
 void evo_rollout_destroy(evo_rollout *rollout) {
-    for (int i = 0; rollout && i < rollout->group_count; i++) {
+    if (!rollout) return;
+    for (int i = 0; i < rollout->group_count; i++) {
         evo_lane_group_clear(&rollout->groups[i]);
         evo_batch_free(&rollout->groups[i].batch);
     }
+    free(rollout->groups);
+    free((void *)rollout->stepped);
+    free(rollout->ended);
     free(rollout);
 }
 
@@ -107,7 +121,9 @@ static evo_status refill(evo_rollout *rollout) {
             if (!filled) EVO_TRY(start_episode(rollout, group, lane, &filled));
             if (!filled) break;
         }
-        if (evo_lane_group_fills_cache(group)) break; /* it plays fastest alone */
+        /* A group that fills the cache plays fastest alone. */
+        if (rollout->model->many ? !rollout->waiting.first : evo_lane_group_fills_cache(group))
+            break;
     }
     return EVO_OK;
 }
@@ -134,8 +150,19 @@ static evo_status play_pair(evo_rollout *rollout, evo_lane_group pair[PAIR]) {
     return EVO_OK;
 }
 
+/* One step of a vector game, whose call costs so much that it takes all groups. */
+static evo_status play_together(evo_rollout *rollout) {
+    int count;
+    EVO_TRY(evo_lane_groups_step_together(rollout->groups, rollout->group_count, rollout->stepped,
+                                          rollout->ended, &count));
+    for (int i = 0; i < count; i++)
+        EVO_TRY(end_episodes(rollout, evo_lane_group_of(rollout->stepped[i]), rollout->ended[i]));
+    return EVO_OK;
+}
+
 static evo_status play_burst(evo_rollout *rollout) {
     EVO_TRY(refill(rollout));
+    if (rollout->model->many) return play_together(rollout);
     for (int i = 0; i < rollout->group_count; i += PAIR)
         EVO_TRY(play_pair(rollout, &rollout->groups[i]));
     return EVO_OK;
@@ -146,7 +173,7 @@ evo_status evo_rollout_advance(evo_rollout *rollout) {
     EVO_TRY(play_burst(rollout));
     double took = evo_seconds() - began;
     if (took > 100e-6) rollout->burst = (rollout->burst + 1) / 2;
-    if (took < 35e-6 && is_playing(rollout)) rollout->burst *= 2;
+    if (took < 35e-6 && !rollout->model->many && is_playing(rollout)) rollout->burst *= 2;
     return EVO_OK;
 }
 

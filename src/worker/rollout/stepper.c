@@ -31,14 +31,34 @@ evo_status evo_stepper_start(evo_stepper *stepper, const evo_model *model, evo_s
     return batch->status;
 }
 
+evo_status evo_stepper_fill_lanes(evo_stepper *stepper, const evo_episodes *episodes) {
+    static const uint32_t RANDOM = EVO_AGENT_RANDOM;
+    const evo_span agent = {&RANDOM, sizeof RANDOM};
+    evo_batch *batch = &stepper->batch;
+    EVO_TRY(evo_player_find(agent, &stepper->player));
+    EVO_TRY(stepper->player->create(batch, &stepper->self));
+    for (int lane = 1; lane < batch->model->lanes; lane++) {
+        evo_episode episode = evo_episode_at(episodes, lane);
+        EVO_TRY(
+            stepper->player->assign(stepper->self, lane, &(evo_assignment){agent, 1, &episode}));
+        batch->model->game->reset(batch, lane, &episode);
+        EVO_TRY(batch->status);
+        batch->live |= 1U << lane;
+    }
+    batch->model->game->observe(batch);
+    return batch->status;
+}
+
 evo_status evo_stepper_step(evo_stepper *stepper, const float *action) {
     evo_batch *batch = &stepper->batch;
     const evo_model *model = batch->model;
-    if (!action) stepper->player->act(stepper->self);
+    if (!action || batch->live > 1) stepper->player->act(stepper->self);
     for (int i = 0; action && i < evo_spec_action_size(&model->spec); i++)
         batch->action[i * model->lanes] = action[i];
     EVO_TRY(batch->status);
-    stepper->over = model->game->step(batch) & 1;
+    unsigned ended = model->game->step(batch);
+    stepper->over = ended & 1;
+    batch->live = (batch->live & ~ended) | 1;
     stepper->steps++;
     EVO_TRY(batch->status);
     model->game->observe(batch);

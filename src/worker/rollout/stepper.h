@@ -16,6 +16,9 @@ typedef struct evo_stepper {
  */
 evo_status evo_stepper_start(evo_stepper *stepper, const evo_model *model, evo_span agent,
                              evo_episode episode);
+/* Just after a start without an agent: the random baseline plays these episodes in the other lanes,
+ * which must make no difference to lane 0. */
+evo_status evo_stepper_fill_lanes(evo_stepper *stepper, const evo_episodes *episodes);
 /* Plays `action`, or with NULL the agent's. */
 evo_status evo_stepper_step(evo_stepper *stepper, const float *action);
 /* The outcome so far. */

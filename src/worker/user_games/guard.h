@@ -26,6 +26,14 @@ static inline void evo_leave_plugin(void) {
     atomic_store_explicit(&evo_running_plugin, NULL, memory_order_relaxed);
 }
 
+/* Runs a statement that calls the code of a user's game. */
+#define EVO_VISIT(user_game, statement)                                                            \
+    do {                                                                                           \
+        evo_enter_plugin((user_game)->label);                                                      \
+        statement;                                                                                 \
+        evo_leave_plugin();                                                                        \
+    } while (0)
+
 /* If a user's code is running, says on standard error that it did `deed`, and ends the process.
  * Safe in a signal handler. */
 void evo_blame_running_plugin(const char *deed, evo_status status);

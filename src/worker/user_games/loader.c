@@ -1,6 +1,7 @@
 #include "worker/user_games/loader.h"
 
 #include "common/wording.h"
+#include "worker/user_games/batch_game.h"
 #include "worker/user_games/compiled/build.h"
 #include "worker/user_games/compiled/columns.h"
 #include "worker/user_games/fingerprint.h"
@@ -29,6 +30,7 @@ const evo_setting EVO_TABLE_SETTINGS[] = {
 typedef struct loaded {
     evo_user_game user_game;
     void *library;
+    const evo_game *batch_table; /* if the library has that and no plugin's table */
     bool guarded;
     evo_bytes label;
     evo_value values[MAX_PARAMETERS];
@@ -50,11 +52,14 @@ static evo_status load_library(loaded *self, const char *path, const char *file)
     evo_leave_plugin();
     if (!self->library) return evo_fail(EVO_BAD_INPUT, "cannot load the plugin %s", dlerror());
     self->user_game.table = dlsym(self->library, "evocade_plugin");
-    if (self->user_game.table) return EVO_OK;
-    return evo_fail(EVO_BAD_INPUT, "%s is no plugin: it does not define evocade_plugin", path);
+    self->batch_table = self->user_game.table ? NULL : dlsym(self->library, "evocade_game");
+    if (self->user_game.table || self->batch_table) return EVO_OK;
+    return evo_fail(EVO_BAD_INPUT,
+                    "%s is no plugin: it does not define evocade_plugin or evocade_game", path);
 }
 
 static void unload(loaded *self) {
+    evo_batch_game_close(&self->user_game);
     evo_user_game_close(&self->user_game);
     if (self->library) dlclose(self->library);
     if (self->memory_file >= 0) close(self->memory_file);
@@ -148,7 +153,7 @@ static evo_status read_parameter(const evo_parameter *parameter, const cJSON *gi
     return evo_json_refuse(given, place.data, allowed.data);
 }
 
-static evo_status read_parameters(loaded *self, const char *text) {
+static evo_status read_parameters(loaded *self, const cJSON *given) {
     const evo_parameter *parameters = self->user_game.table->parameters;
     const char *names[MAX_PARAMETERS + 1] = {0};
     int count = 0, known;
@@ -157,10 +162,7 @@ static evo_status read_parameters(loaded *self, const char *text) {
             return evo_fail(EVO_BAD_INPUT, "it has over %d parameters", MAX_PARAMETERS);
         names[count] = parameters[count].name;
     }
-    EVO_AUTO(evo_json) given = NULL;
     const cJSON *item;
-    EVO_TRY(evo_json_parse_names(evo_span_of_text(*text ? text : "{}"), &given));
-    if (!cJSON_IsObject(given)) return evo_json_refuse(given, "game.settings", "an object, in { }");
     if (given->child && !count) return evo_json_refuse(given, "game.settings", "{}: it has none");
     const cJSON *values[MAX_PARAMETERS] = {0};
     cJSON_ArrayForEach (item, given) {
@@ -170,7 +172,6 @@ static evo_status read_parameters(loaded *self, const char *text) {
                             names[known]);
         values[known] = item;
     }
-    EVO_TRY(evo_json_new_object(&self->settings));
     for (int n = 0; n < count; n++)
         EVO_TRY(read_parameter(&parameters[n], values[n], self->settings, &self->values[n]));
     self->user_game.setup.settings = self->values;
@@ -187,22 +188,33 @@ static evo_status settle(evo_setting_text setting, const cJSON *value) {
     return EVO_OK;
 }
 
+static evo_status check_heading(int abi, int latest, const char *header, const char *name) {
+    if (abi < 1 || abi > latest)
+        return evo_fail(EVO_BAD_INPUT,
+                        "it has ABI version %d, but this Evocade takes 1 to %d; build it again "
+                        "with this one's <evocade/%s>",
+                        abi, latest, header);
+    if (name && *name && strlen(name) <= MAX_NAME) return EVO_OK;
+    return evo_fail(EVO_BAD_INPUT, "its table needs a name, of up to %d bytes", MAX_NAME);
+}
+
 static evo_status open_table(evo_model *model, loaded *self) {
     evo_plugin_settings *settings = model->settings;
     const evo_plugin *table = self->user_game.table;
-    if (table->abi < 1 || table->abi > EVO_PLUGIN_ABI)
-        return evo_fail(
-            EVO_BAD_INPUT,
-            "it has ABI version %d, but this Evocade takes 1 to %d; build it again with "
-            "this one's <evocade/plugin.h>",
-            table->abi, EVO_PLUGIN_ABI);
-    if (!table->name || !*table->name || strlen(table->name) > MAX_NAME)
-        return evo_fail(EVO_BAD_INPUT, "its table needs a name, of up to %d bytes", MAX_NAME);
-    EVO_AUTO(evo_json) title = cJSON_CreateString(table->name);
+    const evo_game *batch = self->batch_table;
+    const char *name = batch ? batch->name : table->name, *text = settings->settings;
+    EVO_TRY(batch ? check_heading(batch->abi, EVO_GAME_ABI, "game.h", name)
+                  : check_heading(table->abi, EVO_PLUGIN_ABI, "plugin.h", name));
+    EVO_AUTO(evo_json) title = cJSON_CreateString(name), given = NULL;
     EVO_TRY(settle(settings->title, title));
-    EVO_TRY(read_parameters(self, settings->settings));
+    EVO_TRY(evo_json_parse_names(evo_span_of_text(*text ? text : "{}"), &given));
+    if (!cJSON_IsObject(given)) return evo_json_refuse(given, "game.settings", "an object, in { }");
+    EVO_TRY(evo_json_new_object(&self->settings));
+    EVO_TRY(batch ? evo_batch_game_read(&self->user_game, batch, given, self->settings)
+                  : read_parameters(self, given));
     EVO_TRY(settle(settings->settings, self->settings));
-    return evo_user_game_open(model, &settings->max_steps, settings->fresh);
+    return (batch ? evo_batch_game_open : evo_user_game_open)(model, &settings->max_steps,
+                                                              settings->fresh);
 }
 
 static bool has_compiled_sizes(const evo_model *model, const evo_user_game *game) {
@@ -247,5 +259,5 @@ evo_span evo_plugin_build(const evo_model *model) {
 
 const char *evo_plugin_obstacle(const evo_model *model) {
     const loaded *self = model->data;
-    return self->user_game.lane_step ? NULL : self->obstacle.data;
+    return self->user_game.lane_step || self->batch_table ? NULL : self->obstacle.data;
 }

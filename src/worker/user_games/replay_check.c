@@ -21,6 +21,7 @@ enum { SAMPLED_STEPS = 100, COMPARED_STEPS = 1000, FEWEST_EPISODES = 2 };
 typedef struct attempt {
     const evo_model *model;
     bool strict;
+    bool crowded; /* other episodes play in the other lanes */
     evo_stepper stepper;
     int number;
     evo_random random;
@@ -66,6 +67,8 @@ static evo_status begin(attempt *self, int number) {
     self->failed = false;
     EVO_TRY(evo_stepper_start(&self->stepper, self->model, (evo_span){0},
                               evo_episode_at(&episodes, number)));
+    episodes = evo_episodes_of(0, EVO_EXAM, number + 1, EVO_MAX_LANES);
+    if (self->crowded) EVO_TRY(evo_stepper_fill_lanes(&self->stepper, &episodes));
     return take_in(self);
 }
 
@@ -134,6 +137,7 @@ static evo_status play_first(const evo_model *model, evo_replay_check *check, ui
 static evo_status play_again(const evo_model *model, evo_replay_check *check,
                              const uint64_t hashes[]) {
     EVO_AUTO(attempt) second = {.model = model, .strict = check->strict}, neighbour = second;
+    second.crowded = !evo_user_game_has_own_states(model) && !evo_model_plays_singly(model);
     EVO_TRY(evo_user_game_renew(model));
     double began = evo_seconds();
     check->repeatable = true;
@@ -166,12 +170,13 @@ evo_status evo_check_replay(evo_model *model, evo_replay_check *check) {
     uint64_t hashes[EVO_MOST_SAMPLES];
     EVO_TRY(evo_watchdog_start(&watchdog, model));
     /* A game in lanes has had this check from its probe. */
-    if (evo_is_plugin(model) && *evo_plugin_path(model) &&
+    if (evo_is_plugin(model) && *evo_plugin_path(model) && evo_user_game_has_own_states(model) &&
         !((evo_user_game *)model->data)->lane_step)
         EVO_TRY(evo_check_bounds(model));
     EVO_TRY(play_first(model, check, hashes));
     EVO_TRY(play_again(model, check, hashes));
-    if (!check->repeatable && !model->fresh) {
+    /* One episode at a time would make a vector game hundreds of times slower. */
+    if (!check->repeatable && !model->fresh && !model->many) {
         model->fresh = true;
         evo_status status = play_first(model, check, hashes);
         if (status == EVO_OK) status = play_again(model, check, hashes);

@@ -28,8 +28,9 @@ evo_status evo_user_episode_take_error(const evo_model *model, evo_user_episode 
     if (interruption == EVO_STOPPED) return evo_fail(EVO_STOPPED, "stopped early");
     /* A traceback has its cause at the end. */
     size_t length = strlen(error), room = EVO_ERROR_SIZE - 1024;
-    return evo_fail(EVO_FAILED, "%s %s in the episode with seed %" PRIu64 ": %s%s", model->title,
+    return evo_fail(EVO_FAILED, "%s %s in %s with seed %" PRIu64 ": %s%s", model->title,
                     interruption ? "gave no answer within evaluation.timeout" : "failed",
+                    model->many ? "a call whose first episode is that" : "the episode",
                     played->seed, length > room ? "..." : "",
                     error + length - EVO_MIN(length, room));
 }
@@ -57,11 +58,7 @@ evo_status evo_user_episode_end(const evo_model *model, evo_user_episode *played
                                 const evo_turn *turn) {
     evo_user_game *user_game = model->data;
     played->flags = (turn->terminated ? 0 : EVO_TRUNCATED) | (turn->won ? EVO_WON : 0);
-    if (evo_restore_float_modes())
-        return evo_fail(EVO_BAD_INPUT,
-                        "%s changed the processor's rounding or flush-to-zero mode, which would "
-                        "change the networks' sums; it must put the mode back before it returns",
-                        model->title);
+    EVO_TRY(evo_user_game_refuse_float_modes(model));
     return user_game->judge ? user_game->judge(user_game, played->seed, NULL, &played->flags)
                             : EVO_OK;
 }

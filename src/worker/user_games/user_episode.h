@@ -31,8 +31,12 @@ bool evo_user_episode_take_numbers(const evo_model *model, evo_user_episode *pla
 evo_status evo_user_episode_end(const evo_model *model, evo_user_episode *played,
                                 const evo_turn *turn);
 
-/* A game's two entries that run at every step: user_game_lanes.c. */
+/* The entries that run at every step: user_game_lanes.c. */
 typedef struct evo_user_game_kernels {
     void (*observe)(evo_batch *batch);
     unsigned (*step)(evo_batch *batch);
+    /* Those of a vector game. */
+    void (*observe_pooled)(evo_batch *batch);
+    unsigned (*step_pooled)(evo_batch *batch);
+    void (*step_pool)(evo_batch *const batches[], int count, unsigned ended[]);
 } evo_user_game_kernels;

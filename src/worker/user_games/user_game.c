@@ -5,7 +5,7 @@
 #include "worker/user_games/compiled/columns.h"
 #include "worker/user_games/description.h"
 #include "worker/user_games/guard.h"
-#include "worker/user_games/user_episode.h"
+#include "worker/user_games/vector_game.h"
 
 #include <math.h>
 
@@ -13,14 +13,6 @@ EVO_ISA_DECLARE(evo_user_game_kernels, evo_user_game_lanes);
 EVO_ISA_DECLARE(evo_column_kernels, evo_column_lanes);
 
 enum { MAX_STATE_SIZE = 1 << 28, STATE_ALIGNMENT = 64 };
-
-/* Runs a statement that calls the user's code. */
-#define VISIT(user_game, statement)                                                                \
-    do {                                                                                           \
-        evo_enter_plugin((user_game)->label);                                                      \
-        statement;                                                                                 \
-        evo_leave_plugin();                                                                        \
-    } while (0)
 
 void *evo_user_game_state(const evo_batch *batch, int lane) {
     const evo_user_game *user_game = batch->model->data;
@@ -37,7 +29,7 @@ uint64_t evo_user_game_seed(const evo_model *model, uint64_t key) {
 static void release(evo_user_game *user_game, evo_user_episode *played) {
     void *state = evo_user_episode_state(user_game, played);
     if (played->used && user_game->table->release)
-        VISIT(user_game, user_game->table->release(&user_game->setup, state));
+        EVO_VISIT(user_game, user_game->table->release(&user_game->setup, state));
     played->used = false;
     if (user_game->latest == played) user_game->latest = NULL;
 }
@@ -54,7 +46,7 @@ static evo_status set_up(evo_user_game *user_game) {
     user_game->setup.options = table->abi > 1 ? table->options : NULL;
     user_game->setup.masked = table->abi > 1 && table->masked;
     const char *refusal = NULL;
-    if (table->open) VISIT(user_game, refusal = table->open(&user_game->setup));
+    if (table->open) EVO_VISIT(user_game, refusal = table->open(&user_game->setup));
     user_game->opened = !refusal;
     user_game->played = false;
     return refusal ? evo_fail(EVO_BAD_INPUT, "%s", refusal) : EVO_OK;
@@ -62,7 +54,7 @@ static evo_status set_up(evo_user_game *user_game) {
 
 static void shut(evo_user_game *user_game) {
     if (user_game->opened && user_game->table->close)
-        VISIT(user_game, user_game->table->close(&user_game->setup));
+        EVO_VISIT(user_game, user_game->table->close(&user_game->setup));
     user_game->opened = false;
 }
 
@@ -92,7 +84,7 @@ static evo_status reopen(const evo_model *model) {
 
 evo_status evo_user_game_renew(const evo_model *model) {
     const evo_user_game *user_game = model->data;
-    return user_game->played || !user_game->opened ? reopen(model) : EVO_OK;
+    return user_game->table && (user_game->played || !user_game->opened) ? reopen(model) : EVO_OK;
 }
 
 evo_status evo_user_game_reset(const evo_model *model, void *state, const evo_episode *episode) {
@@ -109,10 +101,10 @@ evo_status evo_user_game_reset(const evo_model *model, void *state, const evo_ep
     memset(played->observation, 0, model->spec.inputs * sizeof(float));
     evo_turn turn = {.observation = played->observation};
     if (user_game->lane_step)
-        VISIT(user_game, user_game->lane_step->reset(&user_game->setup, own, seed, turn.observation,
-                                                     &turn.error));
+        EVO_VISIT(user_game, user_game->lane_step->reset(&user_game->setup, own, seed,
+                                                         turn.observation, &turn.error));
     else
-        VISIT(user_game, user_game->table->reset(&user_game->setup, own, seed, &turn));
+        EVO_VISIT(user_game, user_game->table->reset(&user_game->setup, own, seed, &turn));
     if (turn.error) return evo_user_episode_take_error(model, played, turn.error);
     evo_user_episode_take_numbers(model, played, 0);
     return EVO_OK;
@@ -123,13 +115,10 @@ void evo_user_game_outcome(const evo_model *model, const void *state, evo_outcom
     const evo_user_episode *played = state;
     *outcome = (evo_outcome){.score = played->rewards, .flags = played->flags};
     if (user_game->table->score && !(played->flags & EVO_BROKEN)) {
-        VISIT(user_game, outcome->score = user_game->table->score(
-                             &user_game->setup, evo_user_episode_state(user_game, played),
-                             outcome->objectives));
-        bool finite = isfinite(outcome->score);
-        for (int i = 0; i < EVO_MAX_OBJECTIVES; i++)
-            finite &= isfinite(outcome->objectives[i]) != 0;
-        if (finite) return;
+        EVO_VISIT(user_game, outcome->score = user_game->table->score(
+                                 &user_game->setup, evo_user_episode_state(user_game, played),
+                                 outcome->objectives));
+        if (evo_outcome_is_finite(outcome)) return;
         evo_user_episode_blame(model, played, "a score or an objective that is not finite");
         *outcome = (evo_outcome){.flags = EVO_BROKEN};
     }
@@ -143,15 +132,15 @@ static void user_game_release(evo_batch *batch) {
 
 static void user_game_reseed(evo_batch *batch, int lane, uint64_t key) {
     const evo_user_game *user_game = batch->model->data;
-    VISIT(user_game,
-          user_game->table->reseed(&user_game->setup, evo_user_game_state(batch, lane), key));
+    EVO_VISIT(user_game,
+              user_game->table->reseed(&user_game->setup, evo_user_game_state(batch, lane), key));
     if (user_game->lane_step) EVO_ISA_PICK(evo_column_lanes)->scatter(batch, lane);
 }
 
 static void user_game_draw(const evo_batch *batch, int lane, evo_scene *scene) {
     const evo_user_game *user_game = batch->model->data;
-    VISIT(user_game,
-          user_game->table->draw(&user_game->setup, evo_user_game_state(batch, lane), scene));
+    EVO_VISIT(user_game,
+              user_game->table->draw(&user_game->setup, evo_user_game_state(batch, lane), scene));
 }
 
 static int user_game_action_for_keys(const evo_batch *batch, int lane, unsigned keys) {
@@ -159,12 +148,15 @@ static int user_game_action_for_keys(const evo_batch *batch, int lane, unsigned 
     const evo_game_spec *spec = &batch->model->spec;
     const void *state = evo_user_game_state(batch, lane);
     int action;
-    VISIT(user_game, action = user_game->table->action_for_keys(&user_game->setup, state, keys));
+    EVO_VISIT(user_game,
+              action = user_game->table->action_for_keys(&user_game->setup, state, keys));
     return action >= 0 && action < spec->actions ? action : spec->idle_action;
 }
 
+static bool is_vector(const evo_plugin *table) { return table->abi > 1 && table->vector; }
+
 /* The model gets a table of its own, with just the entries that the user's table can back. */
-static void adopt(evo_model *model, evo_user_game *user_game) {
+static evo_status adopt(evo_model *model, evo_user_game *user_game) {
     static const evo_plain_rules RULES = {.reset = evo_user_game_reset,
                                           .outcome = evo_user_game_outcome};
     const evo_plugin *table = user_game->table;
@@ -181,10 +173,15 @@ static void adopt(evo_model *model, evo_user_game *user_game) {
     model->game = game;
     model->slow = table->slow;
     model->spec.deterministic = table->deterministic;
-    size_t ours = sizeof(evo_user_episode) + model->spec.inputs * sizeof(float);
+    bool vector = is_vector(table);
+    size_t ours = sizeof(evo_user_episode) +
+                  (model->spec.inputs + (vector ? EVO_MAX_LANES : 0)) * sizeof(float);
     user_game->state_offset = (ours + STATE_ALIGNMENT - 1) / STATE_ALIGNMENT * STATE_ALIGNMENT;
-    evo_plain_adopt(model, &RULES, user_game->state_offset + user_game->setup.state_size);
+    evo_plain_adopt(model, &RULES,
+                    user_game->state_offset +
+                        (vector ? sizeof(evo_pool_member) : user_game->setup.state_size));
     if (user_game->lane_step) EVO_ISA_PICK(evo_column_lanes)->adopt(model);
+    return vector ? evo_vector_game_adopt(model) : EVO_OK;
 }
 
 /* Points the spec at copies of its names. */
@@ -220,27 +217,25 @@ static evo_status own_names(evo_user_game *user_game, evo_game_spec *spec) {
     return EVO_OK;
 }
 
-evo_status evo_user_game_open(evo_model *model, int *max_steps, bool fresh) {
-    evo_user_game *user_game = model->data;
-    const evo_plugin *table = user_game->table;
-    evo_setup *setup = &user_game->setup;
-    model->title = table->name;
-    model->fresh = fresh;
-    if (!table->reset || !table->step)
-        return evo_fail(EVO_BAD_INPUT, "its table needs both reset and step");
-    if (table->copyable && table->release)
-        return evo_fail(EVO_BAD_INPUT, "a state that must be released cannot be copyable");
-    evo_status status = set_up(user_game);
+void evo_user_game_mend_float_modes(const evo_model *model) {
     if (evo_restore_float_modes())
         evo_notice("%s changed the processor's rounding or flush-to-zero mode, as code built with "
                    "-ffast-math does; the usual mode is back",
                    model->title);
-    EVO_TRY(status);
-    EVO_TRY(evo_spec_of_setup(setup, &model->spec));
-    EVO_TRY(evo_check_names(&setup->layout));
+}
+
+evo_status evo_user_game_refuse_float_modes(const evo_model *model) {
+    if (!evo_restore_float_modes()) return EVO_OK;
+    return evo_fail(EVO_BAD_INPUT,
+                    "%s changed the processor's rounding or flush-to-zero mode, which would change "
+                    "the networks' sums; it must put the mode back before it returns",
+                    model->title);
+}
+
+evo_status evo_user_game_settle(evo_model *model, int *max_steps) {
+    evo_user_game *user_game = model->data;
+    evo_setup *setup = &user_game->setup;
     EVO_TRY(own_names(user_game, &model->spec));
-    if (model->spec.objectives && !user_game->table->score)
-        return evo_fail(EVO_BAD_INPUT, "it has objectives, so its table needs score");
     if (setup->state_size > MAX_STATE_SIZE)
         return evo_fail(EVO_BAD_INPUT, "its state is over the limit of %d MiB",
                         MAX_STATE_SIZE >> 20);
@@ -248,8 +243,28 @@ evo_status evo_user_game_open(evo_model *model, int *max_steps, bool fresh) {
         return evo_fail(EVO_BAD_INPUT, "its max_steps must be from 0 to %d", EVO_MAX_STEP_LIMIT);
     if (!*max_steps) *max_steps = setup->max_steps ? setup->max_steps : EVO_USUAL_STEP_LIMIT;
     setup->max_steps = *max_steps;
-    adopt(model, user_game);
     return EVO_OK;
+}
+
+evo_status evo_user_game_open(evo_model *model, int *max_steps, bool fresh) {
+    evo_user_game *user_game = model->data;
+    const evo_plugin *table = user_game->table;
+    evo_setup *setup = &user_game->setup;
+    model->title = table->name;
+    model->fresh = fresh;
+    if (!is_vector(table) && (!table->reset || !table->step))
+        return evo_fail(EVO_BAD_INPUT, "its table needs both reset and step");
+    if (table->copyable && table->release)
+        return evo_fail(EVO_BAD_INPUT, "a state that must be released cannot be copyable");
+    evo_status status = set_up(user_game);
+    evo_user_game_mend_float_modes(model);
+    EVO_TRY(status);
+    EVO_TRY(evo_spec_of_setup(setup, &model->spec));
+    EVO_TRY(evo_check_names(&setup->layout));
+    if (model->spec.objectives && !user_game->table->score)
+        return evo_fail(EVO_BAD_INPUT, "it has objectives, so its table needs score");
+    EVO_TRY(evo_user_game_settle(model, max_steps));
+    return adopt(model, user_game);
 }
 
 void evo_user_game_close(evo_user_game *user_game) {

@@ -6,6 +6,8 @@
 
 #include <evocade/plugin.h>
 
+#include <math.h>
+
 enum { EVO_USUAL_STEP_LIMIT = 100000, EVO_MAX_STEP_LIMIT = 1000000000 };
 
 #define EVO_STEP_LIMIT_SETTING(owner)                                                              \
@@ -20,7 +22,8 @@ enum { EVO_USUAL_STEP_LIMIT = 100000, EVO_MAX_STEP_LIMIT = 1000000000 };
 
 /* The first member of what model->data points to. */
 typedef struct evo_user_game {
-    const evo_plugin *table;
+    const evo_plugin *table; /* NULL if it is a batch game, whose own model is `inner` */
+    evo_model inner;
     evo_setup setup;
     const char *label; /* to blame for a crash or a hang; NULL if the code runs elsewhere */
     /* A host program may give these two: see <evocade/train.h>. */
@@ -52,6 +55,9 @@ typedef struct evo_user_game {
 /* For a game's `open`, once model->data is a user's game with its table and settings. `max_steps`
  * is the configuration's, and is settled. */
 evo_status evo_user_game_open(evo_model *model, int *max_steps, bool fresh);
+/* Its last part: takes copies of the spec's names, checks the setup's sizes and settles the limit.
+ */
+evo_status evo_user_game_settle(evo_model *model, int *max_steps);
 /* Takes a user's game that was never opened too. */
 void evo_user_game_close(evo_user_game *user_game);
 
@@ -77,11 +83,25 @@ evo_status evo_user_game_keep_scaling(evo_model *model, const cJSON *names);
 /* Refuses an agent, whose input `names` these are, if the game scales its inputs otherwise. */
 evo_status evo_user_game_refuse_other_scaling(const evo_model *model, const cJSON *names);
 
+/* A game may change how the processor rounds while it loads, with a notice, but not in play. */
+void evo_user_game_mend_float_modes(const evo_model *model);
+evo_status evo_user_game_refuse_float_modes(const evo_model *model);
+
+static inline bool evo_outcome_is_finite(const evo_outcome *outcome) {
+    bool finite = isfinite(outcome->score);
+    for (int i = 0; i < EVO_MAX_OBJECTIVES; i++) finite &= isfinite(outcome->objectives[i]) != 0;
+    return finite;
+}
+
 /* On an evo_user_episode, for either way of keeping a batch. */
 evo_status evo_user_game_reset(const evo_model *model, void *state, const evo_episode *episode);
 void evo_user_game_outcome(const evo_model *model, const void *state, evo_outcome *outcome);
 
 /* The seed that a user's game is given for an episode. */
 uint64_t evo_user_game_seed(const evo_model *model, uint64_t key);
-/* The user's own struct in one lane. With a `lane_step` it is a copy. */
+/* Whether a user's game has a struct for each episode. The others' episodes share their state. */
+static inline bool evo_user_game_has_own_states(const evo_model *model) {
+    return ((const evo_user_game *)model->data)->table && !model->many;
+}
+/* That struct in one lane. With a `lane_step` it is a copy. */
 void *evo_user_game_state(const evo_batch *batch, int lane);

@@ -1,7 +1,7 @@
-/* Steps a user's game, which plays one episode in a call, for a whole batch. */
+/* Steps a plugin's table for a whole batch. */
 #include "common/learn/lane_matrix.h"
 #include "worker/user_games/guard.h"
-#include "worker/user_games/user_episode.h"
+#include "worker/user_games/vector_game.h"
 
 /* evo_plain_state, with what a call of the user's code would make the compiler load again. */
 typedef struct lane_states {
@@ -65,15 +65,9 @@ LANE_INLINE bool is_in_range(const float *inputs, int count) {
     return !vmask_bits(vi_less((vi)vf_of(EVO_MAX_VALUE), largest));
 }
 
-static unsigned step(evo_batch *batch) {
+LANE_INLINE unsigned take_turns(evo_batch *batch, const evo_turn turns[LANES]) {
     const evo_model *model = batch->model;
     const evo_user_game *user_game = model->data;
-    evo_turn turns[LANES];
-    evo_enter_plugin(user_game->label);
-    batch->status = call_steps(batch, turns);
-    evo_leave_plugin();
-    if (batch->status != EVO_OK) return batch->live;
-
     const lane_states all = episodes_of(batch);
     const int inputs = model->spec.inputs, max_steps = user_game->setup.max_steps;
     unsigned ended = 0;
@@ -92,4 +86,76 @@ static unsigned step(evo_batch *batch) {
     return ended;
 }
 
-const evo_user_game_kernels EVO_PER_ISA(evo_user_game_lanes) = {observe, step};
+static unsigned step(evo_batch *batch) {
+    const evo_user_game *user_game = batch->model->data;
+    evo_turn turns[LANES];
+    EVO_VISIT(user_game, batch->status = call_steps(batch, turns));
+    return batch->status == EVO_OK ? take_turns(batch, turns) : batch->live;
+}
+
+/* A vector game. */
+
+static void observe_pooled(evo_batch *batch) {
+    evo_pool *pool = evo_pool_member_of(batch)->pool;
+    if (pool && pool->waiting_count && batch->status == EVO_OK)
+        batch->status = evo_pool_start(batch->model, pool);
+    observe(batch);
+}
+
+static void add_rows(const evo_batch *batch, evo_pool *pool) {
+    const lane_states all = episodes_of(batch);
+    const int size = evo_spec_action_size(&batch->model->spec),
+              first_slot = evo_pool_member_of(batch)->first_slot;
+    int row = pool->rows.count;
+    EVO_EACH_LANE (lane, batch->live) {
+        evo_user_episode *played = episode_in(all, lane);
+        if (played->flags & EVO_BROKEN) continue; /* by its reset */
+        played->steps++;
+        for (int i = 0; i < size; i++)
+            pool->actions[row * size + i] = batch->action[i * LANES + lane];
+        pool->slots[row++] = first_slot + (int)lane;
+    }
+    pool->rows.count = row;
+}
+
+/* `row` is the batch's first, and moves past its last. */
+static unsigned take_rows(evo_batch *batch, const evo_rows *rows, size_t *row) {
+    const lane_states all = episodes_of(batch);
+    const int inputs = batch->model->spec.inputs;
+    evo_turn turns[LANES];
+    size_t at = *row;
+    EVO_EACH_LANE (lane, batch->live) {
+        evo_user_episode *played = episode_in(all, lane);
+        turns[lane] = (evo_turn){0};
+        if (played->flags & EVO_BROKEN) continue;
+        const float *from = rows->observations + at * inputs;
+        for (int i = 0; i < inputs; i += LANES) /* both have room for a whole last vector */
+            vf_store(played->observation + i, vf_load(from + i));
+        turns[lane] = (evo_turn){.reward = rows->rewards[at],
+                                 .terminated = rows->terminated[at],
+                                 .truncated = rows->truncated[at],
+                                 .won = rows->won[at]};
+        at++;
+    }
+    *row = at;
+    return take_turns(batch, turns);
+}
+
+static void step_pool(evo_batch *const batches[], int count, unsigned ended[]) {
+    evo_pool *pool = evo_pool_member_of(*batches)->pool;
+    pool->rows.count = 0;
+    for (int i = 0; i < count; i++) add_rows(batches[i], pool);
+    evo_status status = batches[0]->status = evo_pool_step((*batches)->model, pool);
+    size_t row = 0;
+    for (int i = 0; i < count; i++)
+        ended[i] = status == EVO_OK ? take_rows(batches[i], &pool->rows, &row) : batches[i]->live;
+}
+
+static unsigned step_pooled(evo_batch *batch) {
+    unsigned ended;
+    step_pool(&batch, 1, &ended);
+    return ended;
+}
+
+const evo_user_game_kernels EVO_PER_ISA(evo_user_game_lanes) = {observe, step, observe_pooled,
+                                                                step_pooled, step_pool};
