@@ -1,6 +1,7 @@
 """The same work through each way of calling Evocade."""
 
 import json
+import runpy
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count, cycle
@@ -48,6 +49,19 @@ def training(balancer: Path) -> Iterator[str]:
     columns = {f"`{name}`": race(trainers(copies_of(balancer, name))) for name in ("es", "neat")}
     rows = ([way, *(duration(c[way].each) for c in columns.values())] for way in columns["`es`"])
     return table(["a training step, and whose CartPole", *columns], rows)
+
+
+def vector_games() -> Iterator[str]:
+    """Whole runs with default settings, since the number of episodes at once decides the pace."""
+    example = runpy.run_path(str(programs.ROOT / "examples/python/numpy_cartpole.py"))
+
+    def job(name: str) -> float:
+        config = configure(CARTPOLE, {"name": name}, {"stop.generations": 40})
+        return float(package.run(config, example["CartPole"])["total_steps"])
+
+    trials = {name: partial(timed, partial(job, name)) for name in ("neat", "ga", "cmaes", "es")}
+    rows = ([f"`{name}`", duration(result.each)] for name, result in race(trials).items())
+    return table(["40 default generations on the NumPy CartPole", "one of its `total_steps`"], rows)
 
 
 def stepping(name: str) -> Callable[[], float]:
@@ -166,5 +180,6 @@ def measure() -> Iterator[str]:
         yield from training(agents["4-6-2 layers"])
         yield from table(["one call", "C", "Python"], calls(agents))
         yield from vectors()
+        yield from vector_games()
         pilot = configure(ASTEROIDS, {"name": "cmaes"}, {"stop.generations": 50})
         yield from scoring(programs.trained(folder / "pilot", pilot))

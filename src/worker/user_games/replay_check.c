@@ -60,6 +60,7 @@ static evo_status take_in(attempt *self) {
 /* A deterministic game gets the same actions with every seed, so its episodes must be the same. */
 static evo_status begin(attempt *self, int number) {
     evo_episodes episodes = evo_episodes_of(0, EVO_EXAM, 0, EVO_MOST_SAMPLES + 1);
+    episodes.purpose = EVO_TEST; /* a game's own exam has episodes of another kind */
     self->number = number;
     self->random = evo_stream(0, EVO_ACTING, 0, self->model->spec.deterministic ? 0 : number);
     self->hash = 0;
@@ -67,7 +68,7 @@ static evo_status begin(attempt *self, int number) {
     self->failed = false;
     EVO_TRY(evo_stepper_start(&self->stepper, self->model, (evo_span){0},
                               evo_episode_at(&episodes, number)));
-    episodes = evo_episodes_of(0, EVO_EXAM, number + 1, EVO_MAX_LANES);
+    episodes.stream = evo_subkey(episodes.stream, number);
     if (self->crowded) EVO_TRY(evo_stepper_fill_lanes(&self->stepper, &episodes));
     return take_in(self);
 }
