@@ -17,5 +17,9 @@ files -name '*.py' -not -path 'tests/*' | xargs -0 mypy
 # Lane code is listed once for each instruction set. One pass over each file is enough.
 mkdir -p "$build/lint"
 jq 'unique_by(.file)' "$build/compile_commands.json" >"$build/lint/compile_commands.json"
-files -name '*.c' | xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy --quiet -p "$build/lint" \
-    2> >(grep -v 'warnings\? generated' >&2)
+tidy() {
+    xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy --quiet -p "$build/lint" "$@" \
+        2> >(grep -v 'warnings\? generated' >&2)
+}
+files -name '*.c' -not -path 'examples/*' | tidy
+files -name '*.c' -path 'examples/*' | tidy --extra-arg=-UEVO_ENGINE # as users compile them

@@ -11,7 +11,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.spaces import Box, Discrete
-from harness import ENVIRONMENT, ROOT, history, launcher
+from harness import ENVIRONMENT, ROOT, Evocade, available_isas, history, launcher
 from package import VARIABLES, import_evocade
 from user_code import build_plugin
 
@@ -33,9 +33,28 @@ static void step(const evo_setup *setup, void *state, const float *action, evo_t
     turn->reward = (float)(1 - w->x * w->x / 4);
     turn->terminated = w->x * w->x > 1;
 }
+#ifdef WIDTH
+static const char *reset_rows(const evo_setup *setup, void *state, const evo_rows *rows) {
+    for (int i = 0; i < rows->count; i++)
+        reset(setup, (walk *)state + rows->slots[i], rows->seeds[i],
+              &(evo_turn){.observation = rows->observations + i});
+    return NULL;
+}
+static const char *step_rows(const evo_setup *setup, void *state, const evo_rows *rows) {
+    for (int i = 0; i < rows->count; i++) {
+        evo_turn turn = {.observation = rows->observations + i};
+        step(setup, (walk *)state + rows->slots[i], rows->actions + i, &turn);
+        rows->rewards[i] = turn.reward, rows->terminated[i] = turn.terminated;
+    }
+    return NULL;
+}
+static const evo_vector_game ROWS = {WIDTH, reset_rows, step_rows};
+#define RULES .state_size = WIDTH * sizeof(walk), .vector = &ROWS
+#else
+#define RULES .state_size = sizeof(walk), .reset = reset, .step = step
+#endif
 const evo_plugin evocade_plugin = {.abi = EVO_PLUGIN_ABI, .name = "walk", .max_steps = 30,
-    .layout = {.inputs = 1, .actions = 2}, .state_size = sizeof(walk),
-    .reset = reset, .step = step};
+    .layout = {.inputs = 1, .actions = 2}, RULES};
 """
 
 
@@ -108,6 +127,19 @@ def test_it_trains_as_the_same_rules_in_c_do(tmp_path, method, kind, episodes):
     assert ours["repeatable"]
     assert course_of(ours) == course_of(train(config | {"game": {"plugin": "walk.so"}}))
     assert method != "neat" or game.widest == 8192  # and so slots were used again
+
+
+def test_a_plugin_may_be_a_vector_game_of_any_width(tmp_path):
+    (tmp_path / "walk.c").write_text(WALK_IN_C)
+    program, answers = Evocade(tmp_path), set()
+    config = program.config(brief() | {"game": {"plugin": "walk.so"}})
+    for width in [], ["-DWIDTH=16"], ["-DWIDTH=57"], ["-DWIDTH=65536"]:
+        build_plugin("walk.c", "walk.so", "-Wno-unused-parameter", *width)
+        for isa in available_isas():
+            answers.add(program.json("run", config, "--isa", isa)["state_hash"])
+    assert len(answers) == 1
+    build_plugin("walk.c", "walk.so", "-Wno-unused-parameter", "-DWIDTH=15")
+    assert "its width is 15" in program("check", config, status=2).stderr
 
 
 def test_a_resume_and_the_evaluator_give_the_runs_answer():
