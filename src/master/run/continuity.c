@@ -150,24 +150,21 @@ static evo_status forget_scores(evo_training *run, bool other_game) {
     return method->forget_scores ? method->forget_scores(run->method) : EVO_OK;
 }
 
-evo_status evo_training_go_on(evo_training *run, const evo_state *saved, const char *file,
-                              const char *run_folder, bool *outdated) {
-    evo_config *config = run->config;
-    EVO_AUTO(evo_json) settings = NULL, recorded = NULL, changes = NULL, branched = NULL;
-    EVO_TRY_IN(file, evo_state_get_json(saved, EVO_SAVED_CONFIG, &settings));
-    EVO_TRY_IN(file, keep_fitness(config, saved, settings));
-    EVO_TRY(check_changes(settings, file, config, run->origin, &branched));
-    EVO_TRY_IN(file, keep_scaling(&config->model, saved, run_folder));
-    EVO_TRY_IN(file, evo_identity_in_checkpoint(saved, &recorded));
-    EVO_TRY(evo_json_new_array(&changes));
-    EVO_TRY(identify(config, recorded, changes));
+/* Fills `changes` with those in the game itself, and refuses the ones that nobody asked for. */
+static evo_status check_game(evo_training *run, const cJSON *recorded, const cJSON *branched,
+                             cJSON **changes) {
+    EVO_TRY(evo_json_new_array(changes));
+    EVO_TRY(identify(run->config, recorded, *changes));
     /* A branch has asked for these, and they are recorded with the other settings. */
-    for (cJSON *change; branched->child && (change = find_change(changes, "game."));)
-        cJSON_Delete(cJSON_DetachItemViaPointer(changes, change));
-    EVO_TRY(refuse_other_game(run, recorded, changes));
+    for (cJSON *change; branched->child && (change = find_change(*changes, "game."));)
+        cJSON_Delete(cJSON_DetachItemViaPointer(*changes, change));
+    return refuse_other_game(run, recorded, *changes);
+}
 
-    EVO_TRY_IN(branched->child ? "the population does not fit the branch's settings" : file,
-               evo_training_prepare(run, saved));
+/* Gives up the scores that the changes have made meaningless. */
+static evo_status outdate_scores(evo_training *run, const cJSON *recorded, const cJSON *branched,
+                                 const cJSON *changes) {
+    const evo_config *config = run->config;
     bool alike = true;
     if (changes->child && config->model.game->from_user) {
         evo_status status = evo_identity_plays_alike(&config->model, recorded, &alike);
@@ -178,10 +175,26 @@ evo_status evo_training_go_on(evo_training *run, const evo_state *saved, const c
         EVO_TRY(forget_scores(run, other_game));
     bool other_validation = other_game || find_change(branched, "seed") ||
                             find_change(branched, "evaluation.validation_episodes");
-    *outdated = changes->child;
     /* Up to 0.2.0, a validation overlooked failures and what a game kept between episodes. */
     run->champion.outdated |= run->champion.agent.size && (changes->child || other_validation ||
                                                            evo_identity_is_unchecked(config));
+    return EVO_OK;
+}
+
+evo_status evo_training_go_on(evo_training *run, const evo_state *saved, const char *file,
+                              const char *run_folder, bool *outdated) {
+    evo_config *config = run->config;
+    EVO_AUTO(evo_json) settings = NULL, recorded = NULL, changes = NULL, branched = NULL;
+    EVO_TRY_IN(file, evo_state_get_json(saved, EVO_SAVED_CONFIG, &settings));
+    EVO_TRY_IN(file, keep_fitness(config, saved, settings));
+    EVO_TRY(check_changes(settings, file, config, run->origin, &branched));
+    EVO_TRY_IN(file, keep_scaling(&config->model, saved, run_folder));
+    EVO_TRY_IN(file, evo_identity_in_checkpoint(saved, &recorded));
+    EVO_TRY(check_game(run, recorded, branched, &changes));
+    EVO_TRY_IN(branched->child ? "the population does not fit the branch's settings" : file,
+               evo_training_prepare(run, saved));
+    EVO_TRY(outdate_scores(run, recorded, branched, changes));
+    *outdated = changes->child;
     EVO_TRY(add_changes_since(settings, config, changes));
     EVO_TRY(record_changes(run, changes));
     return list_milestones(run);

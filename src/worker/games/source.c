@@ -12,11 +12,5 @@ const evo_game EVO_GAME(source) = {
     EVO_IN_LANES,
     .name = "source",
     .summary = "your own game as a C file: {\"source\": \"game.c\"}",
-    .settings = SETTINGS,
-    .settings_size = sizeof(evo_plugin_settings),
-    .changeable = (const char *const[]){"fresh", NULL},
-    .from_user = true,
-    .open = evo_plugin_open,
-    .close = evo_plugin_close,
-    EVO_PLAIN_GAME,
+    EVO_LOADED_GAME(SETTINGS),
 };

@@ -17,6 +17,12 @@ extern const evo_setting EVO_TABLE_SETTINGS[];
 evo_status evo_plugin_open(evo_model *model);
 void evo_plugin_close(evo_model *model);
 
+/* The entries of both games. `table` is their settings. */
+#define EVO_LOADED_GAME(table)                                                                     \
+    .settings = (table), .settings_size = sizeof(evo_plugin_settings),                             \
+    .changeable = (const char *const[]){"fresh", NULL}, .from_user = true,                         \
+    .open = evo_plugin_open, .close = evo_plugin_close, EVO_PLAIN_GAME
+
 /* The build of a source game. It has no size for any other. */
 evo_span evo_plugin_build(const evo_model *model);
 /* Why an open source game plays an episode at a time; NULL if it plays in lanes. */
