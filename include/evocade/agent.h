@@ -21,6 +21,10 @@ EVO_API evo_status evo_agent_to_json(const evo_agent *agent, char **json);
 EVO_API void evo_agent_close(evo_agent *agent);
 
 EVO_API const evo_layout *evo_agent_layout(const evo_agent *agent);
+/* As a plugin's table has them: each control's options, or NULL if none has any; and whether the
+ * last inputs are a mask. See docs/actions.md. */
+EVO_API const int *evo_agent_options(const evo_agent *agent);
+EVO_API bool evo_agent_is_masked(const evo_agent *agent);
 /* Starts an episode: a recurrent network forgets the one before. */
 EVO_API evo_status evo_agent_reset(evo_agent *agent);
 /* The same action as in training, to the bit. An input that is NaN counts as 0. */

@@ -19,12 +19,16 @@ EVO_API evo_status evo_env_open(const char *game, const evo_plugin *table, evo_e
 EVO_API void evo_env_close(evo_env *env);
 
 EVO_API const evo_layout *evo_env_layout(const evo_env *env);
+/* As a plugin's table has them: each control's options, or NULL if none has any; and whether the
+ * last inputs are a mask. */
+EVO_API const int *evo_env_options(const evo_env *env);
+EVO_API bool evo_env_is_masked(const evo_env *env);
 /* 0 if the game has no pace of its own. */
 EVO_API int evo_env_frames_per_second(const evo_env *env);
 
 /* Both fill `turn`, whose observation is the env's own array, which its next call overwrites. The
  * reward is the game's shaped one. A step is refused outside an episode, or if the action is not
- * one of the game's; continuous controls are clamped to their ranges. */
+ * one of the game's or not legal; continuous controls are clamped to their ranges. */
 EVO_API evo_status evo_env_reset(evo_env *env, uint64_t seed, evo_turn *turn);
 EVO_API evo_status evo_env_step(evo_env *env, const float *action, evo_turn *turn);
 /* The episode's score so far. `objectives` has room for the layout's, or is NULL. */

@@ -34,6 +34,10 @@ typedef struct evo_goal {
  * configuration's "method" section. */
 EVO_API evo_status evo_evolver_open(const char *method, const evo_goal *goal,
                                     evo_evolver **evolver);
+/* The same for networks with several choices or a mask: `options` and `masked` are as in a plugin's
+ * table. */
+EVO_API evo_status evo_evolver_open_choices(const char *method, const evo_goal *goal,
+                                            const int *options, bool masked, evo_evolver **evolver);
 /* Takes NULL too. */
 EVO_API void evo_evolver_close(evo_evolver *evolver);
 

@@ -8,10 +8,16 @@ enum { EVO_MAX_CONTROLS = 64, EVO_MAX_OBJECTIVES = 4 };
 /* A three-way control is neutral while its output is within this of zero. */
 #define EVO_DEAD_ZONE 0.25F
 
-/* One thing that one network output steers.
+/* An action or option is legal where its input in the mask is above this. */
+#define EVO_LEGAL_ABOVE 0.5F
+
+/* One thing that a network steers. In a game without `actions`, it is one float of the action:
+ * - 0 levels: continuous; one output, clamped to -1..1, is stretched over low..high.
+ * - 2 levels or more: a choice among that many options. Each has an output, and the action is the
+ *   index of the first that is largest. Option 0 is idle.
+ * In a game with `actions`, it is one output that gives a digit of the action's index:
  * - 2 levels: 1 if the output is above zero, else 0.
- * - 3 levels: 0 below the dead zone, 1 above it, 2 within it.
- * - 0 levels: continuous; the output, clamped to -1..1, is stretched over low..high. */
+ * - 3 levels: 0 below the dead zone, 1 above it, 2 within it. */
 typedef struct evo_control {
     const char *name;
     int levels;
@@ -24,7 +30,7 @@ typedef struct evo_control {
 typedef struct evo_game_spec {
     int inputs;
     const char *const *input_names;  /* may be NULL */
-    int actions;                     /* 0 if the game is continuous */
+    int actions;                     /* 0 if an action is a float for each control */
     const char *const *action_names; /* may be NULL */
     int idle_action;
     int controls;
@@ -36,5 +42,8 @@ typedef struct evo_game_spec {
     bool deterministic;      /* every episode is the same, so one is enough */
     int exam_episodes;       /* of the problem's own success test; 0 if it has none */
     int opponent_parameters; /* floats from 0 to 1 that an evolved opponent sets, if any */
-    int spare[16];           /* later fields take these; leave them zero */
+    /* The last inputs, one for each action or option, say which are legal. If none of a choice's
+     * is, all are. */
+    bool masked;
+    int spare[15]; /* later fields take these; leave them zero */
 } evo_game_spec;

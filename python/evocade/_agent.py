@@ -38,8 +38,10 @@ class Agent:
         #: All of champion.json: the game, what inputs and outputs mean, and the network.
         self.description: dict[str, Any] = json.loads(self.to_json())
         inputs, actions = self.description["inputs"], self.description.get("actions", [])
-        controls = [] if actions else [output["name"] for output in self.description["outputs"]]
-        self._encoder, self._decoder = ObservationEncoder(inputs), ActionDecoder(actions, controls)
+        controls = [] if actions else self.description.get("controls", self.description["outputs"])
+        names, options = [x["name"] for x in controls], [x.get("options", 0) for x in controls]
+        self._encoder = ObservationEncoder(inputs)
+        self._decoder = ActionDecoder(actions, names, options)
         seen, action = np.zeros(len(inputs), np.float32), np.zeros(self._decoder.size, np.float32)
         self._write, self._read = self._encoder.writer(seen), self._decoder.reader(action)
         self._act = partial(library.evo_agent_act, handle, *map(lib.pointer_to, (seen, action)))
@@ -49,7 +51,7 @@ class Agent:
         lib.check(library.evo_agent_reset(self._handle))
 
     def __call__(self, observation: Any) -> Any:
-        """An int for a Discrete action space, and an array for a Box."""
+        """An int for an action, an array for controls, or a tuple if only some are choices."""
         self._write(observation)
         self._act()
         return self._read()

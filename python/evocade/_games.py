@@ -8,13 +8,26 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import Box, Discrete
+from gymnasium.spaces import Box, Discrete, MultiDiscrete, Tuple
+from numpy.typing import NDArray
 
 from . import _library as lib
 from ._library import Floats, library
 from ._spaces import ActionDecoder
 
 WHOLE_NUMBERS = (int, np.integer)
+
+
+def _action_space(layout: lib.Layout, options: list[int]) -> gymnasium.Space[Any]:
+    if layout.actions:
+        return Discrete(layout.actions)
+    bounds = [(control.low, control.high) for control in layout.ranges[: layout.controls]]
+    if not options:
+        return Box(*np.array(bounds, np.float32).T)
+    if all(options):
+        return MultiDiscrete(options)
+    parts = zip(options, bounds, strict=True)
+    return Tuple([Discrete(n) if n else Box(low, high, ()) for n, (low, high) in parts])
 
 
 class GameEnv(gymnasium.Env[Floats, Any]):
@@ -44,12 +57,12 @@ class GameEnv(gymnasium.Env[Floats, Any]):
 
         layout = library.evo_env_layout(self._handle).contents
         self.observation_space = Box(-lib.MAX_VALUE, lib.MAX_VALUE, (layout.inputs,))
-        if layout.actions:
-            self.action_space = Discrete(layout.actions)
-        else:
-            bounds = [(control.low, control.high) for control in layout.ranges[: layout.controls]]
-            self.action_space = Box(*np.array(bounds, np.float32).T)
-        decoder = ActionDecoder([""] * layout.actions, [""] * layout.controls)
+        given = library.evo_env_options(self._handle)
+        counts = given[: layout.controls] if given else []
+        self.action_space = _action_space(layout, counts)
+        self._choices = [layout.actions] if layout.actions else [n for n in counts if n]
+        self._masked = library.evo_env_is_masked(self._handle)
+        decoder = ActionDecoder([""] * layout.actions, [""] * layout.controls, counts)
         self._action = np.zeros(decoder.size, np.float32)
         self._read = decoder.reader(self._action)
         self._observation = lib.view_of(self._turn.observation, layout.inputs).copy
@@ -75,6 +88,15 @@ class GameEnv(gymnasium.Env[Floats, Any]):
         if status := self._step():
             raise lib.failure(status)
         return self._observation(), turn.reward, turn.terminated, turn.truncated, self._info()
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Whether each action, or each option of each choice in turn, is legal now."""
+        legal = np.ones(sum(self._choices), bool)
+        if self._masked:
+            legal = self._observation()[-legal.size :] > lib.LEGAL_ABOVE
+            for choice in np.split(legal, np.cumsum(self._choices[:-1], dtype=int)):
+                choice |= not choice.any()
+        return legal
 
     def plan(self) -> Any:
         """The planner's next action. Ask once before each step."""

@@ -18,6 +18,7 @@ StrPath = str | os.PathLike[str]
 OK, FAILED, BAD_INPUT, STOPPED = 0, 1, 2, 75
 PLUGIN_ABI = 2
 MAX_VALUE = 1e9  # of an input or a control
+LEGAL_ABOVE = 0.5  # of an input in a mask
 MAX_SHAPES = 4096
 MAX_ENVS = 2**20
 
@@ -245,6 +246,8 @@ library.evo_version.restype = c.c_char_p
 library.evo_last_error.restype = c.c_char_p
 library.evo_env_name.restype = c.c_char_p
 library.evo_env_layout.restype = c.POINTER(Layout)
+library.evo_env_options.restype = c.POINTER(c.c_int)
+library.evo_env_is_masked.restype = c.c_bool
 library.evo_env_score.restype = c.c_double
 library.evo_evolver_point.restype = c.c_void_p
 library.evo_evaluator_dimensions.restype = c.c_size_t

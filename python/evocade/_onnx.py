@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from ._library import MAX_VALUE, StrPath, library
+from ._library import LEGAL_ABOVE, MAX_VALUE, StrPath, library
 from ._spaces import ActionDecoder, ObservationEncoder
 
 OPSET, IR_VERSION = 13, 7  # old enough for most runtimes
@@ -147,14 +147,52 @@ def _index_of_levels(graph: _Graph, outputs: str, levels: list[int]) -> str:
     return graph("Cast", index, to=INT)
 
 
-def _decide(graph: _Graph, outputs: str, meanings: list[Any], decoder: ActionDecoder) -> str:
+def _columns(graph: _Graph, x: str, first: int, count: int) -> str:
+    return graph("Gather", x, _ints(range(first, first + count)), axis=1)
+
+
+def _stretch(graph: _Graph, outputs: str, controls: list[Json]) -> str:
+    low, high = (np.array([c[key] for c in controls], np.float32) for key in ("low", "high"))
+    stretched = graph("Add", graph("Mul", outputs, (high - low) / 2), (high + low) / 2)
+    return graph("Min", graph("Max", stretched, low), high)
+
+
+def _choose(graph: _Graph, outputs: str, mask: str | None, keepdims: int) -> str:
+    """Outputs are finite, so an illegal one never ties with a legal one."""
+    if mask:
+        legal = graph("Greater", mask, LEGAL_ABOVE)
+        none = graph("LessOrEqual", graph("ReduceMax", mask, axes=[1]), LEGAL_ABOVE)
+        outputs = graph("Where", graph("Or", legal, none), outputs, -np.inf)
+    return graph("ArgMax", outputs, axis=1, keepdims=keepdims)
+
+
+def _steer(graph: _Graph, outputs: str, inputs: str | None, agent: Json, kind: int) -> str:
+    """For controls with options. `inputs` end with the mask, if there is one."""
+    counts = [control.get("options", 0) for control in agent["controls"]]
+    parts, output, flag = [], 0, len(agent["inputs"]) - sum(counts)
+    for control, count in zip(agent["controls"], counts, strict=True):
+        own = _columns(graph, outputs, output, count or 1)
+        if count:
+            mask = inputs and _columns(graph, inputs, flag, count)
+            parts.append(graph("Cast", _choose(graph, own, mask, keepdims=1), to=kind))
+        else:
+            parts.append(_stretch(graph, own, [control]))
+        output, flag = output + (count or 1), flag + count
+    return graph("Concat", *parts, axis=1)
+
+
+def _decide(graph: _Graph, outputs: str, inputs: str, agent: Json, decoder: ActionDecoder) -> str:
+    meanings, masked = agent["outputs"], inputs if agent.get("masked") else None
     if decoder.start is None:
-        low, high = (np.array([m[key] for m in meanings], np.float32) for key in ("low", "high"))
-        stretched = graph("Add", graph("Mul", outputs, (high - low) / 2), (high + low) / 2)
-        clamped = graph("Min", graph("Max", stretched, low), high)
-        return graph("Reshape", clamped, _ints([-1, *decoder.shape]))
+        if "controls" in agent:
+            action = _steer(graph, outputs, masked, agent, INT if decoder.whole else FLOAT)
+        else:
+            action = _stretch(graph, outputs, meanings)
+        return graph("Reshape", action, _ints([-1, *decoder.shape]))
     if isinstance(meanings[0], str):
-        index = graph("ArgMax", outputs, axis=1, keepdims=0)
+        count = len(meanings)
+        mask = masked and _columns(graph, masked, len(agent["inputs"]) - count, count)
+        index = _choose(graph, outputs, mask, keepdims=0)
     else:
         index = _index_of_levels(graph, outputs, [meaning["levels"] for meaning in meanings])
     return graph("Add", index, _ints(decoder.start))
@@ -163,10 +201,11 @@ def _decide(graph: _Graph, outputs: str, meanings: list[Any], decoder: ActionDec
 def save(agent: Json, encoder: ObservationEncoder, decoder: ActionDecoder, path: StrPath) -> None:
     graph, network = _Graph(), agent["network"]
     think = _think_in_layers if network["kind"] == "layers" else _think_in_graph
-    outputs = think(graph, _sense(graph, encoder, network["inputs"]), network)
+    inputs = _sense(graph, encoder, network["inputs"])
+    outputs = think(graph, inputs, network)
     graph.give(outputs, "outputs", FLOAT, (network["outputs"],), agent["decision"])
-    action = _decide(graph, outputs, agent["outputs"], decoder)
-    kind = FLOAT if decoder.start is None else INT
+    action = _decide(graph, outputs, inputs, agent, decoder)
+    kind = INT if decoder.whole else FLOAT
     graph.give(action, "action", kind, decoder.shape, "as the game takes it")
     graph.proto.output.reverse()  # the action comes first
 
@@ -177,6 +216,6 @@ def save(agent: Json, encoder: ObservationEncoder, decoder: ActionDecoder, path:
         producer_name="evocade",
         producer_version=library.evo_version().decode(),
     )
-    keys = ("game", "inputs", "outputs", "actions", "decision")
+    keys = ("game", "inputs", "outputs", "actions", "controls", "masked", "decision")
     helper.set_model_props(model, {key: json.dumps(agent[key]) for key in keys if key in agent})
     onnx.save(model, os.fspath(path))

@@ -6,7 +6,8 @@ environment to read them back.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -149,16 +150,30 @@ class ObservationEncoder:
 
 
 class ActionDecoder:
-    """Turns the library's actions into the environment's, given the names of either kind."""
+    """Turns the library's actions into the environment's, given the names of either kind.
 
-    def __init__(self, actions: list[str], controls: list[str]) -> None:
-        self.start = (_start_of("action = ", actions) or 0) if actions else None  # None for a Box
+    options: for each control, how many it chooses among, or 0 if it is continuous.
+    """
+
+    def __init__(
+        self, actions: list[str], controls: list[str], options: Sequence[int] = ()
+    ) -> None:
+        self.start = (
+            (_start_of("action = ", actions) or 0) if actions else None
+        )  # None for controls
         self.shape = () if actions else _shape_of("action", controls)
         self.size = 1 if actions else len(controls)
+        self.options = list(options) or [0] * len(controls)
+        self.whole = all(self.options)  # nothing is continuous
 
     def reader(self, action: Floats) -> Callable[[], Any]:
         """A function that gives the action which this array holds. It runs at every step."""
-        if self.start is None:
-            return action.reshape(self.shape).copy
-        start, numbers = self.start, action.data
-        return lambda: int(numbers[0]) + start
+        if self.start is not None:
+            start, numbers = self.start, action.data
+            return lambda: int(numbers[0]) + start
+        if self.whole:
+            return partial(action.reshape(self.shape).astype, np.int64)
+        if any(self.options):
+            kinds: list[Callable[[Any], Any]] = [int if n else np.array for n in self.options]
+            return lambda: tuple(kind(x) for kind, x in zip(kinds, action, strict=True))
+        return action.reshape(self.shape).copy

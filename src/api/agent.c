@@ -98,6 +98,10 @@ const evo_source *evo_agent_source(const evo_agent *agent) { return &agent->sour
 
 const evo_layout *evo_agent_layout(const evo_agent *agent) { return &agent->shown.layout; }
 
+const int *evo_agent_options(const evo_agent *agent) { return agent->shown.options; }
+
+bool evo_agent_is_masked(const evo_agent *agent) { return agent->shown.masked; }
+
 evo_status evo_agent_reset(evo_agent *agent) { return evo_actor_reset(&agent->actor); }
 
 void evo_agent_act(evo_agent *agent, const float *observation, float *action) {

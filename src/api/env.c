@@ -49,6 +49,10 @@ void evo_env_close(evo_env *env) {
 
 const evo_layout *evo_env_layout(const evo_env *env) { return &env->shown.layout; }
 
+const int *evo_env_options(const evo_env *env) { return env->shown.options; }
+
+bool evo_env_is_masked(const evo_env *env) { return env->shown.masked; }
+
 int evo_env_frames_per_second(const evo_env *env) { return env->model.game->frames_per_second; }
 
 static evo_outcome outcome_of(const evo_env *env) {
@@ -92,7 +96,7 @@ static evo_status refuse_outside_episode(const evo_env *env) {
 evo_status evo_env_step(evo_env *env, const float *action, evo_turn *turn) {
     float admitted[EVO_MAX_CONTROLS];
     EVO_TRY(refuse_outside_episode(env));
-    EVO_TRY(evo_admit_action(&env->model.spec, action, admitted, 1));
+    EVO_TRY(evo_admit_action(&env->model, env->stepper.batch.observation, action, admitted, 1));
     return report(env, evo_stepper_step(&env->stepper, admitted), turn);
 }
 

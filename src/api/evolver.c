@@ -68,9 +68,9 @@ static evo_status open_for_points(evo_evolver *self, const cJSON *section, const
 }
 
 /* The names stay with the caller. */
-static evo_status take_layout(evo_layout layout, evo_game_spec *spec) {
-    layout.input_names = layout.action_names = layout.objective_names = NULL;
-    EVO_TRY_IN("the layout", evo_spec_of_layout(&layout, spec));
+static evo_status take_layout(evo_setup setup, evo_game_spec *spec) {
+    setup.layout.input_names = setup.layout.action_names = setup.layout.objective_names = NULL;
+    EVO_TRY_IN("the layout", evo_spec_of_setup(&setup, spec));
     for (int i = 0; i < spec->controls; i++) spec->control[i].name = NULL;
     return EVO_OK;
 }
@@ -78,7 +78,7 @@ static evo_status take_layout(evo_layout layout, evo_game_spec *spec) {
 static evo_status open_for_networks(evo_evolver *self, const cJSON *section, const evo_goal *goal,
                                     cJSON *identity) {
     evo_config *config = &self->config;
-    EVO_TRY(take_layout(goal->layout, &config->model.spec));
+    EVO_TRY(evo_choices_to_json(&config->model.spec, identity));
     config->model.spec.deterministic = !goal->noisy;
     const evo_method *method;
     EVO_TRY(evo_method_find(evo_json_get_text(section, "name"), &method));
@@ -94,10 +94,15 @@ static evo_status open_for_networks(evo_evolver *self, const cJSON *section, con
     return evo_settings_write(method->settings, config->method_settings, false, identity);
 }
 
-static evo_status open_evolver(evo_evolver *self, const char *method, const evo_goal *goal) {
+static evo_status open_evolver(evo_evolver *self, const char *method, const evo_goal *goal,
+                               evo_setup setup) {
     EVO_AUTO(evo_json) section = NULL, identity = NULL;
     EVO_TRY(evo_section_of_text(method, &section));
     EVO_TRY(evo_json_new_object(&identity));
+    if (!goal->dimensions)
+        EVO_TRY(take_layout(setup, &self->config.model.spec));
+    else if (setup.options || setup.masked)
+        return evo_fail(EVO_BAD_INPUT, "options and masks are for networks, not points");
     EVO_TRY(
         (goal->dimensions ? open_for_points : open_for_networks)(self, section, goal, identity));
     const evo_layout *layout = &goal->layout;
@@ -110,9 +115,16 @@ static evo_status open_evolver(evo_evolver *self, const char *method, const evo_
 }
 
 evo_status evo_evolver_open(const char *method, const evo_goal *goal, evo_evolver **evolver) {
+    return evo_evolver_open_choices(method, goal, NULL, false, evolver);
+}
+
+evo_status evo_evolver_open_choices(const char *method, const evo_goal *goal, const int *options,
+                                    bool masked, evo_evolver **evolver) {
     EVO_IN_C_LOCALE;
     EVO_TRY(EVO_NEW(*evolver, 1));
-    evo_status status = open_evolver(*evolver, method, goal);
+    evo_status status =
+        open_evolver(*evolver, method, goal,
+                     (evo_setup){.layout = goal->layout, .options = options, .masked = masked});
     if (status == EVO_OK) return EVO_OK;
     evo_evolver_close(*evolver);
     *evolver = NULL;

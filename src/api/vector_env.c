@@ -154,12 +154,14 @@ evo_status evo_vector_env_reset(evo_vector_env *env, const bool *mask, const evo
 }
 
 static evo_status admit_actions(evo_vector_env *env, const float *actions) {
-    const evo_game_spec *spec = &env->model.spec;
-    int size = evo_spec_action_size(spec);
+    int size = evo_spec_action_size(&env->model.spec);
     for (env_batch *at = env->batches; at < env->batches + env->batch_count; at++)
         for (int lane = 0; lane < at->count; lane++, actions += size) {
+            bool over =
+                (at->terminated | at->truncated) >> lane & 1; /* so its action is not played */
             evo_status status =
-                evo_admit_action(spec, actions, at->batch.action + lane, env->model.lanes);
+                evo_admit_action(&env->model, over ? NULL : at->batch.observation + lane, actions,
+                                 at->batch.action + lane, env->model.lanes);
             if (status != EVO_OK)
                 return evo_fail(status, "environment %d: %s", at->first + lane, evo_last_error());
         }

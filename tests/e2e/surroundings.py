@@ -55,6 +55,15 @@ SURROUNDINGS = {
             SAMPLE
             assert(born > 50 && gone == born);
         }""",
+    "actions.md#several-choices": """
+        static void reset(const evo_setup *setup, void *state, uint64_t seed, evo_turn *turn) {}
+        static void step(const evo_setup *setup, void *state, const float *action, evo_turn *t) {}
+        SAMPLE
+        int main(void) {
+            evo_env *env;
+            assert(evo_env_open(NULL, &evocade_plugin, &env) == EVO_OK);
+            assert(evo_env_is_masked(env) && evo_env_options(env)[2] == 2);
+        }""",
     "seeing.md#text": """
         #include <stdio.h>
         static evo_scene room, *scene = &room;

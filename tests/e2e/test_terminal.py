@@ -230,6 +230,20 @@ def test_a_game_without_keys_of_its_own_gets_some(evocade, terminal, layout, leg
         tap(terminal, key, sums)
 
 
+def test_the_digits_go_through_the_options(evocade, terminal):
+    options = "-DOPTIONS=(const int[]){3,0,2}"
+    terminal.start("play", scenes(evocade, "-DLAYOUT=.controls=3", options))
+    assert "1: control 0 = 1   2: control 0 = 2   left/right: control 1" in terminal.screen()
+    for key, sums in {"2": "2 0 0", "1": "3 0 0", "3": "3 0 1", "Left": "3 -1 1"}.items():
+        tap(terminal, key, sums)
+
+
+def test_a_key_plays_no_illegal_action(evocade, terminal):
+    terminal.start("play", scenes(evocade, "-DMASKED=1", max_steps=20))
+    terminal.keys("2")
+    assert "sums 40 0 0" in terminal.wait_for("You:").string
+
+
 def test_the_double_pole_can_be_played(terminal):
     terminal.start("play", "double-pole")
     terminal.keys("Left")

@@ -2,6 +2,7 @@
 #include "cli/format.h"
 #include "master/config/identity.h"
 #include "master/run/run.h"
+#include "worker/user_games/description.h"
 #include "worker/user_games/loader.h"
 
 #include <math.h>
@@ -56,6 +57,20 @@ static evo_status tell_of_lanes(const evo_model *model, cJSON *settings) {
     return evo_json_add_text(compiled, "obstacle", obstacle);
 }
 
+static evo_status tell_of_choices(const evo_model *model, cJSON *settings) {
+    const evo_game_spec *spec = &model->spec;
+    cJSON *choices;
+    if (!spec->masked && !evo_spec_has_options(spec)) return EVO_OK;
+    if (evo_spec_has_options(spec))
+        evo_notice("the choices of %s have %d options in all, and its networks %d outputs",
+                   evo_model_title(model), evo_spec_all_options(spec), evo_spec_outputs(spec));
+    if (spec->masked)
+        evo_notice("the mask of %s is its inputs %d to %d", evo_model_title(model),
+                   evo_spec_first_of_mask(spec), spec->inputs - 1);
+    EVO_TRY(evo_json_add_object(settings, "choices", &choices));
+    return evo_choices_to_json(spec, choices);
+}
+
 static evo_status check(const evo_arguments *arguments, cJSON *output) {
     const char *path = arguments->operands[0];
     EVO_AUTO(evo_config) config = {0};
@@ -64,6 +79,7 @@ static evo_status check(const evo_arguments *arguments, cJSON *output) {
     EVO_TRY_IN(path, evo_run_check(&config, evo_option_text(arguments, "out"),
                                    evo_option_text(arguments, "accept-changed-game")));
     EVO_TRY(evo_config_to_json(&config, &settings));
+    EVO_TRY(tell_of_choices(&config.model, settings));
     if (evo_plugin_build(&config.model).size) EVO_TRY(tell_of_lanes(&config.model, settings));
     if (config.model.game->from_user && !evo_option_text(arguments, "no-trial")) {
         cJSON *trial;
@@ -78,6 +94,7 @@ static evo_status show(const evo_arguments *arguments, const cJSON *output) {
     EVO_TRY(evo_json_copy(output, &settings));
     cJSON_DeleteItemFromObject(settings, "trial");
     cJSON_DeleteItemFromObject(settings, "compiled");
+    cJSON_DeleteItemFromObject(settings, "choices");
     EVO_TRY(evo_print_json(settings));
     fflush(stdout);
     bool unrepeatable =

@@ -50,6 +50,13 @@ static void print_table(const cJSON *runs) {
     printf("%d of %d finished\n", finished, cJSON_GetArraySize(runs));
 }
 
+static void print_numbers(const cJSON *list) {
+    const cJSON *item;
+    printf("  %-12s", list->string);
+    cJSON_ArrayForEach (item, list) printf(" %d", item->valueint);
+    putchar('\n');
+}
+
 static void print_one(const cJSON *run) {
     const cJSON *item;
     printf("%s\n", evo_json_get_text(run, "path"));
@@ -65,6 +72,8 @@ static void print_one(const cJSON *run) {
         else if (strcmp(item->string, "validation") == 0)
             printf("  %-12s %s\n", item->string,
                    evo_pretty_validation(evo_validation_from_json(run)).text);
+        else if (strcmp(item->string, "options") == 0)
+            print_numbers(item);
         else if (cJSON_IsBool(item))
             printf("  %-12s %s\n", item->string, cJSON_IsTrue(item) ? "yes" : "no");
         else if (x == floor(x))

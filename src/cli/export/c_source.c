@@ -79,6 +79,20 @@ static const char DECIDE_LARGEST[] = "    int largest = 0;\n"
                                      "> outputs[largest] ? i : largest;\n"
                                      "    action[0] = (float)largest;\n";
 
+#define LEGAL_ABOVE TEXT_OF(EVO_LEGAL_ABOVE)
+
+static const char CHOOSE[] =
+    "/* The first largest of the legal options. Without a mask, or if it allows none, all are. */\n"
+    "static float @_choose(const float *outputs, const float *mask, int options) {\n"
+    "    int largest = 0, legal = -1;\n"
+    "    for (int i = 0; i < options; i++) {\n"
+    "        if (outputs[i] > outputs[largest]) largest = i;\n"
+    "        if (mask && mask[i] > " LEGAL_ABOVE " && (legal < 0 || outputs[i] > outputs[legal]))\n"
+    "            legal = i;\n"
+    "    }\n"
+    "    return (float)(legal < 0 ? largest : legal);\n"
+    "}\n\n";
+
 static const char SELF_TEST[] =
     "int @_self_test(void) {\n"
     "    static @_state state;\n"
@@ -130,6 +144,11 @@ static evo_status add_interface(const evo_export *export, evo_bytes *code) {
     EVO_TRY(add_labels(export, "inputs", code));
     EVO_TRY(add_labels(export, "outputs", code));
     EVO_TRY(add_labels(export, "actions", code));
+    EVO_TRY(add_labels(export, "controls", code));
+    if (export->spec->masked)
+        EVO_TRY(evo_bytes_print(
+            code, " *\n * The inputs from %d on are the mask: 1 where legal, else 0.\n",
+            evo_spec_first_of_mask(export->spec)));
     return evo_bytes_print(
         code,
         " */\n#include <math.h>\n\n"
@@ -193,28 +212,47 @@ static evo_status add_activations(evo_network_header header, evo_bytes *code) {
                            hidden, output);
 }
 
-static evo_status add_decision(const evo_export *export, evo_bytes *code) {
-    const evo_game_spec *spec = export->spec;
-    if ((int)export->network.header.outputs == spec->actions)
-        return evo_bytes_print(code, "%s", DECIDE_LARGEST);
-    if (spec->actions) EVO_TRY(evo_bytes_print(code, "    action[0] = 0;\n"));
-    for (int i = 0, place = 1; i < spec->controls; place *= spec->control[i++].levels) {
-        evo_control c = spec->control[i];
-        if (c.levels == 2)
+static evo_status add_digits(const evo_game_spec *spec, evo_bytes *code) {
+    EVO_TRY(evo_bytes_print(code, "    action[0] = 0;\n"));
+    for (int i = 0, place = 1; i < spec->controls; place *= spec->control[i++].levels)
+        if (spec->control[i].levels == 2)
             EVO_TRY(
                 evo_bytes_print(code, "    action[0] += outputs[%d] > 0 ? %d : 0;\n", i, place));
-        if (c.levels == 3)
+        else
             EVO_TRY(evo_bytes_print(code,
                                     "    action[0] += fabsf(outputs[%d]) <= " TEXT_OF(
                                         EVO_DEAD_ZONE) " ? %d : outputs[%d] > 0 ? %d : 0;\n",
                                     i, 2 * place, i, place));
-        if (c.levels == 0)
+    return EVO_OK;
+}
+
+static evo_status add_controls(const evo_game_spec *spec, evo_bytes *code) {
+    int input = evo_spec_first_of_mask(spec), output = 0;
+    for (int i = 0; i < evo_spec_action_size(spec); i++) {
+        evo_control c = spec->control[i];
+        int options = evo_spec_options(spec, i);
+        EVO_TRY(evo_bytes_print(code, "    action[%d] = ", i));
+        if (!options)
             EVO_TRY(evo_bytes_print(
-                code,
-                "    action[%d] = @_clamp(fmaf(outputs[%d], %#.9gF, %#.9gF), %#.9gF, %#.9gF);\n", i,
-                i, (c.high - c.low) / 2, (c.high + c.low) / 2, c.low, c.high));
+                code, "@_clamp(fmaf(outputs[%d], %#.9gF, %#.9gF), %#.9gF, %#.9gF);\n", output,
+                (c.high - c.low) / 2, (c.high + c.low) / 2, c.low, c.high));
+        else if (spec->masked)
+            EVO_TRY(evo_bytes_print(code, "@_choose(outputs + %d, observation + %d, %d);\n", output,
+                                    input, options));
+        else
+            EVO_TRY(evo_bytes_print(code, "@_choose(outputs + %d, 0, %d);\n", output, options));
+        input += options;
+        output += EVO_MAX(options, 1);
     }
     return EVO_OK;
+}
+
+static evo_status add_decision(const evo_export *export, evo_bytes *code) {
+    const evo_game_spec *spec = export->spec;
+    if (!spec->actions || spec->masked) return add_controls(spec, code);
+    return (int)export->network.header.outputs == spec->actions
+               ? evo_bytes_print(code, "%s", DECIDE_LARGEST)
+               : add_digits(spec, code);
 }
 
 evo_status evo_export_c(const evo_export *export, evo_bytes *text) {
@@ -223,6 +261,8 @@ evo_status evo_export_c(const evo_export *export, evo_bytes *text) {
     EVO_TRY(add_interface(export, &code));
     EVO_TRY((export->network.links ? add_links : add_layers)(&export->network, &code));
     EVO_TRY(add_activations(header, &code));
+    if (export->spec->masked || evo_spec_has_options(export->spec))
+        EVO_TRY(evo_bytes_print(&code, "%s", CHOOSE));
     EVO_TRY(evo_bytes_print(&code, "%s%s", ACT,
                             export->network.links ? FORWARD_GRAPH : FORWARD_LAYERS));
     EVO_TRY(add_decision(export, &code));

@@ -5,6 +5,7 @@
 #include "cli/terminal/default_keys.h"
 #include "cli/terminal/keyboard.h"
 #include "cli/terminal/screen.h"
+#include "common/choices.h"
 #include "common/clock.h"
 
 #include <math.h>
@@ -25,7 +26,7 @@ typedef struct human_play {
 
 static void human_play_free(human_play *p) { evo_stepper_free(&p->stepper); }
 
-/* A user's action_for_keys gives an index, which is of no use to continuous controls. */
+/* A user's action_for_keys gives an index, which is of no use to controls. */
 static bool has_own_keys(const evo_model *model) {
     return model->game->action_for_keys && (model->spec.actions || !model->game->from_user);
 }
@@ -65,6 +66,7 @@ static evo_status tick(human_play *p, double now) {
                                                         keys & ((1U << EVO_FIRST_DIGIT) - 1));
     else
         evo_default_action(&model->spec, keys, action);
+    evo_make_legal(&model->spec, p->stepper.batch.observation, model->lanes, action);
     EVO_TRY(evo_stepper_step(&p->stepper, action));
     return p->stepper.over ? score_agent(p) : EVO_OK;
 }

@@ -47,6 +47,8 @@ LANE_INLINE vmask is_chosen(const head *h, int output) {
     return vi_equal(*(const vi *)(h->minibatch->chosen + h->first), vi_of(output));
 }
 
+LANE_INLINE vf huber_loss(vf error, vf slope) { return slope * (error - 0.5F * slope); }
+
 /* The squared loss is Huber's with no limit to its slope. */
 LANE_INLINE void regress(const head *h, float max_slope) {
     vf target = vf_load(h->minibatch->chosen_targets + h->first), loss = {0}, chosen_error = {0};
@@ -59,11 +61,28 @@ LANE_INLINE void regress(const head *h, float max_slope) {
             chosen_error += error;
         }
         vf slope = vf_clamp(error, -max_slope, max_slope);
-        loss += slope * (error - 0.5F * slope);
+        loss += huber_loss(error, slope);
         h->deltas[i * h->step] = slope * h->scale;
     }
     vf_store(h->minibatch->losses + h->first, loss);
     vf_store(h->minibatch->errors + h->first, chosen_error);
+}
+
+/* The same for the sum of `count` chosen outputs, which all get its slope. */
+static inline void regress_sum(const head *h, int count, float max_slope) {
+    const vi *chosen = (const vi *)(h->minibatch->chosen + h->first);
+    vf sum = {0};
+    for (int n = 0; n < count; n++)
+        for (int lane = 0; lane < LANES; lane++)
+            sum[lane] += h->values[chosen[n * h->step][lane] * h->step][lane];
+    vf error = sum - vf_load(h->minibatch->chosen_targets + h->first);
+    vf slope = vf_clamp(error, -max_slope, max_slope), delta = slope * h->scale;
+    for (int i = 0; i < h->outputs; i++) h->deltas[i * h->step] = vf_of(0);
+    for (int n = 0; n < count; n++)
+        for (int lane = 0; lane < LANES; lane++)
+            h->deltas[chosen[n * h->step][lane] * h->step][lane] = delta[lane];
+    vf_store(h->minibatch->losses + h->first, huber_loss(error, slope));
+    vf_store(h->minibatch->errors + h->first, error);
 }
 
 /* Odds stop at e^-30: smaller ones add nothing to the gradient, and would lead to denormals. */

@@ -54,9 +54,9 @@ static evo_status allocate_layers(evo_learner *learner) {
     return EVO_NEW(learner->live_nodes, widest);
 }
 
-static evo_status allocate_minibatch(evo_minibatch *minibatch, size_t stride) {
+static evo_status allocate_minibatch(evo_minibatch *minibatch, size_t stride, int summed) {
     EVO_TRY(EVO_NEW(minibatch->targets, stride));
-    EVO_TRY(EVO_NEW(minibatch->chosen, stride));
+    EVO_TRY(EVO_NEW(minibatch->chosen, stride * EVO_MAX(summed, 1)));
     EVO_TRY(EVO_NEW(minibatch->chosen_targets, stride));
     EVO_TRY(EVO_NEW(minibatch->importance, stride));
     fill_with_ones(minibatch->importance, stride);
@@ -87,7 +87,7 @@ evo_status evo_learner_init(evo_learner *learner, const evo_learner_design *desi
     EVO_TRY(EVO_NEW(learner->mean_gradient, padded));
     EVO_TRY(EVO_NEW(learner->mean_square, padded));
     EVO_TRY(allocate_layers(learner));
-    EVO_TRY(allocate_minibatch(&learner->minibatch, learner->stride));
+    EVO_TRY(allocate_minibatch(&learner->minibatch, learner->stride, design->summed));
     draw_weights(learner, random);
     return EVO_OK;
 }

@@ -23,6 +23,7 @@ typedef struct evo_learner_design {
     bool dueling;              /* an output is a shared value, plus its advantage over the mean */
     double dropout;            /* the share of hidden nodes that dropout zeroes; below 1 */
     evo_loss loss;
+    int summed; /* if not 0, a sample's target is for the sum of this many chosen outputs */
 } evo_learner_design;
 
 /* A batch's targets and losses. Each array has an item for each sample. */
@@ -30,7 +31,7 @@ typedef struct evo_minibatch {
     /* Either rows with a target for every output, which for cross-entropy are probabilities, */
     const float **targets;
     /* or, while targets[0] is NULL, one output: the right class, or one that has a target. */
-    int32_t *chosen;
+    int32_t *chosen; /* [summed][stride], if several are */
     float *chosen_targets;
     float *importance; /* multiplies the sample's loss; 1 until it is changed */
 

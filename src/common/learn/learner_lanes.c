@@ -128,6 +128,7 @@ static void argmax(const evo_learner *learner, int32_t *choices) {
 
 static void find_losses(evo_learner *learner) {
     const evo_learner_design *design = &learner->design;
+    float max_slope = design->loss == EVO_HUBER ? 1 : EVO_MAX_GRADIENT;
     if (learner->minibatch.targets[0])
         gather(learner, learner->minibatch.targets, design->outputs,
                learner->layers[learner->depth].deltas);
@@ -135,8 +136,10 @@ static void find_losses(evo_learner *learner) {
         head h = head_at(learner, first);
         if (design->loss == EVO_CROSS_ENTROPY)
             classify(&h);
+        else if (design->summed)
+            regress_sum(&h, design->summed, max_slope);
         else
-            regress(&h, design->loss == EVO_HUBER ? 1 : EVO_MAX_GRADIENT);
+            regress(&h, max_slope);
         if (design->dueling) duel_backward(&h);
     }
 }

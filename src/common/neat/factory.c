@@ -9,7 +9,7 @@ enum { GENERATIONS_BETWEEN_PRUNINGS = 16 };
 evo_status evo_genome_factory_open(evo_genome_factory *factory, const evo_genome_settings *settings,
                                    const evo_game_spec *spec) {
     /* A discrete choice needs no squashing, unless the outputs can feed back. */
-    bool squashed = !spec->actions || settings->recurrent;
+    bool squashed = !evo_spec_is_discrete(spec) || settings->recurrent;
     *factory = (evo_genome_factory){
         .settings = settings,
         .spec = spec,

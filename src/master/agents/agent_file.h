@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-enum { EVO_AGENT_FORMAT = 1 };
+/* The latest. Only options and masks need it, and a file without them says 1. */
+enum { EVO_AGENT_FORMAT = 2 };
 
 typedef struct evo_validation {
     double score;      /* NaN if there is none */

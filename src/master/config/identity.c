@@ -5,6 +5,7 @@
 #include "master/store/checkpoint.h"
 #include "master/store/layout.h"
 #include "master/store/snapshot.h"
+#include "worker/user_games/description.h"
 #include "worker/user_games/fingerprint.h"
 #include "worker/user_games/loader.h"
 #include "worker/user_games/simulator.h"
@@ -52,6 +53,7 @@ static evo_status describe_open(const evo_model *model, cJSON **identity) {
     EVO_TRY(add_code_and_sizes(
         *identity, model->fingerprint,
         (uint64_t[]){spec->inputs, spec->actions, spec->controls, spec->objectives}));
+    EVO_TRY(evo_choices_to_json(spec, cJSON_GetObjectItem(*identity, "sizes")));
     if (!evo_is_plugin(model) && !model->fingerprint)
         EVO_TRY(evo_json_add_text(*identity, "program", evo_simulator_program(model)));
     if (!user_game->description) return EVO_OK;

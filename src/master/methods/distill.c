@@ -53,7 +53,7 @@ typedef struct distill {
 
 static evo_learner_design design_of(const distill_settings *settings, const evo_game_spec *spec) {
     return (evo_learner_design){.inputs = spec->inputs,
-                                .outputs = spec->actions,
+                                .outputs = evo_spec_all_options(spec),
                                 .batch = settings->batch,
                                 .hidden = settings->hidden,
                                 .activation = settings->activation,
@@ -62,10 +62,10 @@ static evo_learner_design design_of(const distill_settings *settings, const evo_
 
 static evo_status distill_prepare(void *values, const evo_game_spec *spec) {
     const distill_settings *settings = values;
-    if (!spec->actions)
+    if (!evo_spec_is_discrete(spec))
         return evo_fail(
-            EVO_BAD_INPUT,
-            "distill needs a game with discrete actions, and this one's are continuous");
+            EVO_BAD_INPUT, "distill needs a game with discrete actions, and %s continuous",
+            evo_spec_has_options(spec) ? "some of this one's controls are" : "this one's are");
     EVO_TRY(evo_planner_check(&settings->planner, spec));
     uint64_t most_examples = (UINT64_C(1) << 32) / evo_example_length(spec);
     if ((uint64_t)settings->replay > most_examples)
@@ -143,12 +143,17 @@ static evo_status distill_ask(void *method, uint64_t generation, evo_blobs *cand
 }
 
 /* Actions that are about as good share the probability, so the network need not learn which of them
- * the search happened on. Odds stop at e^-20, clear of denormals. */
+ * the search happened on. Odds stop at e^-20, clear of denormals. Several choices each get an equal
+ * share of the one softmax, which keeps the order of each one's options. */
 static void turn_regrets_to_targets(const distill *self, float *values) {
-    float total = 0;
-    for (int i = 0; i < self->spec->actions; i++)
-        total += values[i] = (float)evo_exp(-fmin(values[i] / self->settings->temperature, 20));
-    for (int i = 0; i < self->spec->actions; i++) values[i] /= total;
+    int choices = evo_spec_action_size(self->spec);
+    for (int n = 0; n < choices; n++) {
+        int options = evo_spec_options(self->spec, n);
+        float total = 0;
+        for (int i = 0; i < options; i++)
+            total += values[i] = (float)evo_exp(-fmin(values[i] / self->settings->temperature, 20));
+        for (int i = 0; i < options; i++) *values++ /= total * (float)choices;
+    }
 }
 
 static evo_status add_to_replay(distill *self, const evo_bytes *trace) {

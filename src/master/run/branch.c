@@ -52,8 +52,11 @@ static bool same_names(const char *const *a, const char *const *b, int count) {
 }
 
 static bool same_interface(const evo_game_spec *a, const evo_game_spec *b) {
-    return a->inputs == b->inputs && a->actions == b->actions && a->controls == b->controls &&
-           a->objectives == b->objectives && same_names(a->input_names, b->input_names, a->inputs);
+    for (int i = 0; i < EVO_MIN(a->controls, b->controls); i++)
+        if (evo_spec_options(a, i) != evo_spec_options(b, i)) return false;
+    return a->masked == b->masked && a->inputs == b->inputs && a->actions == b->actions &&
+           a->controls == b->controls && a->objectives == b->objectives &&
+           same_names(a->input_names, b->input_names, a->inputs);
 }
 
 evo_status evo_branch_refuse(const cJSON *changes, const evo_config *before,

@@ -7,10 +7,20 @@
 #include "master/store/layout.h"
 #include "master/store/snapshot.h"
 
+static evo_status add_choices(const cJSON *identity, cJSON *summary) {
+    static const char *const KEYS[] = {"options", "masked"};
+    for (size_t i = 0; i < EVO_COUNT(KEYS); i++) {
+        const cJSON *item = cJSON_GetObjectItem(cJSON_GetObjectItem(identity, "sizes"), KEYS[i]);
+        if (item) EVO_TRY(evo_json_add(summary, KEYS[i], cJSON_Duplicate(item, true)));
+    }
+    return EVO_OK;
+}
+
 static evo_status add_names(const cJSON *config, const cJSON *identity, cJSON *summary) {
     EVO_TRY(evo_json_add_text(
         summary, "game",
         evo_json_get_text(identity ? identity : cJSON_GetObjectItem(config, "game"), "name")));
+    EVO_TRY(add_choices(identity, summary));
     EVO_TRY(evo_json_add_text(summary, "method",
                               evo_json_get_text(cJSON_GetObjectItem(config, "method"), "name")));
     return evo_json_add_number(summary, "seed", evo_json_get_number(config, "seed"));

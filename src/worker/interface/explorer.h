@@ -1,7 +1,7 @@
 /* The explorer: a layered network that sometimes acts at random, and records its episodes. */
 #pragma once
 
-#include "common/agent.h"
+#include "common/game_spec.h"
 
 /* On the wire, an EVO_AGENT_LAYERS follows. */
 typedef struct evo_explorer_header {
@@ -17,11 +17,14 @@ enum {
 };
 
 typedef struct evo_frame {
-    int32_t action;
+    int32_t action;      /* 0 for several choices: their options follow the observation */
     float reward;        /* that the action earned; within EVO_MAX_VALUE */
     float observation[]; /* before the action */
 } evo_frame;
 
-static inline size_t evo_frame_size(int inputs) {
-    return sizeof(evo_frame) + inputs * sizeof(float);
+/* The floats of a frame's `observation`. */
+static inline int evo_frame_width(const evo_game_spec *spec) {
+    return spec->inputs + (spec->actions ? 0 : spec->controls);
 }
+
+static inline size_t evo_frame_size(int width) { return sizeof(evo_frame) + width * sizeof(float); }

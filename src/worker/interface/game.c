@@ -1,5 +1,6 @@
 #include "worker/interface/game.h"
 
+#include "common/choices.h"
 #include "registry.h"
 
 #include <stdarg.h>
@@ -43,6 +44,7 @@ evo_status evo_model_init(evo_model *model, const evo_game *game) {
 evo_status evo_model_open(evo_model *model) {
     EVO_TRY(model->game->open(model));
     model->spec.can_copy = model->game->copy != NULL;
+    EVO_TRY_IN(evo_model_title(model), evo_spec_check_choices(&model->spec));
     return EVO_OK;
 }
 

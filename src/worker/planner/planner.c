@@ -1,5 +1,6 @@
 #include "worker/planner/planner.h"
 
+#include "common/choices.h"
 #include "common/search/cmaes.h"
 #include "common/search/ga.h"
 #include "common/search/nsga2.h"
@@ -23,7 +24,8 @@ struct evo_planner {
     double *signals;          /* where CMA-ES starts */
     double *fitness;          /* [population], or for nsga2 [population][1 + objectives] */
     evo_plan_result *results; /* [population] */
-    double *action_values;    /* [actions]: the best value so far of a plan that starts with each */
+    double *action_values;    /* [options]: the best value so far of a plan that starts with each */
+    int options; /* the actions, or those of all choices; 0 if a control is continuous */
 
     evo_random random;
     scored_plan best; /* between searches, the last one's plan */
@@ -88,7 +90,8 @@ evo_status evo_planner_create(const evo_model *model, const evo_planner_settings
     EVO_TRY(EVO_NEW(planner->best.plan, size));
     EVO_TRY(EVO_NEW(planner->fitness, population * (1 + model->spec.objectives)));
     EVO_TRY(EVO_NEW(planner->results, population));
-    EVO_TRY(EVO_NEW(planner->action_values, model->spec.actions));
+    planner->options = evo_spec_is_discrete(&model->spec) ? evo_spec_all_options(&model->spec) : 0;
+    EVO_TRY(EVO_NEW(planner->action_values, planner->options));
     EVO_TRY(evo_simulation_init(&planner->simulation, model, &planner->settings, &planner->form));
     evo_planner_begin(planner, 0);
     return create_search(planner);
@@ -127,6 +130,16 @@ static bool beats(const evo_planner_settings *settings, const evo_plan_result *a
 
 static const evo_plan_result WORST_RESULT = {.value = -INFINITY, .lost = true};
 
+static void value_first_moves(evo_planner *planner, const double *plans) {
+    size_t size = evo_plan_size(&planner->form);
+    double *values = planner->action_values;
+    for (int n = 0; n < planner->form.width; values += evo_spec_options(planner->form.spec, n++))
+        for (int i = 0; i < planner->settings.population; i++) {
+            double *value = &values[(int)plans[i * size + n]];
+            *value = EVO_MAX(planner->results[i].value, *value);
+        }
+}
+
 /* Tries a population's plans and keeps the best so far. `top` is this generation's best. */
 static evo_status try_plans(evo_planner *planner, const double *plans, size_t *top) {
     const evo_planner_settings *settings = &planner->settings;
@@ -136,10 +149,7 @@ static evo_status try_plans(evo_planner *planner, const double *plans, size_t *t
     size_t size = evo_plan_size(&planner->form), best = 0;
     for (int i = 1; i < settings->population; i++)
         if (beats(settings, &results[i], &results[best])) best = i;
-    for (int i = 0; planner->form.spec->actions && i < settings->population; i++) {
-        double *action_value = &planner->action_values[(int)plans[i * size]];
-        *action_value = EVO_MAX(results[i].value, *action_value);
-    }
+    if (planner->options) value_first_moves(planner, plans);
     if (beats(settings, &results[best], &planner->best.result)) {
         planner->best.result = results[best];
         memcpy(planner->best.plan, plans + best * size, size * sizeof *plans);
@@ -242,7 +252,7 @@ evo_status evo_planner_search(evo_planner *planner, const evo_batch *batch, int 
     evo_simulation_start_from(&planner->simulation, batch, lane, evo_bits(&planner->random));
     evo_plan_advance(&planner->form, planner->best.plan);
     planner->best.result = WORST_RESULT;
-    for (int i = 0; i < planner->form.spec->actions; i++) planner->action_values[i] = -INFINITY;
+    for (int i = 0; i < planner->options; i++) planner->action_values[i] = -INFINITY;
     int left = settings->generations;
     int patience = planner->search && settings->patience ? settings->patience : INT_MAX;
     EVO_TRY(settings->restarts ? evolve_with_restarts(planner, patience)
@@ -251,31 +261,56 @@ evo_status evo_planner_search(evo_planner *planner, const evo_batch *batch, int 
     return EVO_OK;
 }
 
+/* Puts one of the options of all choices into a plan's first move. */
+static void start_with(const evo_game_spec *spec, int option, double *plan) {
+    int n = 0;
+    while (option >= evo_spec_options(spec, n)) option -= evo_spec_options(spec, n++);
+    plan[n] = option;
+}
+
+static void find_regrets(const evo_choice *choice, const double *values, float *regrets) {
+    double most = -INFINITY;
+    for (int i = 0; i < choice->options; i++)
+        if (evo_choice_allows(choice, i)) most = EVO_MAX(values[i], most);
+    for (int i = 0; i < choice->options; i++)
+        regrets[i] = evo_choice_allows(choice, i) ? (float)EVO_MIN(most - values[i], EVO_MAX_VALUE)
+                                                  : EVO_MAX_VALUE;
+}
+
 /* After the search, tries every action with the best plan: in place of its first move, ahead of it,
  * and with mutations. The search alone soon settles on one first action, and would underrate the
  * others. */
 evo_status evo_planner_rate(evo_planner *planner, const evo_batch *batch, int lane, evo_plan *plan,
                             float *regrets) {
+    const evo_plan_form *form = &planner->form;
     EVO_TRY(evo_planner_search(planner, batch, lane, plan));
-    int actions = planner->form.spec->actions;
-    size_t size = evo_plan_size(&planner->form), top;
-    for (int tried = 0; tried < 2 * actions;) {
+    int options = planner->options;
+    size_t size = evo_plan_size(form), top;
+    for (int tried = 0; tried < 2 * options;) {
         for (int i = 0; i < planner->settings.population; i++, tried++) {
             double *variant = planner->plans + i * size;
-            size_t delay = tried / actions % 2;
+            size_t delay = tried / options % 2 ? form->width : 0;
+            memcpy(variant, planner->best.plan, delay * sizeof *variant);
             memcpy(variant + delay, planner->best.plan, (size - delay) * sizeof *variant);
-            variant[0] = tried % actions;
-            if (tried >= 2 * actions) evo_plan_mutate(&planner->form, variant, &planner->random);
-            variant[0] = tried % actions;
+            start_with(form->spec, tried % options, variant);
+            if (tried >= 2 * options) evo_plan_mutate(&planner->form, variant, &planner->random);
+            start_with(form->spec, tried % options, variant);
         }
         EVO_TRY(try_plans(planner, planner->plans, &top));
     }
-    double most = -INFINITY;
-    for (int i = 0; i < actions; i++) most = EVO_MAX(planner->action_values[i], most);
-    for (int i = 0; i < actions; i++)
-        regrets[i] = (float)EVO_MIN(most - planner->action_values[i], EVO_MAX_VALUE);
+    evo_choice choices[EVO_MAX_CONTROLS];
+    int count = evo_choices_in(form->spec, batch->observation + lane, batch->model->lanes, choices);
+    for (const evo_choice *choice = choices; choice < choices + count; choice++)
+        find_regrets(choice, planner->action_values + choice->first_output,
+                     regrets + choice->first_output);
     *plan = best_plan(planner);
     return EVO_OK;
+}
+
+void evo_planner_follow(const evo_planner *planner, evo_batch *batch, int lane) {
+    for (int i = 0; i < planner->form.width; i++)
+        batch->action[i * batch->model->lanes + lane] = (float)planner->best.plan[i];
+    if (batch->model->spec.masked) evo_plan_make_legal(batch, lane);
 }
 
 evo_status evo_planner_act(evo_planner *planner, evo_batch *batch, int lane) {
@@ -285,8 +320,7 @@ evo_status evo_planner_act(evo_planner *planner, evo_batch *batch, int lane) {
         planner->held = planner->settings.hold;
     }
     planner->held--;
-    for (int i = 0; i < planner->form.width; i++)
-        batch->action[i * batch->model->lanes + lane] = (float)planner->best.plan[i];
+    evo_planner_follow(planner, batch, lane);
     return EVO_OK;
 }
 

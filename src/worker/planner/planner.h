@@ -42,9 +42,12 @@ evo_status evo_planner_search(evo_planner *planner, const evo_batch *batch, int 
                               evo_plan *plan);
 /* Sets the lane's action for one frame, after a search unless the last action is still held. */
 evo_status evo_planner_act(evo_planner *planner, evo_batch *batch, int lane);
+/* The same without a search: the latest plan's first action, as far as the lane's mask allows. */
+void evo_planner_follow(const evo_planner *planner, evo_batch *batch, int lane);
 
-/* For a game with discrete actions: a search that also finds out, for every action, how much less
- * than the best a plan that starts with it is worth. `regrets` has an item for each. */
+/* For a game with discrete actions: a search that also finds out, for every action or option, how
+ * much less than the best a plan that starts with it is worth. `regrets` has an item for each,
+ * which is EVO_MAX_VALUE for an illegal one. */
 evo_status evo_planner_rate(evo_planner *planner, const evo_batch *batch, int lane, evo_plan *plan,
                             float *regrets);
 

@@ -1,5 +1,6 @@
 #include "worker/planner/plans.h"
 
+#include "common/choices.h"
 #include "common/maths.h"
 
 /* Moves from `first` on. */
@@ -11,13 +12,15 @@ static double control_value(const evo_control *control, double signal) {
     return control->low + (control->high - control->low) * (evo_clamp(signal, -1, 1) + 1) / 2;
 }
 
+/* Float `index` of an action. */
+static double draw_part(const evo_game_spec *spec, int index, evo_random *random) {
+    int options = evo_spec_options(spec, index);
+    return options ? evo_below(random, options)
+                   : control_value(&spec->control[index], 2 * evo_uniform(random) - 1);
+}
+
 static void draw_action(const evo_plan_form *form, double *action, evo_random *random) {
-    const evo_game_spec *spec = form->spec;
-    if (spec->actions)
-        *action = evo_below(random, spec->actions);
-    else
-        for (int i = 0; i < form->width; i++)
-            action[i] = control_value(&spec->control[i], 2 * evo_uniform(random) - 1);
+    for (int i = 0; i < form->width; i++) action[i] = draw_part(form->spec, i, random);
 }
 
 /* Holds the run's first action to its end. */
@@ -36,7 +39,8 @@ void evo_plan_hold(const evo_plan_form *form, int constant, double *plan) {
     if (spec->actions)
         *plan = (spec->idle_action + constant) % spec->actions;
     else
-        for (int i = 0; i < form->width; i++) plan[i] = control_value(&spec->control[i], 0);
+        for (int i = 0; i < form->width; i++)
+            plan[i] = evo_spec_options(spec, i) ? 0 : control_value(&spec->control[i], 0);
     repeat_first(form, plan, (run){0, form->moves});
 }
 
@@ -51,6 +55,16 @@ void evo_plan_draw(const evo_plan_form *form, double *plan, evo_random *random) 
 
 void evo_plan_advance(const evo_plan_form *form, double *plan) {
     memmove(plan, plan + form->width, (evo_plan_size(form) - form->width) * sizeof *plan);
+}
+
+void evo_plan_make_legal(const evo_batch *batch, int lane) {
+    int lanes = batch->model->lanes;
+    evo_choice choices[EVO_MAX_CONTROLS];
+    int count = evo_choices_in(&batch->model->spec, batch->observation + lane, lanes, choices);
+    for (int i = 0; i < count; i++) {
+        float *option = &batch->action[i * lanes + lane];
+        if (choices[i].options) *option = (float)evo_choice_next_legal(&choices[i], (int)*option);
+    }
 }
 
 /* Mutation */
@@ -70,6 +84,9 @@ static void change(const evo_plan_form *form, double *plan, run part, evo_random
     if (actions > 1) {
         int other = (int)evo_below(random, actions - 1);
         *action = other + (other >= *action);
+    } else if (evo_spec_has_options(form->spec)) { /* all at once would seldom be better */
+        int index = (int)evo_below(random, form->width);
+        action[index] = draw_part(form->spec, index, random);
     } else {
         draw_action(form, action, random);
     }
@@ -128,26 +145,28 @@ void evo_plan_mutate(void *user, double *plan, evo_random *random) {
 
 #define CLEAR_SIGNAL 0.5 /* a signal that is clearly on one side, but within reach of the other */
 
+/* Whether the signals are the digits of one index, and not one for each option or control. */
+static bool has_digits(const evo_game_spec *spec) { return spec->actions && spec->controls; }
+
+static void signal_digits(const evo_game_spec *spec, int index, double *signals) {
+    for (int i = 0; i < spec->controls; index /= spec->control[i++].levels)
+        signals[i] =
+            (const double[]){-CLEAR_SIGNAL, CLEAR_SIGNAL, 0}[index % spec->control[i].levels];
+}
+
 static void signal_action(const evo_game_spec *spec, const double *action, double *signals) {
-    int digits = spec->actions ? (int)*action : 0;
-    for (int i = 0; i < evo_spec_outputs(spec); i++) {
-        const evo_control *control = &spec->control[spec->controls ? i : 0];
-        if (!spec->controls) {
-            signals[i] = i == digits ? CLEAR_SIGNAL : -CLEAR_SIGNAL;
-        } else if (control->levels) {
-            signals[i] = (const double[]){-CLEAR_SIGNAL, CLEAR_SIGNAL, 0}[digits % control->levels];
-            digits /= control->levels;
-        } else {
-            double span = control->high - control->low;
-            signals[i] = span > 0 ? 2 * (action[i] - control->low) / span - 1 : 0;
-        }
+    for (int i = 0; i < evo_spec_action_size(spec); i++) {
+        int options = evo_spec_options(spec, i);
+        for (int n = 0; n < options; n++)
+            *signals++ = n == action[i] ? CLEAR_SIGNAL : -CLEAR_SIGNAL;
+        if (options) continue;
+        double low = spec->control[i].low, span = spec->control[i].high - spec->control[i].low;
+        *signals++ = span > 0 ? 2 * (action[i] - low) / span - 1 : 0;
     }
 }
 
-static int signalled_index(const evo_game_spec *spec, const double *signals) {
+static int index_of_digits(const evo_game_spec *spec, const double *signals) {
     int index = 0;
-    for (int i = 1; !spec->controls && i < spec->actions; i++)
-        if (signals[i] > signals[index]) index = i;
     for (int i = spec->controls - 1; i >= 0; i--) {
         int levels = spec->control[i].levels;
         bool neutral = levels == 3 && fabs(signals[i]) <= EVO_DEAD_ZONE;
@@ -156,19 +175,30 @@ static int signalled_index(const evo_game_spec *spec, const double *signals) {
     return index;
 }
 
+static void signalled_action(const evo_game_spec *spec, const double *signals, double *action) {
+    for (int i = 0; i < evo_spec_action_size(spec); i++) {
+        int options = evo_spec_options(spec, i), largest = 0;
+        for (int n = 1; n < options; n++)
+            if (signals[n] > signals[largest]) largest = n;
+        action[i] = options ? largest : control_value(&spec->control[i], *signals);
+        signals += EVO_MAX(options, 1);
+    }
+}
+
 void evo_plan_to_signals(const evo_plan_form *form, const double *plan, double *signals) {
     int outputs = evo_spec_outputs(form->spec);
-    for (int move = 0; move < form->moves; move++)
-        signal_action(form->spec, plan + move * form->width, signals + move * outputs);
+    for (int move = 0; move < form->moves; move++, plan += form->width, signals += outputs)
+        if (has_digits(form->spec))
+            signal_digits(form->spec, (int)*plan, signals);
+        else
+            signal_action(form->spec, plan, signals);
 }
 
 void evo_plan_from_signals(const evo_plan_form *form, const double *signals, double *plan) {
-    const evo_game_spec *spec = form->spec;
-    for (int move = 0; move < form->moves; move++, signals += evo_spec_outputs(spec)) {
-        if (spec->actions)
-            *plan++ = signalled_index(spec, signals);
+    int outputs = evo_spec_outputs(form->spec);
+    for (int move = 0; move < form->moves; move++, plan += form->width, signals += outputs)
+        if (has_digits(form->spec))
+            *plan = index_of_digits(form->spec, signals);
         else
-            for (int i = 0; i < form->width; i++)
-                *plan++ = control_value(&spec->control[i], signals[i]);
-    }
+            signalled_action(form->spec, signals, plan);
 }

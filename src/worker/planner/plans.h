@@ -1,8 +1,8 @@
 /* Making and changing plans. A plan is [moves][width] doubles: an action for each move. */
 #pragma once
 
-#include "common/game_spec.h"
 #include "common/random.h"
+#include "worker/interface/game.h"
 
 typedef struct evo_plan_form {
     const evo_game_spec *spec;
@@ -22,6 +22,10 @@ void evo_plan_hold(const evo_plan_form *form, int constant, double *plan);
 void evo_plan_draw(const evo_plan_form *form, double *plan, evo_random *random);
 /* Drops the first move, and repeats the last. */
 void evo_plan_advance(const evo_plan_form *form, double *plan);
+/* A plan cannot know the masks ahead, so an illegal move in a lane's action becomes the next legal
+ * one. Falling back on the idle action would leave most plans of a game with few legal moves alike.
+ */
+void evo_plan_make_legal(const evo_batch *batch, int lane);
 /* An evo_problem's `mutate`, for an evo_plan_form. */
 void evo_plan_mutate(void *form, double *plan, evo_random *random);
 

@@ -40,6 +40,19 @@ static void score_ending(const evo_planner_settings *settings, const evo_batch *
         result->value -= settings->loss_penalty * (2 - (double)frames / settings->horizon);
 }
 
+/* Plays one frame of each lane's move. The plans stay as they are, since a move may be held. */
+static unsigned step_masked(evo_simulation *simulation, evo_batch *batch) {
+    const evo_game *game = batch->model->game;
+    float *moves = batch->action;
+    size_t size = (size_t)simulation->form->width * batch->model->lanes * sizeof *moves;
+    game->observe(batch);
+    batch->action = memcpy(simulation->batch.action, moves, size);
+    EVO_EACH_LANE (lane, batch->live) evo_plan_make_legal(batch, (int)lane);
+    unsigned ended = game->step(batch);
+    batch->action = moves;
+    return ended;
+}
+
 /* The sums run over every lane, so that they vectorise; a lane's is read as its episode ends. */
 static evo_status run_lanes(evo_simulation *simulation, int count, evo_plan_result *results) {
     const evo_planner_settings *settings = simulation->settings;
@@ -47,13 +60,15 @@ static evo_status run_lanes(evo_simulation *simulation, int count, evo_plan_resu
     float sums[EVO_MAX_LANES] = {0}, weight = 1;
     evo_batch batch = simulation->batch;
     const evo_game *game = batch.model->game;
+    bool masked = batch.model->spec.masked;
     batch.action = simulation->actions;
     batch.reward = rewards;
     batch.live = (1U << count) - 1;
     game->copy(&batch, batch.live, &simulation->position, 0);
 
     for (int frames = 1, held = 1; frames <= settings->horizon && batch.live; frames++, held++) {
-        unsigned ended = game->step(&batch) & batch.live;
+        unsigned ended =
+            (masked ? step_masked(simulation, &batch) : game->step(&batch)) & batch.live;
         EVO_TRY(batch.status);
         for (int lane = 0; lane < EVO_MAX_LANES; lane++) sums[lane] += weight * rewards[lane];
         EVO_EACH_LANE (lane, ended) {
@@ -78,9 +93,18 @@ static evo_status run_lanes(evo_simulation *simulation, int count, evo_plan_resu
     return EVO_OK;
 }
 
+static bool waits(const evo_simulation *simulation, size_t lane) {
+    const evo_model *model = simulation->batch.model;
+    const evo_game_spec *spec = &model->spec;
+    if (spec->actions) return simulation->actions[lane] == (float)spec->idle_action;
+    for (int i = 0; i < spec->controls; i++)
+        if (!evo_spec_options(spec, i) || simulation->actions[i * model->lanes + lane] != 0)
+            return false;
+    return true;
+}
+
 evo_status evo_simulation_run(evo_simulation *simulation, const double *plans, size_t count,
                               evo_plan_result *results) {
-    const evo_game_spec *spec = simulation->form->spec;
     size_t lanes = simulation->batch.model->lanes, size = evo_plan_size(simulation->form);
     for (size_t first = 0; first < count; first += lanes) {
         size_t filled = EVO_MIN(lanes, count - first);
@@ -90,7 +114,7 @@ evo_status evo_simulation_run(evo_simulation *simulation, const double *plans, s
         EVO_TRY(run_lanes(simulation, (int)filled, results + first));
         for (size_t lane = 0; lane < filled; lane++) {
             evo_plan_result *result = &results[first + lane];
-            result->waits = spec->actions && simulation->actions[lane] == (float)spec->idle_action;
+            result->waits = waits(simulation, lane);
             if (!isfinite(result->value)) result->value = -INFINITY;
         }
     }

@@ -12,7 +12,7 @@ typedef struct evo_student_header {
 } evo_student_header;
 
 /* An episode's trace is an example for each of the planner's searches. An example is floats: the
- * observation, and then each action's regret (see evo_planner_rate). */
+ * observation, and then each action's or option's regret (see evo_planner_rate). */
 static inline size_t evo_example_length(const evo_game_spec *spec) {
-    return (size_t)spec->inputs + (size_t)spec->actions;
+    return (size_t)spec->inputs + (size_t)evo_spec_all_options(spec);
 }

@@ -31,18 +31,50 @@ LANE_INLINE vf index_of_levels(const evo_game_spec *spec, const vf *outputs) {
     return index;
 }
 
+LANE_INLINE vf stretched(const evo_control *control, vf output) {
+    float low = control->low, high = control->high;
+    return vf_clamp(vf_fma(output, vf_of((high - low) / 2), vf_of((high + low) / 2)), low, high);
+}
+
+/* The first legal option is taken whatever its output, so no value can bring in an illegal one. */
+LANE_INLINE vf largest_legal_output(const vf *outputs, const vf *mask, int count) {
+    vmask found = vmask_of_bits(0);
+    vf best = vf_of(0), index = vf_of(0);
+    for (int i = 0; i < count; i++) {
+        vmask legal = vf_less(vf_of(EVO_LEGAL_ABOVE), mask[i]);
+        vmask better = legal & (vmask_not(found) | vf_less(best, outputs[i]));
+        index = vf_select(better, vf_of((float)i), index);
+        best = vf_select(better, outputs[i], best);
+        found |= legal;
+    }
+    if (vmask_bits(found) == ALL_LANES) return index;
+    return vf_select(found, index, largest_output(outputs, count));
+}
+
+/* For a game with a mask or with options. It stays out of line, away from other games' loops. */
+static __attribute__((noinline)) void decide_choices(evo_batch *batch, const vf *outputs) {
+    const evo_game_spec *spec = &batch->model->spec;
+    const vf *observation = (const vf *)batch->observation;
+    vf *action = (vf *)batch->action;
+    for (int i = 0, input = evo_spec_first_of_mask(spec); i < evo_spec_action_size(spec); i++) {
+        int options = evo_spec_options(spec, i);
+        action[i] = !options       ? stretched(&spec->control[i], *outputs)
+                    : spec->masked ? largest_legal_output(outputs, observation + input, options)
+                                   : largest_output(outputs, options);
+        input += options;
+        outputs += EVO_MAX(options, 1);
+    }
+}
+
 LANE_INLINE void decide(evo_batch *batch, const vf *outputs, int count) {
     const evo_game_spec *spec = &batch->model->spec;
     vf *action = (vf *)batch->action;
     batch->outputs = (const float *)outputs;
-    if (spec->actions) {
+    if (spec->actions && !spec->masked)
         *action = count == spec->actions ? largest_output(outputs, count)
                                          : index_of_levels(spec, outputs);
-        return;
-    }
-    for (int i = 0; i < count; i++) {
-        float low = spec->control[i].low, high = spec->control[i].high;
-        vf stretched = vf_fma(outputs[i], vf_of((high - low) / 2), vf_of((high + low) / 2));
-        action[i] = vf_clamp(stretched, low, high);
-    }
+    else if (count == spec->controls) /* a choice would have several outputs */
+        for (int i = 0; i < count; i++) action[i] = stretched(&spec->control[i], outputs[i]);
+    else
+        decide_choices(batch, outputs);
 }

@@ -1,4 +1,5 @@
-/* The baseline that does nothing. */
+/* The baseline that does nothing, as far as that is legal. */
+#include "common/choices.h"
 #include "worker/interface/player.h"
 #include <evocade/lanes.h>
 
@@ -17,11 +18,14 @@ static evo_status idle_assign(void *self, int lane, const evo_assignment *assign
 static void idle_act(void *self) {
     evo_batch *batch = self;
     const evo_game_spec *spec = &batch->model->spec;
-    for (int i = 0; i < evo_spec_action_size(spec); i++) {
-        const evo_control *control = &spec->control[i];
-        float action =
-            spec->actions ? (float)spec->idle_action : (control->low + control->high) / 2;
-        vf_store(batch->action + i * LANES, vf_of(action));
+    int size = evo_spec_action_size(spec);
+    float action[EVO_MAX_CONTROLS];
+    evo_idle_action(spec, NULL, 0, action);
+    for (int i = 0; i < size; i++) vf_store(batch->action + i * LANES, vf_of(action[i]));
+    if (!spec->masked) return;
+    EVO_EACH_LANE (lane, batch->live) {
+        evo_idle_action(spec, batch->observation + lane, LANES, action);
+        for (int i = 0; i < size; i++) batch->action[i * LANES + lane] = action[i];
     }
 }
 

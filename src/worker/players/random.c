@@ -1,6 +1,5 @@
-/* The baseline that draws each action uniformly. */
-#include "worker/interface/player.h"
-#include <evocade/lane_random.h>
+/* The baseline that draws each action uniformly from the legal ones. */
+#include "worker/players/draw.h"
 
 typedef struct random_player {
     vrandom random;
@@ -24,14 +23,7 @@ static evo_status random_assign(void *self, int lane, const evo_assignment *assi
 
 static void random_act(void *self) {
     random_player *player = self;
-    const evo_game_spec *spec = &player->batch->model->spec;
-    for (int i = 0; i < evo_spec_action_size(spec); i++) {
-        const evo_control *control = &spec->control[i];
-        vf draw = vrandom_uniform(&player->random, vmask_of_bits(ALL_LANES));
-        vf action = control->low + draw * (control->high - control->low);
-        if (spec->actions) action = vf_from_vi(vi_from_vf(draw * (float)spec->actions));
-        vf_store(player->batch->action + i * LANES, action);
-    }
+    draw_actions(player->batch, &player->random, vmask_of_bits(ALL_LANES));
 }
 
 const evo_player EVO_PER_ISA(evo_player_random) = {

@@ -12,7 +12,7 @@ typedef struct student_player {
     void *network;
     evo_planner *expert;
     evo_planner_settings settings;
-    float *example, expert_action;
+    float *example;
     bool guided, has_example; /* `has_example`: this frame made one */
     int lane;
     uint32_t frames;
@@ -23,7 +23,7 @@ static evo_status student_create(evo_batch *batch, void **self) {
     EVO_TRY(EVO_NEW(student, 1));
     *self = student;
     student->batch = batch;
-    if (!batch->model->spec.actions)
+    if (!evo_spec_is_discrete(&batch->model->spec))
         return evo_fail(EVO_BAD_INPUT, "a student needs a game with discrete actions");
     EVO_TRY(EVO_NEW(student->example, evo_example_length(&batch->model->spec)));
     return NETWORK->create(batch, &student->network);
@@ -62,14 +62,12 @@ static void student_act(void *self) {
         int inputs = batch->model->spec.inputs;
         for (int i = 0; i < inputs; i++)
             student->example[i] = batch->observation[i * LANES + student->lane];
-        evo_plan plan;
-        batch->status = evo_planner_rate(student->expert, batch, student->lane, &plan,
+        batch->status = evo_planner_rate(student->expert, batch, student->lane, &(evo_plan){0},
                                          student->example + inputs);
         if (batch->status != EVO_OK) return;
-        student->expert_action = (float)plan.actions[0];
     }
     if (student->guided)
-        batch->action[student->lane] = student->expert_action;
+        evo_planner_follow(student->expert, batch, student->lane);
     else
         NETWORK->act(student->network);
 }

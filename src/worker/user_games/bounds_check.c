@@ -1,5 +1,6 @@
 #include "worker/user_games/bounds_check.h"
 
+#include "common/choices.h"
 #include "worker/user_games/guard.h"
 
 #include <errno.h>
@@ -59,6 +60,7 @@ static void play(const evo_model *model, void *state, float *observation) {
         float action[EVO_MAX_CONTROLS] = {(float)(n % EVO_MAX(spec->actions, 1))};
         for (int i = 0; i < spec->controls; i++)
             action[i] = n % 2 ? spec->control[i].low : spec->control[i].high;
+        evo_make_legal(spec, observation, 1, action);
         turn = (evo_turn){.observation = observation};
         evo_enter_plugin(game->label);
         game->table->step(&game->setup, state, action, &turn);

@@ -1,5 +1,7 @@
 #include "worker/user_games/description.h"
 
+#include "common/choices.h"
+
 #include <math.h>
 
 static evo_status check_list(const char *what, int count, int least, int most,
@@ -12,9 +14,13 @@ static evo_status check_list(const char *what, int count, int least, int most,
     return EVO_OK;
 }
 
-static evo_status take_controls(const evo_layout *layout, evo_game_spec *spec) {
+static evo_status take_controls(const evo_layout *layout, const int *options, evo_game_spec *spec) {
     for (int i = 0; i < layout->controls; i++) {
         evo_range range = layout->ranges ? layout->ranges[i] : (evo_range){NULL, -1, 1};
+        if (options && options[i]) {
+            spec->control[i] = (evo_control){range.name, options[i], 0, (float)options[i] - 1};
+            continue;
+        }
         if (!(-EVO_MAX_VALUE <= range.low && range.low <= range.high &&
               range.high <= EVO_MAX_VALUE))
             return evo_fail(EVO_BAD_INPUT,
@@ -25,7 +31,8 @@ static evo_status take_controls(const evo_layout *layout, evo_game_spec *spec) {
     return EVO_OK;
 }
 
-evo_status evo_spec_of_layout(const evo_layout *layout, evo_game_spec *spec) {
+evo_status evo_spec_of_setup(const evo_setup *setup, evo_game_spec *spec) {
+    const evo_layout *layout = &setup->layout;
     static const char *const UNNAMED[EVO_MAX_OBJECTIVES] = {"objective 0", "objective 1",
                                                             "objective 2", "objective 3"};
     const char *const *objectives = layout->objective_names ? layout->objective_names : UNNAMED;
@@ -33,6 +40,9 @@ evo_status evo_spec_of_layout(const evo_layout *layout, evo_game_spec *spec) {
     EVO_TRY(check_list("actions", layout->actions, 0, EVO_MAX_OUTPUTS, layout->action_names));
     EVO_TRY(check_list("controls", layout->controls, 0, EVO_MAX_CONTROLS, NULL));
     EVO_TRY(check_list("objectives", layout->objectives, 0, EVO_MAX_OBJECTIVES, objectives));
+    if (setup->options && layout->actions)
+        return evo_fail(EVO_BAD_INPUT, "it has both actions and options; for several choices, "
+                                       "give it controls in place of the actions");
     if (!layout->actions == !layout->controls)
         return evo_fail(EVO_BAD_INPUT,
                         "it must have either discrete actions or continuous controls");
@@ -48,13 +58,21 @@ evo_status evo_spec_of_layout(const evo_layout *layout, evo_game_spec *spec) {
         .controls = layout->controls,
         .objectives = layout->objectives,
         .can_win = layout->can_win,
+        .masked = setup->masked,
     };
     memcpy(spec->objective_names, objectives, layout->objectives * sizeof *objectives);
-    return take_controls(layout, spec);
+    EVO_TRY(take_controls(layout, setup->options, spec));
+    return evo_spec_check_choices(spec);
 }
 
-evo_status evo_spec_of_setup(const evo_setup *setup, evo_game_spec *spec) {
-    return evo_spec_of_layout(&setup->layout, spec);
+evo_status evo_choices_to_json(const evo_game_spec *spec, cJSON *object) {
+    if (evo_spec_has_options(spec)) {
+        cJSON *list;
+        EVO_TRY(evo_json_add_array(object, "options", &list));
+        for (int i = 0; i < spec->controls; i++)
+            EVO_TRY(evo_json_add_number(list, NULL, evo_spec_options(spec, i)));
+    }
+    return spec->masked ? evo_json_add(object, "masked", cJSON_CreateTrue()) : EVO_OK;
 }
 
 static evo_status read_count(const cJSON *list, const char *key, int *count) {
@@ -79,6 +97,17 @@ static float bound_of(const cJSON *control, const char *key, float usual) {
     return cJSON_HasObjectItem(control, key) ? (float)evo_json_get_number(control, key) : usual;
 }
 
+static evo_status read_options(evo_description *self, const cJSON *control, int index) {
+    const cJSON *options = cJSON_IsObject(control) ? cJSON_GetObjectItem(control, "options") : NULL;
+    if (!options) return EVO_OK;
+    double number = cJSON_GetNumberValue(options);
+    if (!(fabs(number) <= INT32_MAX && number == floor(number)))
+        return evo_json_refuse(options, "a control's \"options\"", "a whole number");
+    self->own_options[index] = (int)number;
+    self->options = self->own_options;
+    return EVO_OK;
+}
+
 static evo_status read_controls(evo_description *self, const char *key) {
     const cJSON *list = cJSON_GetObjectItem(self->json, key);
     EVO_TRY(read_count(list, key, &self->layout.controls));
@@ -87,6 +116,7 @@ static evo_status read_controls(evo_description *self, const char *key) {
         const cJSON *name = cJSON_IsObject(item) ? cJSON_GetObjectItem(item, "name") : item;
         self->ranges[i] = (evo_range){cJSON_GetStringValue(name), bound_of(item, "low", -1),
                                       bound_of(item, "high", 1)};
+        EVO_TRY(read_options(self, item, i));
     }
     self->layout.ranges = self->ranges;
     return EVO_OK;
@@ -99,6 +129,9 @@ static evo_status read_lists(evo_description *self, const cJSON *json) {
         const cJSON *list = cJSON_GetObjectItem(json, KEYS[i]);
         if (list) EVO_TRY(evo_json_add(self->json, KEYS[i], cJSON_Duplicate(list, true)));
     }
+    const cJSON *masked = cJSON_GetObjectItem(json, "masked");
+    if (masked && !cJSON_IsBool(masked)) return evo_json_refuse(masked, "masked", "true or false");
+    self->masked = cJSON_IsTrue(masked);
     evo_layout *layout = &self->layout;
     EVO_TRY(read_names(self->json, "inputs", &layout->inputs, &self->inputs));
     EVO_TRY(read_names(self->json, "actions", &layout->actions, &self->actions));
@@ -134,11 +167,16 @@ static evo_status read_levels(const cJSON *outputs, evo_game_spec *spec) {
 evo_status evo_description_of_agent(evo_description *description, const cJSON *json,
                                     evo_game_spec *spec) {
     EVO_TRY(read_lists(description, json));
-    if (!description->layout.actions) EVO_TRY(read_controls(description, "outputs"));
-    EVO_TRY(evo_spec_of_layout(&description->layout, spec));
+    const char *controls = cJSON_HasObjectItem(json, "controls") ? "controls" : "outputs";
+    if (!description->layout.actions) EVO_TRY(read_controls(description, controls));
+    evo_setup setup = {.layout = description->layout,
+                       .options = description->options,
+                       .masked = description->masked};
+    EVO_TRY(evo_spec_of_setup(&setup, spec));
     const cJSON *outputs = cJSON_GetObjectItem(description->json, "outputs");
     bool digits = spec->actions && cJSON_IsObject(cJSON_GetArrayItem(outputs, 0));
-    return digits ? read_levels(outputs, spec) : EVO_OK;
+    if (digits) EVO_TRY(read_levels(outputs, spec));
+    return evo_spec_check_choices(spec);
 }
 
 void evo_description_of_spec(evo_description *description, const evo_game_spec *spec) {
@@ -157,7 +195,10 @@ void evo_description_of_spec(evo_description *description, const evo_game_spec *
     for (int i = 0; i < description->layout.controls; i++) {
         const evo_control *control = &spec->control[i];
         description->ranges[i] = (evo_range){control->name, control->low, control->high};
+        description->own_options[i] = evo_spec_options(spec, i);
     }
+    description->options = evo_spec_has_options(spec) ? description->own_options : NULL;
+    description->masked = spec->masked;
 }
 
 void evo_description_free(evo_description *description) {

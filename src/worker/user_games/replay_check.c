@@ -1,5 +1,6 @@
 #include "worker/user_games/replay_check.h"
 
+#include "common/choices.h"
 #include "common/clock.h"
 #include "common/signals.h"
 #include "worker/rollout/stepper.h"
@@ -69,6 +70,15 @@ static evo_status begin(attempt *self, int number) {
     return take_in(self);
 }
 
+static void draw_legal_options(attempt *self, float *action) {
+    evo_choice choices[EVO_MAX_CONTROLS];
+    int count = evo_choices_in(&self->model->spec, self->stepper.batch.observation,
+                               self->model->lanes, choices);
+    for (int i = 0; i < count; i++)
+        if (choices[i].options)
+            action[i] = (float)evo_choice_at_random(&choices[i], evo_uniform(&self->random));
+}
+
 static evo_status advance(attempt *self) {
     const evo_game_spec *spec = &self->model->spec;
     float action[EVO_MAX_CONTROLS] = {(float)evo_below(&self->random, spec->actions)};
@@ -77,6 +87,7 @@ static evo_status advance(attempt *self) {
         action[i] =
             (float)(control->low + evo_uniform(&self->random) * (control->high - control->low));
     }
+    if (spec->masked || evo_spec_has_options(spec)) draw_legal_options(self, action);
     EVO_TRY(evo_keep_going());
     double began = evo_seconds();
     EVO_TRY(evo_stepper_step(&self->stepper, action));

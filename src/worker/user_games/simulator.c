@@ -1,6 +1,7 @@
 #include "worker/user_games/simulator.h"
 
 #include "common/c_locale.h"
+#include "common/choices.h"
 #include "common/clock.h"
 #include "common/signals.h"
 #include "worker/transport/cluster.h"
@@ -21,6 +22,7 @@ enum { GOES_ON, TERMINATED, TRUNCATED, WON };
 typedef struct simulator {
     evo_user_game user_game;
     evo_plugin table;
+    const evo_game_spec *spec;
     const evo_simulator_settings *settings;
     cJSON *command;
     char **arguments;
@@ -135,9 +137,7 @@ static void table_close(evo_setup *setup) { evo_child_stop(&((simulator *)setup-
 /* Whether the program gets through an idle episode of some other seed. */
 static bool is_sound(simulator *self) {
     const evo_layout *layout = &self->table.layout;
-    float action[EVO_MAX_CONTROLS] = {(float)layout->idle_action};
-    for (int i = 0; i < layout->controls; i++)
-        action[i] = (layout->ranges[i].low + layout->ranges[i].high) / 2;
+    float action[EVO_MAX_CONTROLS];
     EVO_AUTO_FREE float *observation = NULL;
     if (EVO_NEW(observation, layout->inputs) != EVO_OK) return false;
     for (int attempt = 0; attempt <= self->settings->retries; attempt++) {
@@ -145,8 +145,10 @@ static bool is_sound(simulator *self) {
         evo_status status = reset(self, evo_bits(&self->probes) & INT32_MAX, observation);
         for (int n = 0; n < self->user_game.setup.max_steps && status == EVO_OK &&
                         !turn.terminated && !turn.truncated;
-             n++)
+             n++) {
+            evo_idle_action(self->spec, observation, 1, action);
             status = step(self, action, &turn);
+        }
         if (status == EVO_OK) return true;
     }
     return false;
@@ -220,8 +222,8 @@ static evo_status read_command(simulator *self, evo_simulator_settings *settings
 }
 
 static evo_status read_greeting(simulator *self) {
-    static const char *const OTHER_KEYS[] = {"name",     "inputs",     "actions",
-                                             "controls", "objectives", NULL};
+    static const char *const OTHER_KEYS[] = {"name",       "inputs", "actions", "controls",
+                                             "objectives", "masked", NULL};
     static const evo_setting LAYOUT[] = {
         EVO_INT(evo_layout, idle_action, 0, 0, EVO_MAX_OUTPUTS, NULL),
         EVO_BOOL(evo_layout, can_win, false, NULL),
@@ -237,6 +239,8 @@ static evo_status read_greeting(simulator *self) {
     EVO_TRY(evo_json_parse(evo_bytes_span(&self->greeting), &json));
     EVO_TRY(evo_description_read(&self->description, json));
     self->table.layout = self->description.layout;
+    self->table.options = self->description.options;
+    self->table.masked = self->description.masked;
     EVO_TRY(evo_settings_read(TABLE, json, "", OTHER_KEYS, &self->table));
     if (!*evo_json_get_text(json, "name")) return EVO_OK;
     EVO_TRY(evo_json_add_text(self->description.json, "name", evo_json_get_text(json, "name")));
@@ -262,11 +266,13 @@ evo_status evo_simulator_open(evo_model *model) {
     EVO_TRY(EVO_NEW(self, 1));
     model->data = self;
     self->settings = model->settings;
+    self->spec = &model->spec;
     EVO_TRY(read_command(self, model->settings));
     /* Only a resume needs it: each node may have its own build of the program. */
     if (evo_cluster_rank() == 0)
         model->fingerprint = evo_fingerprint_command(self->arguments, self->settings->folder);
-    self->table = (evo_plugin){.name = self->arguments[0],
+    self->table = (evo_plugin){.abi = EVO_PLUGIN_ABI,
+                               .name = self->arguments[0],
                                .state_size = sizeof(double),
                                .reset = table_reset,
                                .step = table_step,

@@ -8,6 +8,12 @@
 #define LAYOUT                                                                                     \
     .actions = 3, .action_names = (const char *const[]) { "rest", "hop\033[2J", "dive" }
 #endif
+#ifndef OPTIONS
+#define OPTIONS NULL
+#endif
+#ifndef MASKED /* then only the last of three actions is legal */
+#define MASKED 0
+#endif
 #ifndef WIDTH
 #define WIDTH 400
 #endif
@@ -23,7 +29,7 @@ typedef struct tally {
 static void reset(const evo_setup *setup, void *state, uint64_t seed, evo_turn *turn) {
     (void)setup, (void)seed;
     *(tally *)state = (tally){0};
-    turn->observation[0] = 0;
+    turn->observation[setup->layout.inputs - 1] = MASKED;
 }
 
 static void step(const evo_setup *setup, void *state, const float *action, evo_turn *turn) {
@@ -36,7 +42,7 @@ static void step(const evo_setup *setup, void *state, const float *action, evo_t
     }
     t->steps++;
     t->quiet = moving ? 0 : t->quiet + 1;
-    turn->observation[0] = 0;
+    turn->observation[setup->layout.inputs - 1] = MASKED;
 }
 
 static void draw(const evo_setup *setup, const void *state, evo_scene *scene) {
@@ -73,7 +79,9 @@ static int action_for_keys(const evo_setup *setup, const void *state, unsigned k
 const evo_plugin evocade_plugin = {
     .abi = EVO_PLUGIN_ABI,
     .name = "scenes",
-    .layout = {.inputs = 1, LAYOUT},
+    .layout = {.inputs = MASKED ? 3 : 1, LAYOUT},
+    .options = OPTIONS,
+    .masked = MASKED,
     .state_size = sizeof(tally),
     .reset = reset,
     .step = step,

@@ -70,5 +70,6 @@ function networkCard(champion, replay) {
     note(`${counted(nodes, `hidden ${activation} node`)} and ${counted(champion.weights, "weight")}. `,
       links || layers ? "Blue weights are positive, orange ones negative, and thick ones large." : "Too many to draw, so this is an outline.",
       recurrent && " Dashed links carry the previous step’s value.",
-      change_gain > 0 && " Dashed links from an input carry its change."));
+      change_gain > 0 && " Dashed links from an input carry its change.",
+      champion.masked && " The last inputs are the mask of legal actions."));
 }

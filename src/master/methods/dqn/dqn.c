@@ -5,24 +5,26 @@ static const double MAX_REPLAY_BYTES = 0x1p34;
 
 static evo_learner_design design_of(const evo_dqn_settings *s, const evo_game_spec *spec) {
     return (evo_learner_design){.inputs = spec->inputs,
-                                .outputs = spec->actions,
+                                .outputs = evo_spec_all_options(spec),
                                 .batch = s->batch,
                                 .hidden = s->layers.hidden,
                                 .activation = s->layers.activation,
                                 .dueling = s->dueling,
                                 .dropout = s->dropout,
-                                .loss = s->loss};
+                                .loss = s->loss,
+                                .summed = spec->actions ? 0 : spec->controls};
 }
 
 static evo_status prepare(void *settings, const evo_game_spec *spec) {
     const evo_dqn_settings *s = settings;
-    if (!spec->actions)
-        return evo_fail(EVO_BAD_INPUT,
-                        "dqn needs a game with discrete actions, and this one's are continuous");
+    if (!evo_spec_is_discrete(spec))
+        return evo_fail(EVO_BAD_INPUT, "dqn needs a game with discrete actions, and %s continuous",
+                        evo_spec_has_options(spec) ? "some of this one's controls are"
+                                                   : "this one's are");
     if (spec->actions > EVO_MAX_OUTPUTS)
         return evo_fail(EVO_BAD_INPUT, "the game has %d actions; dqn takes at most %d",
                         spec->actions, EVO_MAX_OUTPUTS);
-    double most_frames = MAX_REPLAY_BYTES / (double)evo_frame_size(spec->inputs);
+    double most_frames = MAX_REPLAY_BYTES / (double)evo_frame_size(evo_frame_width(spec));
     if (s->replay > most_frames)
         return evo_fail(EVO_BAD_INPUT, "method.replay may be at most %d for a game of %d inputs",
                         (int)most_frames, spec->inputs);
@@ -76,12 +78,24 @@ static evo_status load_priorities(evo_dqn *dqn, const evo_state *state) {
                  : evo_fail(EVO_BAD_INPUT, "the saved priorities do not fit the replay memory");
 }
 
+static evo_status check_options(const evo_dqn *dqn) {
+    const evo_game_spec *spec = dqn->spec;
+    for (uint32_t slot = 0; !spec->actions && slot < dqn->replay.count; slot++) {
+        const float *options = evo_replay_at(&dqn->replay, slot)->observation + spec->inputs;
+        for (int i = 0; i < spec->controls; i++)
+            if (options[i] < 0 || options[i] >= (float)evo_spec_options(spec, i))
+                return evo_fail(EVO_BAD_INPUT, "the saved replay memory has an unknown option");
+    }
+    return EVO_OK;
+}
+
 static evo_status load(evo_dqn *dqn, const evo_state *state) {
     EVO_TRY(evo_state_get(state, "method/steps", EVO_U64, 1, 1, &dqn->steps));
     EVO_TRY(evo_learner_load(&dqn->learner, state));
     EVO_TRY(evo_learner_load_weights(&dqn->learner, state, "method/target_weights",
                                      dqn->target_weights));
     EVO_TRY(evo_replay_load(&dqn->replay, state, dqn->learner.design.outputs));
+    EVO_TRY(check_options(dqn));
     return dqn->settings->prioritized ? load_priorities(dqn, state) : EVO_OK;
 }
 
@@ -89,7 +103,7 @@ static evo_status start_from_file(evo_dqn *dqn, const evo_game_spec *spec) {
     const evo_layers_settings *layers = &dqn->settings->layers;
     evo_network network;
     EVO_AUTO_FREE float *weights = NULL;
-    EVO_TRY(evo_layers_design(layers, spec, spec->actions, &network));
+    EVO_TRY(evo_layers_design(layers, spec, dqn->learner.design.outputs, &network));
     EVO_TRY(EVO_NEW(weights, network.header.weights));
     EVO_TRY(evo_layers_first_weights(layers, &network, NULL, weights));
     evo_learner_set_weights(&dqn->learner, weights);
@@ -102,8 +116,9 @@ static evo_status create(const evo_method_context *context, const evo_state *sav
     EVO_TRY(EVO_NEW(dqn, 1));
     *self = dqn;
     *dqn = (evo_dqn){.settings = s,
+                     .spec = context->spec,
                      .seed = context->seed,
-                     .replay = {.inputs = context->spec->inputs, .capacity = s->replay},
+                     .replay = {.inputs = evo_frame_width(context->spec), .capacity = s->replay},
                      .top_priority = EVO_UNIT_PRIORITY};
     evo_learner_design design = design_of(s, context->spec);
     evo_random random = evo_stream(context->seed, EVO_INITIALISING, 0, 0);
@@ -116,7 +131,7 @@ static evo_status create(const evo_method_context *context, const evo_state *sav
     EVO_TRY(EVO_NEW(dqn->before, s->batch));
     EVO_TRY(EVO_NEW(dqn->after, s->batch));
     EVO_TRY(EVO_NEW(dqn->discounts, s->batch));
-    EVO_TRY(EVO_NEW(dqn->best_actions, dqn->learner.stride));
+    EVO_TRY(EVO_NEW(dqn->best_actions, dqn->learner.stride * evo_spec_action_size(dqn->spec)));
     return saved ? load(dqn, saved) : EVO_OK;
 }
 

@@ -25,6 +25,7 @@ extern const evo_setting EVO_DQN_SETTINGS[];
 
 typedef struct evo_dqn {
     const evo_dqn_settings *settings;
+    const evo_game_spec *spec;
     uint64_t seed;
     uint64_t steps; /* of the game, that were recorded */
     evo_learner learner;
@@ -38,7 +39,7 @@ typedef struct evo_dqn {
     uint32_t *slots;
     const float **before, **after; /* observations, n steps apart */
     float *discounts;              /* of the value of `after`: 0 if the episode ended there */
-    int32_t *best_actions;
+    int32_t *best_actions; /* [choice][the learner's stride]: the outputs that `after` picks */
 } evo_dqn;
 
 /* Goes evenly from `start` to `end` over the first `steps`, and stays there. */

@@ -6,7 +6,7 @@
 
 /* The newest frame closes an episode, so every other frame's successor is in the next slot. */
 typedef struct evo_replay {
-    int inputs;
+    int inputs; /* the frames' width */
     uint32_t capacity, count;
     uint64_t added; /* frames, ever */
     char *frames;

@@ -1,4 +1,5 @@
 /* One update: draw steps from the replay memory, find each one's target, and train on those. */
+#include "common/choices.h"
 #include "master/methods/dqn/dqn.h"
 
 enum { MEASURE_EVERY = 16 }; /* updates */
@@ -55,6 +56,33 @@ static void sum_rewards(evo_dqn *dqn) {
     }
 }
 
+/* With several choices, an action is worth the sum of its options' outputs (Sunehag et al. 2018).
+ * The best action is then the best option of each. */
+static void find_chosen_outputs(evo_dqn *dqn) {
+    evo_choice choices[EVO_MAX_CONTROLS];
+    int count = evo_choices_in(dqn->spec, NULL, 0, choices);
+    for (int n = 0; n < count; n++)
+        for (int i = 0; i < dqn->settings->batch; i++)
+            dqn->learner.minibatch.chosen[n * dqn->learner.stride + i] =
+                choices[n].first_output + (int)dqn->before[i][dqn->spec->inputs + n];
+}
+
+/* Among the legal ones. The values of the others are never trained, and may be anything. */
+static void find_best_actions(evo_dqn *dqn, const float *q) {
+    size_t stride = dqn->learner.stride;
+    if (dqn->spec->actions && !dqn->spec->masked) {
+        evo_learner_argmax(&dqn->learner, dqn->best_actions);
+        return;
+    }
+    for (int i = 0; i < dqn->settings->batch; i++) {
+        evo_choice choices[EVO_MAX_CONTROLS];
+        int count = evo_choices_in(dqn->spec, dqn->after[i], 1, choices);
+        for (int n = 0; n < count; n++)
+            dqn->best_actions[n * stride + i] =
+                choices[n].first_output + evo_choice_largest(&choices[n], q + i, stride);
+    }
+}
+
 /* Adds the discounted value of the state that each sample led to. */
 static void bootstrap(evo_dqn *dqn) {
     evo_learner *learner = &dqn->learner;
@@ -62,11 +90,13 @@ static void bootstrap(evo_dqn *dqn) {
     evo_learner_set_inputs(learner, dqn->after);
     const float *q =
         evo_learner_predict(learner, double_q ? learner->weights : dqn->target_weights);
-    evo_learner_argmax(learner, dqn->best_actions);
+    find_best_actions(dqn, q);
     if (double_q) q = evo_learner_predict(learner, dqn->target_weights);
-    for (int i = 0; i < dqn->settings->batch; i++) {
-        float value = q[dqn->best_actions[i] * learner->stride + i];
-        learner->minibatch.chosen_targets[i] += dqn->discounts[i] * value;
+    for (int n = 0; n < evo_spec_action_size(dqn->spec); n++) {
+        const int32_t *best = dqn->best_actions + n * learner->stride;
+        for (int i = 0; i < dqn->settings->batch; i++)
+            learner->minibatch.chosen_targets[i] +=
+                dqn->discounts[i] * q[best[i] * learner->stride + i];
     }
 }
 
@@ -95,6 +125,7 @@ evo_status evo_dqn_learn(evo_dqn *dqn, evo_random *random, const evo_undo *undo)
         else
             draw_uniformly(dqn, random);
         sum_rewards(dqn);
+        if (!dqn->spec->actions) find_chosen_outputs(dqn);
         bootstrap(dqn);
         evo_learner_set_inputs(learner, dqn->before);
         evo_learner_train(learner, s->learning_rate, random);

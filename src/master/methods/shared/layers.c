@@ -40,7 +40,7 @@ evo_status evo_layers_design_in(const char *section, const evo_layers_settings *
     *design = (evo_network){
         .header = {.kind = EVO_AGENT_LAYERS,
                    .activation = (uint8_t)settings->activation,
-                   .output_activation = spec->actions ? EVO_LINEAR : EVO_TANH,
+                   .output_activation = evo_spec_is_discrete(spec) ? EVO_LINEAR : EVO_TANH,
                    .recurrent = settings->recurrent,
                    .change_gain = (uint8_t)settings->change_gain,
                    .inputs = (uint32_t)spec->inputs,
