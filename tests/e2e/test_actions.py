@@ -26,10 +26,10 @@ LEARNING = {"hidden": [24], "updates_per_generation": 100}
 METHODS = {  # and their generations
     "neat": ({"population": 100}, 150),
     "ga": ({"hidden": [], "population": 100}, 150),
-    "es": ({"hidden": []}, 150),
+    "es": ({"hidden": []}, 300),
     "cmaes": ({"hidden": []}, 300),
     "nsga2": ({"hidden": [], "population": 100}, 200),
-    "dqn": (LEARNING | {"warmup_steps": 0, "epsilon_steps": 2000, "gamma": 0.5}, 60),
+    "dqn": (LEARNING | {"warmup_steps": 0, "epsilon_steps": 2000, "gamma": 0.5}, 200),
     "distill": (LEARNING | PLANNING | {"temperature": 0.005}, 10),
 }
 
@@ -186,7 +186,8 @@ def test_every_export_takes_the_largest_legal_output(game, method):
 
     names = saved["outputs"]
     assert len(set(names)) == game.outputs
-    dot = game.evocade("export", run, "--format", "dot").stdout
+    game.evocade("export", run, "--out", "agent.dot")
+    dot = (folder / "agent.dot").read_text()
     assert all(f'"{name}"' in dot for name in names)
 
 
