@@ -9,7 +9,7 @@ import numpy as np
 import onnxruntime
 import pytest
 from gymnasium.spaces import Box, Discrete, MultiDiscrete, Tuple
-from harness import Evocade, available_isas
+from harness import Evocade, available_isas, history
 from package import import_evocade
 from user_code import USER_CODE, build, build_plugin
 
@@ -26,7 +26,7 @@ LEARNING = {"hidden": [24], "updates_per_generation": 100}
 METHODS = {  # and their generations
     "neat": ({"population": 100}, 150),
     "ga": ({"hidden": [], "population": 100}, 150),
-    "es": ({"hidden": []}, 300),
+    "es": ({"hidden": [], "initial_scale": 0.01}, 150),
     "cmaes": ({"hidden": []}, 300),
     "nsga2": ({"hidden": [], "population": 100}, 200),
     "dqn": (LEARNING | {"warmup_steps": 0, "epsilon_steps": 2000, "gamma": 0.5}, 200),
@@ -144,6 +144,38 @@ def test_a_source_game_plays_as_its_plugin(tmp_path):
             summary = game.evocade.json("run", game.config(method, 3), "--out", kind + method)
             scores.append((summary["test_score"], summary["baselines"]))
     assert scores[:3] == scores[3:]
+
+
+DOORS = """
+#include <evocade/plugin.h>
+typedef struct { uint64_t seed; int shut; } doors;
+static void deal(doors *game, float *mask) {
+    game->shut = (int)(evo_roll(&game->seed) * 3);
+    for (int i = 0; i < 3; i++) mask[i] = i != game->shut;
+}
+static void reset(const evo_setup *setup, void *state, uint64_t seed, evo_turn *turn) {
+    ((doors *)state)->seed = seed;
+    deal(state, turn->observation);
+}
+static void step(const evo_setup *setup, void *state, const float *action, evo_turn *turn) {
+    turn->reward = *action == ((doors *)state)->shut ? 1000 : *action;
+    deal(state, turn->observation);
+}
+const evo_plugin evocade_plugin = {EVO_PLUGIN_ABI, "doors", {.inputs = 3, .actions = 3},
+    sizeof(doors), 10, reset, step, .copyable = true, .masked = true};
+"""
+
+
+@pytest.mark.parametrize("method", ["ga", "dqn", "distill"])
+def test_a_vectorised_game_that_pays_for_illegal_actions_gets_none(evocade, method):
+    (evocade.folder / "doors.c").write_text(DOORS)
+    settings = {"name": method} | METHODS[method][0]
+    config = {"game": {"source": "doors.c"}, "method": settings, "stop": {"generations": 3}}
+    assert evocade.json("check", evocade.config(config))["compiled"]["vectorised"]
+    summary = evocade.json("run", "config.json", "--out", "run")
+    scores = [float(row["best"]) for row in history(evocade.folder / "run")]
+    scores += [score["max"] for score in (summary["test"], *summary["baselines"].values())]
+    assert 10 < max(scores) <= 20
 
 
 def exported_c(game, run):

@@ -308,3 +308,14 @@ def test_the_replay_writes_a_scenes_text(page, evocade):
     assert written["Lap 3"] == [round(390 / 400 * 2048), "right", "#ffd166"]
     assert len(written) == 4 and {CLEANED_TEXT, CUT_TEXT} < set(written)
     page.assert_sound()
+
+
+def test_the_network_has_an_output_for_each_option(page, evocade):
+    config = scenes(evocade, "-DLAYOUT=.controls=3", "-DOPTIONS=(const int[]){3,0,2}", max_steps=9)
+    evocade("run", config, "--out", "run")
+    page.open(evocade, "run")
+    labels = page.script(
+        "return [...document.querySelectorAll('text title')].map(x => x.innerHTML)"
+    )
+    assert labels[-4:] == ["control 0 = 2", "control 1", "control 2 = 0", "control 2 = 1"]
+    page.assert_sound()

@@ -6,13 +6,15 @@
 
 enum { OWN_INPUTS = 2, STEPS = 3000 };
 
-static const evo_game_spec SPECS[] = {
-    {.inputs = OWN_INPUTS + 5, .actions = 5, .idle_action = 3, .masked = true},
-    {.inputs = OWN_INPUTS, .controls = 2, .control = {{.levels = 4}, {.levels = 2}}},
-    {.inputs = OWN_INPUTS + 7,
-     .controls = 3,
-     .control = {{.levels = 4}, {.low = -1, .high = 1}, {.levels = 3}},
-     .masked = true},
+static const evo_game_spec *const SPECS[] = {
+    &(const evo_game_spec){
+        .inputs = OWN_INPUTS + 5, .actions = 5, .idle_action = 3, .masked = true},
+    &(const evo_game_spec){
+        .inputs = OWN_INPUTS, .controls = 2, .control = {{.levels = 4}, {.levels = 2}}},
+    &(const evo_game_spec){.inputs = OWN_INPUTS + 7,
+                           .controls = 3,
+                           .control = {{.levels = 4}, {.low = -1, .high = 1}, {.levels = 3}},
+                           .masked = true},
 };
 
 /* One choice of one lane, and what the player made of it. */
@@ -74,7 +76,8 @@ typedef evo_status agent_maker(evo_network_header header, evo_bytes *agent);
 static void play_all(agent_maker *make, judge *check) {
     for (int n = 0; evo_isa_available(n); n++) {
         assert_ok(evo_isa_force(evo_isa_available(n)->name));
-        for (const evo_game_spec *spec = SPECS; spec < SPECS + EVO_COUNT(SPECS); spec++) {
+        for (size_t i = 0; i < EVO_COUNT(SPECS); i++) {
+            const evo_game_spec *spec = SPECS[i];
             EVO_AUTO(evo_bytes) agent = {0};
             /* Many of relu's outputs tie, at 0. */
             assert_ok(make((evo_network_header){.output_activation = EVO_RELU,
