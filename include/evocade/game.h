@@ -94,7 +94,8 @@ struct evo_game {
     /* Refuses settings that do not fit together, and describes the game. */
     evo_status (*open)(evo_model *model);
     void (*reset)(evo_batch *batch, int lane, const evo_episode *episode);
-    /* Brings `observation` up to date after resets, copies or a step. A planner never calls it. */
+    /* Brings `observation` up to date after resets, copies or a step. A planner calls it only
+     * if the game is masked. */
     void (*observe)(evo_batch *batch);
     /* Plays `action`, sets `reward`, and returns the lanes whose episode is over. */
     unsigned (*step)(evo_batch *batch);

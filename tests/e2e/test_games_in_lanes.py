@@ -62,6 +62,14 @@ def test_the_example_learns_with_one_hash_everywhere_and_is_seen(evocade):
     assert "<circle" in (evocade.folder / "catch.svg").read_text()
 
 
+def test_a_choice_plays_as_the_same_actions_do(evocade):
+    plain = evocade.config(small_run(3, game={"source": str(CATCH)}), "plain.json")
+    choice = ".controls = 1, .control = {{.levels = 3}},"
+    configs = plain, changed(evocade, ".actions = 3, .action_names = ACTIONS,", choice)
+    first, second = (evocade.json("run", config) for config in configs)
+    assert (first["steps"], first["test"]) == (second["steps"], second["test"])
+
+
 def test_the_step_limit_truncates(evocade):
     game = {"source": str(CATCH), "max_steps": 20}
     summary = evocade.json("run", evocade.config(small_run(1, game=game)))

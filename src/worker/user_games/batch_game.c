@@ -1,5 +1,6 @@
 #include "worker/user_games/batch_game.h"
 
+#include "common/choices.h"
 #include "worker/user_games/bounds_check.h"
 #include "worker/user_games/description.h"
 #include "worker/user_games/guard.h"
@@ -54,27 +55,38 @@ evo_status evo_batch_game_read(evo_user_game *user_game, const evo_game *table, 
     return evo_settings_write(table->settings, values, true, all);
 }
 
-static evo_status check_spec(const evo_game_spec *spec) {
-    evo_description description = {0};
-    evo_game_spec unused;
-    if (spec->controls < 0 || spec->controls > EVO_MAX_CONTROLS)
-        return evo_fail(EVO_BAD_INPUT, "it has %d controls, but must have 0 to %d", spec->controls,
-                        EVO_MAX_CONTROLS);
-    evo_description_of_spec(&description, spec);
-    EVO_TRY(evo_spec_of_layout(&description.layout, &unused));
-    EVO_TRY(evo_check_names(&description.layout));
+static evo_status check_digits(const evo_game_spec *spec) {
     double combinations = 1;
     for (int i = 0; i < spec->controls; i++) {
         int levels = spec->control[i].levels;
-        combinations *= levels;
-        if (spec->actions ? levels < 2 || levels > 3 || combinations > spec->actions : levels != 0)
+        if (levels < 2 || levels > 3 || (combinations *= levels) > spec->actions)
             return evo_fail(EVO_BAD_INPUT,
-                            "its control %d has %d levels. With actions, each has 2 or 3, whose "
-                            "combinations are all actions; without, each has 0",
+                            "its control %d has %d levels. With actions, each has 2 or 3, and all "
+                            "their combinations are actions",
                             i, levels);
     }
-    if (spec->exam_episodes >= 0 && spec->opponent_parameters >= 0) return EVO_OK;
-    return evo_fail(EVO_BAD_INPUT, "its exam_episodes and opponent_parameters must be 0 or more");
+    return evo_spec_check_choices(spec);
+}
+
+/* As a plugin's is checked, which also gives each choice its range. */
+static evo_status check_spec(evo_game_spec *spec) {
+    evo_description description = {0};
+    evo_game_spec checked;
+    if (spec->controls < 0 || spec->controls > EVO_MAX_CONTROLS)
+        return evo_fail(EVO_BAD_INPUT, "it has %d controls, but must have 0 to %d", spec->controls,
+                        EVO_MAX_CONTROLS);
+    if (spec->exam_episodes < 0 || spec->opponent_parameters < 0)
+        return evo_fail(EVO_BAD_INPUT,
+                        "its exam_episodes and opponent_parameters must be 0 or more");
+    evo_description_of_spec(&description, spec);
+    evo_setup setup = {.layout = description.layout,
+                       .options = spec->actions ? NULL : description.own_options,
+                       .masked = spec->masked};
+    EVO_TRY(evo_spec_of_setup(&setup, &checked));
+    EVO_TRY(evo_check_names(&setup.layout));
+    if (spec->actions) return check_digits(spec);
+    memcpy(spec->control, checked.control, sizeof spec->control);
+    return EVO_OK;
 }
 
 /* The model gets a table of its own, with just the entries that the user's table can back. */

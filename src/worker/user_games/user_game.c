@@ -58,6 +58,12 @@ static void shut(evo_user_game *user_game) {
     user_game->opened = false;
 }
 
+static bool has_options_of(const evo_setup *setup, const evo_game_spec *spec) {
+    for (int i = 0; i < setup->layout.controls; i++)
+        if ((setup->options ? setup->options[i] : 0) != evo_spec_options(spec, i)) return false;
+    return true;
+}
+
 static evo_status reopen(const evo_model *model) {
     evo_user_game *user_game = model->data;
     const evo_setup before = user_game->setup, *now = &user_game->setup;
@@ -71,7 +77,8 @@ static evo_status reopen(const evo_model *model) {
     if (status == EVO_OK &&
         (now->state_size != before.state_size || now->layout.inputs != before.layout.inputs ||
          now->layout.actions != before.layout.actions ||
-         now->layout.controls != before.layout.controls)) {
+         now->layout.controls != before.layout.controls || now->masked != before.masked ||
+         !has_options_of(now, &model->spec))) {
         shut(user_game);
         status = evo_fail(EVO_FAILED, "it has other sizes than the first");
     }
