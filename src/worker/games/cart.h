@@ -1,9 +1,21 @@
-/* The picture that the pole-balancing games share. Arguments are in metres and radians. */
+/* What the pole-balancing games share. Arguments are in metres and radians. */
 #pragma once
 
 #include <evocade/lane_game.h>
 
 #define TRACK_END 2.4F /* either side of the centre */
+
+/* For |x| <= pi / 4. The C library's differ between processors, and do not vectorise. */
+LANE_INLINE float small_sine(float x) {
+    float xx = x * x;
+    return x * fmaf(fmaf(fmaf(fmaf(1.F / 362880, xx, -1.F / 5040), xx, 1.F / 120), xx, -1.F / 6),
+                    xx, 1);
+}
+
+LANE_INLINE float small_cosine(float x) {
+    float xx = x * x;
+    return fmaf(fmaf(fmaf(fmaf(1.F / 40320, xx, -1.F / 720), xx, 1.F / 24), xx, -1.F / 2), xx, 1);
+}
 
 enum { PIXELS_PER_METRE = 150, SCENE_WIDTH = 800, SCENE_HEIGHT = 300, HINGE_Y = 230 };
 

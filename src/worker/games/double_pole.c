@@ -12,7 +12,7 @@
 #define TIME_STEP 0.01F
 
 /* Each quantity is followed by its rate. */
-enum { X, SPEED, LONG_ANGLE, LONG_SPIN, SHORT_ANGLE, SHORT_SPIN, VARIABLES };
+enum { X, SPEED, LONG_ANGLE, LONG_SPIN, SHORT_ANGLE, SHORT_SPIN, VARIABLES, INPUTS = VARIABLES };
 enum { POLES = 2, BLIND_STEPS = 1000, WOBBLE_STEPS = 100, STARTS = 625, STARTS_TO_PASS = 200 };
 
 typedef struct pole {
@@ -21,44 +21,51 @@ typedef struct pole {
     float response; /* -0.75 / half_length */
 } pole;
 
-typedef struct poles_settings {
+typedef struct game_settings {
     bool velocities;
     int solved_steps;
     double start_angle, short_pole;
     pole poles[POLES]; /* worked out by `open` */
-} poles_settings;
+} game_settings;
 
 static const evo_setting SETTINGS[] = {
-    EVO_BOOL(poles_settings, velocities, true,
+    EVO_BOOL(game_settings, velocities, true,
              "whether the three rates are inputs; without them a network needs memory"),
-    EVO_INT(poles_settings, solved_steps, 100000, BLIND_STEPS, 1e7,
+    EVO_INT(game_settings, solved_steps, 100000, BLIND_STEPS, 1e7,
             "steps of 0.02 s that the poles must stay up for the problem to be solved"),
-    EVO_REAL(poles_settings, start_angle, 0.07, -0.6, 0.6, "of the long pole, in radians"),
-    EVO_REAL(poles_settings, short_pole, 0.1, 0.05, 1,
+    EVO_REAL(game_settings, start_angle, 0.07, -0.6, 0.6, "of the long pole, in radians"),
+    EVO_REAL(game_settings, short_pole, 0.1, 0.05, 1,
              "the short pole's length and mass, as a share of the long one's"),
     {0},
 };
 
-typedef struct poles_state {
-    vf now[VARIABLES];
-    vu steps, last_step;
-    vf wobble[WOBBLE_STEPS]; /* of the latest steps, at step % WOBBLE_STEPS; without velocities */
-} poles_state;
+typedef struct game_state {
+    float now[VARIABLES];
+    uint32_t steps, last_step;
+} game_state;
+
+#include "plain_rules.h"
+
+/* Without velocities, the wobble of each of the latest steps follows the batch's state. */
+static float *wobble_at(const evo_batch *batch, int lane, uint32_t steps) {
+    return (float *)batch->state + (STATE_WORDS + steps % WOBBLE_STEPS) * LANES + lane;
+}
 
 static evo_status poles_open(evo_model *model) {
-    static const char *const INPUTS[] = {"position",       "velocity",         "long pole angle",
-                                         "long pole rate", "short pole angle", "short pole rate"};
-    static const char *const BLIND_INPUTS[] = {"position", "long pole angle", "short pole angle"};
-    poles_settings *rules = model->settings;
+    static const char *const NAMES[] = {"position",       "velocity",         "long pole angle",
+                                        "long pole rate", "short pole angle", "short pole rate"};
+    static const char *const BLIND_NAMES[] = {"position", "long pole angle", "short pole angle"};
+    game_settings *rules = model->settings;
     for (int i = 0; i < POLES; i++) {
         float scale = i ? (float)rules->short_pole : 1;
         float mass = LONG_MASS * scale, length = LONG_HALF_LENGTH * scale;
         rules->poles[i] = (pole){mass, length, FRICTION / (mass * length), -0.75F / length};
     }
-    model->state_size = rules->velocities ? offsetof(poles_state, wobble) : sizeof(poles_state);
+    model->state_size =
+        BATCH_STATE_SIZE + (rules->velocities ? 0 : WOBBLE_STEPS * LANES * sizeof(float));
     model->spec = (evo_game_spec){
         .inputs = rules->velocities ? VARIABLES : VARIABLES / 2,
-        .input_names = rules->velocities ? INPUTS : BLIND_INPUTS,
+        .input_names = rules->velocities ? NAMES : BLIND_NAMES,
         .controls = 1,
         .control = {{"force", 0, -MAX_FORCE, MAX_FORCE}},
         .can_win = true,
@@ -73,123 +80,129 @@ static evo_status poles_open(evo_model *model) {
 static void poles_reset(evo_batch *batch, int lane, const evo_episode *episode) {
     static const float REACH[] = {2.16F, 1.35F, 0.0628F, 0.1501F};
     static const float GRID[] = {-0.9F, -0.5F, 0, 0.5F, 0.9F};
-    const poles_settings *rules = batch->model->settings;
-    poles_state *state = batch->state;
+    const game_settings *rules = batch->model->settings;
     bool exam = episode->purpose == EVO_EXAM, on_grid = exam && episode->index > 0;
 
-    for (int i = 0; i < VARIABLES; i++) state->now[i][lane] = 0;
-    state->now[LONG_ANGLE][lane] = (float)rules->start_angle;
+    game_state state = {.now[LONG_ANGLE] = (float)rules->start_angle};
     if (on_grid)
         for (uint32_t i = 0, digits = episode->index - 1; i <= LONG_SPIN; i++, digits /= 5)
-            state->now[i][lane] = REACH[i] * GRID[digits % 5];
-    state->steps[lane] = 0;
-    state->last_step[lane] =
-        !on_grid && (exam || rules->velocities) ? rules->solved_steps : BLIND_STEPS;
+            state.now[i] = REACH[i] * GRID[digits % 5];
+    state.last_step = !on_grid && (exam || rules->velocities) ? rules->solved_steps : BLIND_STEPS;
+    set_state(batch->state, lane, &state);
 }
 
 static bool poles_passed(const evo_model *model, const bool *won) {
-    const poles_settings *rules = model->settings;
+    const game_settings *rules = model->settings;
     int wins = 0;
     for (int n = 1; !rules->velocities && n <= STARTS; n++) wins += won[n];
     return won[0] && (rules->velocities || wins >= STARTS_TO_PASS);
 }
 
-static void poles_observe(evo_batch *batch) {
+LANE_INLINE void observe(const game_settings *rules, const game_state *state, float input[INPUTS]) {
     static const float SCALES[] = {1 / 4.8F, 0.5F, 1 / 0.52F, 0.5F, 1 / 0.52F, 0.5F};
-    const poles_settings *rules = batch->model->settings;
-    const poles_state *state = batch->state;
-    vf *input = (vf *)batch->observation;
-    for (int i = 0; i < VARIABLES; i += rules->velocities ? 1 : 2)
-        *input++ = state->now[i] * SCALES[i];
+    UNROLLED
+    for (int i = 0; i < VARIABLES; i++) input[i] = state->now[i] * SCALES[i];
+    if (rules->velocities) return;
+    input[1] = input[LONG_ANGLE];
+    input[2] = input[SHORT_ANGLE];
 }
 
 /* The equations of motion: the rate of change of each variable. */
-LANE_INLINE void derive(const pole *poles, const vf *at, vf force, vf *rate) {
-    vf mass = vf_of(1), cosine[POLES], torque[POLES]; /* the cart weighs 1 kg */
+LANE_INLINE void derive(const pole *poles, const float *at, float force, float *rate) {
+    float mass = 1, cosine[POLES], torque[POLES]; /* the cart weighs 1 kg */
+    UNROLLED
     for (int i = 0; i < POLES; i++) {
         const pole *p = &poles[i];
-        vf spin = at[LONG_SPIN + 2 * i], sine;
-        vf_sincos_small(at[LONG_ANGLE + 2 * i], &sine, &cosine[i]);
-        torque[i] = vf_fma(sine, vf_of(GRAVITY), p->drag * spin);
-        vf coupling = 0.75F * p->mass * cosine[i];
-        force += vf_fma(coupling, torque[i], p->mass * p->half_length * spin * spin * sine);
-        mass = vf_fma(-coupling, cosine[i], mass + p->mass);
+        float spin = at[LONG_SPIN + 2 * i], sine = small_sine(at[LONG_ANGLE + 2 * i]);
+        cosine[i] = small_cosine(at[LONG_ANGLE + 2 * i]);
+        torque[i] = fmaf(sine, GRAVITY, p->drag * spin);
+        float coupling = 0.75F * p->mass * cosine[i];
+        force += fmaf(coupling, torque[i], p->mass * p->half_length * spin * spin * sine);
+        mass = fmaf(-coupling, cosine[i], mass + p->mass);
     }
     rate[SPEED] = force / mass;
+    UNROLLED
     for (int i = 0; i < POLES; i++)
-        rate[LONG_SPIN + 2 * i] = poles[i].response * vf_fma(rate[SPEED], cosine[i], torque[i]);
+        rate[LONG_SPIN + 2 * i] = poles[i].response * fmaf(rate[SPEED], cosine[i], torque[i]);
+    UNROLLED
     for (int i = 0; i < VARIABLES; i += 2) rate[i] = at[i + 1];
 }
 
-LANE_INLINE void runge_kutta(const pole *poles, vf *now, vf force) {
+LANE_INLINE void runge_kutta(const pole *poles, float *now, float force) {
     static const float AHEAD[] = {0.5F, 0.5F, 1, 0}, WEIGHTS[] = {1, 2, 2, 1};
-    vf at[VARIABLES], rate[VARIABLES], sum[VARIABLES] = {0};
+    float at[VARIABLES], rate[VARIABLES], sum[VARIABLES] = {0};
     memcpy(at, now, sizeof at);
 #pragma GCC unroll 4
     for (int stage = 0; stage < 4; stage++) {
         derive(poles, at, force, rate);
+        UNROLLED
         for (int i = 0; i < VARIABLES; i++) {
-            sum[i] = vf_fma(rate[i], vf_of(WEIGHTS[stage]), sum[i]);
-            at[i] = vf_fma(rate[i], vf_of(AHEAD[stage] * TIME_STEP), now[i]);
+            sum[i] = fmaf(rate[i], WEIGHTS[stage], sum[i]);
+            at[i] = fmaf(rate[i], AHEAD[stage] * TIME_STEP, now[i]);
         }
     }
-    for (int i = 0; i < VARIABLES; i++) now[i] = vf_fma(sum[i], vf_of(TIME_STEP / 6), now[i]);
+    UNROLLED
+    for (int i = 0; i < VARIABLES; i++) now[i] = fmaf(sum[i], TIME_STEP / 6, now[i]);
 }
 
-LANE_INLINE unsigned fallen(const poles_state *state) {
-    const vf *now = state->now;
-    return vmask_bits(vf_less(vf_of(TRACK_END), vf_abs(now[X])) |
-                      vf_less(vf_of(MAX_ANGLE), vf_abs(now[LONG_ANGLE])) |
-                      vf_less(vf_of(MAX_ANGLE), vf_abs(now[SHORT_ANGLE])));
+LANE_INLINE bool fallen(const game_state *state) {
+    return (fabsf(state->now[X]) > TRACK_END) | (fabsf(state->now[LONG_ANGLE]) > MAX_ANGLE) |
+           (fabsf(state->now[SHORT_ANGLE]) > MAX_ANGLE);
 }
 
-static unsigned poles_step(evo_batch *batch) {
-    const poles_settings *rules = batch->model->settings;
-    poles_state *state = batch->state;
-    vf *now = state->now;
-
-    for (int half = 0; half < 2; half++) runge_kutta(rules->poles, now, *(vf *)batch->action);
+LANE_INLINE bool step(const game_settings *rules, game_state *state, float action, float *reward) {
+    runge_kutta(rules->poles, state->now, action);
+    runge_kutta(rules->poles, state->now, action);
+    state->steps++;
+    bool over = fallen(state) | (state->steps == state->last_step);
     /* A good controller would bring the variables down to denormals, which are slow. */
+    UNROLLED
     for (int i = 0; i < VARIABLES; i++)
-        now[i] = vf_select(vf_less(vf_abs(now[i]), vf_of(1e-9F)), vf_of(0), now[i]);
+        if (fabsf(state->now[i]) < 1e-9F) state->now[i] = 0;
+    *reward = 1;
+    return over;
+}
 
-    if (!rules->velocities) {
-        vf wobble = vf_of(0);
-        for (int i = 0; i <= LONG_SPIN; i++) wobble += vf_abs(now[i]);
-        EVO_EACH_LANE (lane, batch->live)
-            state->wobble[state->steps[lane] % WOBBLE_STEPS][lane] = wobble[lane];
+/* The wobble is noted apart, since a store at an index that varies would not vectorise. */
+static unsigned poles_step(evo_batch *batch) {
+    const game_settings *rules = batch->model->settings;
+    unsigned ended = step_lanes(batch);
+    if (rules->velocities) return ended;
+    EVO_EACH_LANE (lane, batch->live) {
+        game_state state = get_state(batch->state, lane);
+        float wobble = 0;
+        for (int i = 0; i <= LONG_SPIN; i++) wobble += fabsf(state.now[i]);
+        *wobble_at(batch, lane, state.steps - 1) = wobble;
     }
-    state->steps += 1;
-    *(vf *)batch->reward = vf_of(1);
-    return fallen(state) | vmask_bits(vi_equal((vi)state->steps, (vi)state->last_step));
+    return ended;
 }
 
 /* Mostly a reward for stillness, so that jiggling the poles upright scores little. */
-static double blind_fitness(const poles_state *state, int lane) {
-    double lasted = (double)state->steps[lane] / state->last_step[lane], wobble = 0;
-    if (state->steps[lane] < WOBBLE_STEPS) return 0.1 * lasted;
-    for (int i = 0; i < WOBBLE_STEPS; i++) wobble += state->wobble[i][lane];
+static double blind_fitness(const evo_batch *batch, int lane) {
+    game_state state = get_state(batch->state, lane);
+    double lasted = (double)state.steps / state.last_step, wobble = 0;
+    if (state.steps < WOBBLE_STEPS) return 0.1 * lasted;
+    for (int i = 0; i < WOBBLE_STEPS; i++) wobble += *wobble_at(batch, lane, i);
     return 0.1 * lasted + 0.9 * 0.75 / EVO_MAX(wobble, 1e-9);
 }
 
 static void poles_outcome(const evo_batch *batch, int lane, evo_outcome *outcome) {
-    const poles_settings *rules = batch->model->settings;
-    const poles_state *state = batch->state;
-    outcome->score = rules->velocities ? state->steps[lane] : blind_fitness(state, lane);
-    if (state->steps[lane] == state->last_step[lane] && !(fallen(state) >> lane & 1))
-        outcome->flags = EVO_WON | EVO_TRUNCATED;
+    const game_settings *rules = batch->model->settings;
+    game_state state = get_state(batch->state, lane);
+    outcome->score = rules->velocities ? state.steps : blind_fitness(batch, lane);
+    if (state.steps == state.last_step && !fallen(&state)) outcome->flags = EVO_WON | EVO_TRUNCATED;
 }
 
 /* The hinges are drawn apart and the short pole longer than it is, so that both can be seen. */
 static void poles_draw(const evo_batch *batch, int lane, evo_scene *scene) {
-    const poles_settings *rules = batch->model->settings;
-    const poles_state *state = batch->state;
-    draw_cart(scene, state->now[X][lane]);
+    const game_settings *rules = batch->model->settings;
+    game_state state = get_state(batch->state, lane);
+    draw_cart(scene, state.now[X]);
     for (int i = 0; i < POLES; i++) {
-        float hinge = state->now[X][lane] + (i ? 0.13F : -0.13F);
+        float hinge = state.now[X] + (i ? 0.13F : -0.13F);
         float length = EVO_MAX(2 * rules->poles[i].half_length, 0.3F);
         draw_pole(scene, EVO_SENSOR, hinge, 0, length);
-        draw_pole(scene, EVO_PRIZE, hinge, state->now[LONG_ANGLE + 2 * i][lane], length);
+        draw_pole(scene, EVO_PRIZE, hinge, state.now[LONG_ANGLE + 2 * i], length);
     }
 }
 
@@ -204,10 +217,10 @@ const evo_game EVO_GAME(double_pole) = {
     .name = "double-pole",
     .summary = "balance two poles on one cart, with or without seeing the velocities",
     .settings = SETTINGS,
-    .settings_size = sizeof(poles_settings),
+    .settings_size = sizeof(game_settings),
     .open = poles_open,
     .reset = poles_reset,
-    .observe = poles_observe,
+    .observe = observe_lanes,
     .step = poles_step,
     .outcome = poles_outcome,
     .copy = copy_whole_state,
