@@ -1,7 +1,7 @@
 /* Where the formation's enemies are, and what a shot does to them. */
 #pragma once
 
-#include "worker/games/galaga/rules.h"
+#include "rules.h"
 
 enum { COLUMNS = 8, ROWS = 3, ENEMIES = COLUMNS * ROWS, SPACING = 50, TOP_Y = 80, SWEEP = 200 };
 enum { LEFT_X = CENTRE - SPACING * (COLUMNS - 1) / 2, BOTTOM_Y = TOP_Y + SPACING * (ROWS - 1) };

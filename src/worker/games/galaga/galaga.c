@@ -1,5 +1,6 @@
 /* Galaga: a ship under a formation that sweeps from side to side and fires more with each wave. */
-#include "worker/games/galaga/galaga.h"
+#include "draw.h"
+#include "observation.h"
 
 static const char *const OBSERVATIONS[] = {"basic", "wide", NULL};
 
@@ -31,7 +32,7 @@ static evo_status galaga_open(evo_model *model) {
     size_t most_bullets = (size_t)(DIAGONAL / settings->bullet_speed) + 1;
     model->state_size = sizeof(galaga_state) + most_bullets * sizeof(galaga_bullet);
     describe_actions(&model->spec, settings->shield);
-    EVO_PER_ISA(evo_galaga_describe_inputs)(model);
+    galaga_describe_inputs(model);
     return EVO_OK;
 }
 
@@ -200,13 +201,13 @@ const evo_game EVO_GAME(galaga) = {
     .settings_size = sizeof(galaga_settings),
     .open = galaga_open,
     .reset = galaga_reset,
-    .observe = EVO_PER_ISA(evo_galaga_observe),
+    .observe = galaga_observe,
     .step = galaga_step,
     .outcome = galaga_outcome,
     .copy = galaga_copy,
     .reseed = galaga_reseed,
     .prospects = galaga_prospects,
-    .draw = EVO_PER_ISA(evo_galaga_draw),
+    .draw = galaga_draw,
     .action_for_keys = galaga_action_for_keys,
     .frames_per_second = 60,
     .new_score = "the frames survived, and 10 for each hit",

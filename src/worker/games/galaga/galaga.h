@@ -1,7 +1,7 @@
 /* What the files of the game `galaga` share. */
 #pragma once
 
-#include "worker/games/galaga/formation.h"
+#include "formation.h"
 
 enum { BASIC, WIDE };
 
@@ -12,10 +12,3 @@ typedef struct galaga_settings {
     bool shield;
     int shield_charges, shield_frames;
 } galaga_settings;
-
-/* observation.c */
-void EVO_PER_ISA(evo_galaga_describe_inputs)(evo_model *model);
-void EVO_PER_ISA(evo_galaga_observe)(evo_batch *batch);
-
-/* draw.c */
-void EVO_PER_ISA(evo_galaga_draw)(const evo_batch *batch, int lane, evo_scene *scene);

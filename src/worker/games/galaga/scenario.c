@@ -1,6 +1,6 @@
 /* The game that plays a scenario: Galaga's frame, with still enemies in the formation's place. */
 #include "worker/planner/scenario.h"
-#include "worker/games/galaga/rules.h"
+#include "rules.h"
 
 _Static_assert(FIRE == (int)EVO_GALAGA_FIRE && USUAL_RELOAD == (int)EVO_GALAGA_RELOAD,
                "scenario.h tells these rules to code that cannot include them");

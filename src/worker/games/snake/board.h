@@ -4,7 +4,10 @@
  * so a small board is one word and a large one is a word a row. A cell is the number of its bit. */
 #pragma once
 
-#include "common/memory.h"
+#include <evocade/macros.h>
+
+#include <stdint.h>
+#include <stdlib.h>
 
 typedef unsigned __int128 band;
 
@@ -83,11 +86,12 @@ static inline int gap_before(band line, int at, int length, bool wraps) {
     return behind >> 64 ? __builtin_clzll(behind >> 64) : 64 + __builtin_clzll(behind);
 }
 
-static inline evo_status board_create(int width, int height, bool wraps, board **created) {
+/* NULL if memory runs out. */
+static inline board *board_create(int width, int height, bool wraps) {
     int rows_per_band = width < 64 ? EVO_MIN(BAND_BITS / width, height) : 1;
     int bands = (height + rows_per_band - 1) / rows_per_band, wall = bands * BAND_BITS;
-    EVO_TRY(evo_allocate(created, 1, sizeof(board) + (wall + 1) * sizeof(place)));
-    board *b = *created;
+    board *b = calloc(1, sizeof(board) + (wall + 1) * sizeof(place));
+    if (!b) return NULL;
     *b = (board){width, height, width * height, wraps, bands, rows_per_band, .wall = wall};
     b->bands_per_row = (1 << 16) / rows_per_band + 1;
     b->band_slack = BAND_BITS - rows_per_band * width;
@@ -105,7 +109,7 @@ static inline evo_status board_create(int width, int height, bool wraps, board *
             if (x == width - 1) add_cell(&b->last_column, cell % BAND_BITS);
             if (y == 0) add_cell(&b->first_row, cell);
         }
-    return EVO_OK;
+    return b;
 }
 
 /* Shifts by 1 to 63 bits. Compilers' own shifts of a band take twice as long. */

@@ -1,5 +1,6 @@
 /* Snake: eat, grow, and do not run into yourself. */
-#include "worker/games/snake/snake.h"
+#include "draw.h"
+#include "observation.h"
 
 enum { START_LENGTH = 3 };
 
@@ -185,12 +186,12 @@ static void total_rewards(snake_settings *rules) {
 static evo_status snake_open(evo_model *model) {
     static const char *const ACTIONS[] = {"straight", "right", "left"};
     snake_settings *rules = model->settings;
-    board *b;
-    EVO_TRY(board_create(rules->width, rules->height, !rules->walls, &b));
+    board *b = board_create(rules->width, rules->height, !rules->walls);
+    if (!b) return model->fail(EVO_FAILED, "out of memory for the board");
     total_rewards(rules);
     model->data = b;
     model->spec = (evo_game_spec){.actions = MOVES, .action_names = ACTIONS, .can_win = true};
-    EVO_PER_ISA(evo_snake_name_inputs)(model);
+    snake_name_inputs(model);
     int bands = 2 * b->bands + 1 + (rules->observation == SPACE ? b->height + b->width : 0);
     model->state_size = sizeof(snakes) + LANES * (sizeof(body) + bands * sizeof(band) + b->wall);
     return EVO_OK;
@@ -225,13 +226,13 @@ const evo_game EVO_GAME(snake) = {
     .settings_size = sizeof(snake_settings),
     .open = snake_open,
     .reset = snake_reset,
-    .observe = EVO_PER_ISA(evo_snake_observe),
+    .observe = snake_observe,
     .step = snake_step,
     .outcome = snake_outcome,
     .close = snake_close,
     .copy = snake_copy,
     .reseed = snake_reseed,
-    .draw = EVO_PER_ISA(evo_snake_draw),
+    .draw = snake_draw,
     .action_for_keys = snake_action_for_keys,
     .frames_per_second = 10,
 };

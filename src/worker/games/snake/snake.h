@@ -2,7 +2,7 @@
  * in lanes. Each body lies on its own bitboard, which is changed a lane at a time. */
 #pragma once
 
-#include "worker/games/snake/board.h"
+#include "board.h"
 #include <evocade/lane_game.h>
 
 enum { STRAIGHT, TURN_RIGHT, TURN_LEFT, MOVES };
@@ -125,9 +125,3 @@ static inline void measure_runs(const board *b, body *s, int x, int y, int runs[
     runs[DOWN] = gap_after(column, y, b->height, b->wraps);
     runs[LEFT] = gap_before(row, x, b->width, b->wraps);
 }
-
-/* observation.c */
-void EVO_PER_ISA(evo_snake_name_inputs)(evo_model *model);
-void EVO_PER_ISA(evo_snake_observe)(evo_batch *batch);
-/* draw.c */
-void EVO_PER_ISA(evo_snake_draw)(const evo_batch *batch, int lane, evo_scene *scene);

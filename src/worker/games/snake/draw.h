@@ -1,7 +1,7 @@
 /* What Snake looks like. */
-#include "worker/games/snake/snake.h"
+#pragma once
 
-#include "common/maths.h"
+#include "snake.h"
 
 #define CELL 20.F /* pixels */
 #define INSET 3.F /* separates stretches of the body that lie side by side */
@@ -9,6 +9,7 @@
 static const int STEP_X[DIRECTIONS] = {0, 1, 0, -1}, STEP_Y[DIRECTIONS] = {-1, 0, 1, 0};
 
 static float centre(int coordinate) { return ((float)coordinate + 0.5F) * CELL; }
+static float within(float pixel, float size) { return EVO_MAX(0, EVO_MIN(pixel, size)); }
 
 static void draw_edge(evo_scene *scene, evo_role role) {
     float right = scene->width, bottom = scene->height;
@@ -58,12 +59,12 @@ static void draw_sensors(const evo_batch *batch, int lane, evo_scene *scene) {
         int direction = turned(all->direction[lane], move);
         float reach = centre(runs[direction]);
         evo_draw(scene, EVO_LINE, EVO_SENSOR, x, y,
-                 (float)evo_clamp(x + STEP_X[direction] * reach, 0, scene->width),
-                 (float)evo_clamp(y + STEP_Y[direction] * reach, 0, scene->height));
+                 within(x + STEP_X[direction] * reach, scene->width),
+                 within(y + STEP_Y[direction] * reach, scene->height));
     }
 }
 
-void EVO_PER_ISA(evo_snake_draw)(const evo_batch *batch, int lane, evo_scene *scene) {
+static void snake_draw(const evo_batch *batch, int lane, evo_scene *scene) {
     const board *b = batch->model->data;
     const snakes *all = batch->state;
     const place *head = &b->places[all->head.cell[lane]], *food = &b->places[all->food.cell[lane]];

@@ -1,6 +1,7 @@
 /* What Galaga looks like. */
-#include "common/maths.h"
-#include "worker/games/galaga/galaga.h"
+#pragma once
+
+#include "galaga.h"
 
 /* An enemy is a dart that points down, and its armour a plate across its back. */
 static void draw_formation(const galaga_formation *formation, int lane, evo_scene *scene) {
@@ -24,7 +25,7 @@ static void draw_ship(const galaga_ship *ship, int lane, evo_scene *scene) {
         evo_draw(scene, EVO_CIRCLE, EVO_PRIZE, (float)(MARGIN * (i + 1)), HEIGHT - 12, 5, 0);
 }
 
-void EVO_PER_ISA(evo_galaga_draw)(const evo_batch *batch, int lane, evo_scene *scene) {
+static void galaga_draw(const evo_batch *batch, int lane, evo_scene *scene) {
     const galaga_settings *settings = batch->model->settings;
     const galaga_state *state = batch->state;
     scene->width = WIDTH;

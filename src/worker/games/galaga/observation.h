@@ -1,6 +1,8 @@
 /* What a network sees of Galaga. It all follows from the present positions and velocities: no
  * frame is played ahead, and no action is tried. */
-#include "worker/games/galaga/galaga.h"
+#pragma once
+
+#include "galaga.h"
 
 enum { STRIPS = 6, STRIP_WIDTH = 20, STRIP_REACH = 25, SIGHT = 160 };
 enum { BANDS = 5, CELLS = 13 };
@@ -16,7 +18,7 @@ enum { BANDS = 5, CELLS = 13 };
         band " 1 left", band " middle", SIDE_NAMES(band, "right")
 #define SHIELD_NAMES "shield", "charges"
 
-void EVO_PER_ISA(evo_galaga_describe_inputs)(evo_model *model) {
+static void galaga_describe_inputs(evo_model *model) {
     static const char *const FEW[] = {BASIC_NAMES, SHIELD_NAMES};
     static const char *const MANY[] = {BASIC_NAMES,        BAND_NAMES("level"), BAND_NAMES("low"),
                                        BAND_NAMES("near"), BAND_NAMES("far"),   BAND_NAMES("high"),
@@ -88,7 +90,7 @@ LANE_INLINE void map_bullets(const galaga_state *state, vmask live, vf *input) {
     }
 }
 
-void EVO_PER_ISA(evo_galaga_observe)(evo_batch *batch) {
+static void galaga_observe(evo_batch *batch) {
     const galaga_settings *settings = batch->model->settings;
     const galaga_state *state = batch->state;
     vf *input = (vf *)batch->observation;

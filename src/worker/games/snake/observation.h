@@ -1,5 +1,7 @@
 /* What a snake perceives: the basic and the space observations. */
-#include "worker/games/snake/snake.h"
+#pragma once
+
+#include "snake.h"
 
 #define HEADINGS "heading up", "heading right", "heading down", "heading left"
 #define OF_MOVE(move)                                                                              \
@@ -13,7 +15,7 @@ static const char *const SPACE_INPUTS[] = {
     OF_MOVE("straight"), OF_MOVE("right"), OF_MOVE("left"), "length", "hunger", HEADINGS,
     "odd column",        "odd row"};
 
-void EVO_PER_ISA(evo_snake_name_inputs)(evo_model *model) {
+static void snake_name_inputs(evo_model *model) {
     bool basic = ((const snake_settings *)model->settings)->observation == BASIC;
     model->spec.inputs = basic ? EVO_COUNT(BASIC_INPUTS) : EVO_COUNT(SPACE_INPUTS);
     model->spec.input_names = basic ? BASIC_INPUTS : SPACE_INPUTS;
@@ -146,7 +148,7 @@ static void observe_space(evo_batch *batch) {
     *input = vf_from_vi(all->head.y & 1);
 }
 
-void EVO_PER_ISA(evo_snake_observe)(evo_batch *batch) {
+static void snake_observe(evo_batch *batch) {
     const snake_settings *rules = batch->model->settings;
     (rules->observation == BASIC ? observe_basic : observe_space)(batch);
 }
