@@ -22,7 +22,7 @@ enum { STATE_WORDS = sizeof(game_state) / 4, BATCH_STATE_SIZE = STATE_WORDS * si
 #pragma clang diagnostic ignored "-Wpass-failed" /* with one lane, or under a sanitizer */
 #define VECTORISED                                                                                 \
     _Pragma("clang loop vectorize(assume_safety) vectorize_width(LANES)")                          \
-        _Pragma("clang loop interleave_count(1) unroll(disable)")
+        _Pragma("clang loop interleave_count(1)")
 #else
 #define VECTORISED _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
