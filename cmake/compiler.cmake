@@ -11,6 +11,10 @@ if(oldest AND CMAKE_C_COMPILER_VERSION VERSION_LESS oldest)
     "${PROJECT_BINARY_DIR}, and build again with CC set to that compiler.")
 endif()
 
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  add_compile_options(-falign-loops=32) # or a short loop's speed depends on where it happens to lie
+endif()
+
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 10)
   add_compile_options(-fno-strict-aliasing) # in place of MAY_ALIAS in lanes.h
   add_compile_options(-Wno-missing-field-initializers) # it warns of `.array[0].field = x`

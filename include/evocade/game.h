@@ -63,7 +63,6 @@ typedef struct evo_model {
     bool fresh; /* each episode gets a new copy of a user's game, so they take turns too */
     uint64_t fingerprint; /* of a user's game's code, to notice a change; else 0 */
     const char *title;    /* a user's game's own name; else NULL */
-    const struct evo_plain_rules *plain;
 } evo_model;
 
 /* One episode in each lane. All arrays are aligned for lanes, and start out zeroed. */

@@ -1,6 +1,6 @@
 #include "trouble.h"
 
-#include "worker/interface/plain.h"
+#include "worker/interface/game.h"
 #include "worker/transport/cluster.h"
 
 #include <math.h>
@@ -45,9 +45,8 @@ static void rest(double seconds) {
     if (seconds > 0) nanosleep(&(struct timespec){(time_t)seconds, fmod(seconds, 1) * 1e9}, NULL);
 }
 
-static evo_status reset(const evo_model *model, void *state, const evo_episode *episode) {
+static evo_status begin(const evo_model *model, double *score, const evo_episode *episode) {
     static bool remarked;
-    double *score = state;
     *score = trouble_score(episode);
     rest(trouble_seconds(model, episode->key));
     switch (trouble_here(model)) {
@@ -67,30 +66,27 @@ static evo_status reset(const evo_model *model, void *state, const evo_episode *
     return EVO_OK;
 }
 
-static void observe(const evo_model *model, void *state, float *observation, int stride) {
-    (void)model, (void)state, (void)stride;
-    observation[0] = 0;
+static void reset(evo_batch *batch, int lane, const evo_episode *episode) {
+    if (batch->status == EVO_OK)
+        batch->status = begin(batch->model, (double *)batch->state + lane, episode);
 }
 
-static evo_status step(const evo_model *model, void *state, const float *action, float *reward,
-                       bool *over) {
-    (void)model, (void)state, (void)action;
-    *reward = 2;
-    *over = true;
-    return EVO_OK;
+static void observe(evo_batch *batch) { (void)batch; }
+
+static unsigned step(evo_batch *batch) {
+    EVO_EACH_LANE (lane, batch->live) batch->reward[lane] = 2;
+    return batch->live;
 }
 
-static void outcome(const evo_model *model, const void *state, evo_outcome *result) {
-    (void)model;
-    result->score = *(const double *)state;
+static void outcome(const evo_batch *batch, int lane, evo_outcome *result) {
+    result->score = ((const double *)batch->state)[lane];
 }
 
 static evo_status open_game(evo_model *model) {
-    static const evo_plain_rules RULES = {reset, observe, step, outcome};
     if (trouble_here(model) == REFUSE) return evo_fail(EVO_BAD_INPUT, "no simulator on this node");
     model->spec = (evo_game_spec){
         .inputs = 1, .actions = 2, .opponent_parameters = TROUBLE_OPPONENT_PARAMETERS};
-    evo_plain_adopt(model, &RULES, sizeof(double));
+    model->state_size = model->lanes * sizeof(double);
     model->slow = ((const settings *)model->settings)->slow;
     return EVO_OK;
 }
@@ -100,7 +96,10 @@ evo_status trouble_open_from_json(evo_model *model, const cJSON *section) {
                                   .settings = SETTINGS,
                                   .settings_size = sizeof(settings),
                                   .open = open_game,
-                                  EVO_PLAIN_GAME};
+                                  .reset = reset,
+                                  .observe = observe,
+                                  .step = step,
+                                  .outcome = outcome};
     EVO_TRY(evo_model_init(model, &GAME));
     EVO_TRY(evo_settings_read(SETTINGS, section, "game", (const char *[]){"name", NULL},
                               model->settings));

@@ -11,7 +11,8 @@ BUILT_IN = {
     "dino-ga": "dino.c",
     "double-pole-neat": "double_pole.c",
     "xor-neat": "xor.c",
-    "asteroids-nsga2": "asteroids/asteroids.c",
+    "snake-es": "snake/snake.c",
+    "galaga-neat": "galaga/galaga.c",
     "asteroids-neat-coevolution": "asteroids/asteroids.c",
 }
 SHORT = {"evaluation.validation_episodes": 8, "evaluation.test_episodes": 8}

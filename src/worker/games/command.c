@@ -27,5 +27,4 @@ const evo_game EVO_GAME(command) = {
     .from_user = true,
     .open = evo_simulator_open,
     .close = evo_simulator_close,
-    EVO_PLAIN_GAME,
 };

@@ -21,7 +21,7 @@ void evo_plugin_close(evo_model *model);
 #define EVO_LOADED_GAME(table)                                                                     \
     .settings = (table), .settings_size = sizeof(evo_plugin_settings),                             \
     .changeable = (const char *const[]){"fresh", NULL}, .from_user = true,                         \
-    .open = evo_plugin_open, .close = evo_plugin_close, EVO_PLAIN_GAME
+    .open = evo_plugin_open, .close = evo_plugin_close
 
 /* The build of a source game. It has no size for any other. */
 evo_span evo_plugin_build(const evo_model *model);

@@ -13,6 +13,16 @@ typedef struct evo_user_episode {
     float observation[];
 } evo_user_episode;
 
+/* The room that it has, with the user's own. */
+static inline size_t evo_user_episode_size(const evo_model *model) {
+    return model->state_size >> __builtin_ctz(model->lanes);
+}
+
+/* Not for a game with a lane_step, which keeps its states in columns. */
+static inline evo_user_episode *evo_user_episode_in(const evo_batch *batch, int lane) {
+    return (evo_user_episode *)((char *)batch->state + lane * evo_user_episode_size(batch->model));
+}
+
 static inline void *evo_user_episode_state(const evo_user_game *user_game,
                                            const evo_user_episode *played) {
     return (char *)played + user_game->state_offset;

@@ -18,7 +18,7 @@ void *evo_user_game_state(const evo_batch *batch, int lane) {
     const evo_user_game *user_game = batch->model->data;
     return evo_user_episode_state(
         user_game, user_game->lane_step ? EVO_ISA_PICK(evo_column_lanes)->gather(batch, lane)
-                                        : evo_plain_state(batch, lane));
+                                        : evo_user_episode_in(batch, lane));
 }
 
 uint64_t evo_user_game_seed(const evo_model *model, uint64_t key) {
@@ -132,9 +132,25 @@ void evo_user_game_outcome(const evo_model *model, const void *state, evo_outcom
     if (outcome->flags & EVO_BROKEN) outcome->score = NAN;
 }
 
+static void user_game_reset(evo_batch *batch, int lane, const evo_episode *episode) {
+    if (batch->status == EVO_OK)
+        batch->status =
+            evo_user_game_reset(batch->model, evo_user_episode_in(batch, lane), episode);
+}
+
+static void user_game_outcome(const evo_batch *batch, int lane, evo_outcome *outcome) {
+    evo_user_game_outcome(batch->model, evo_user_episode_in(batch, lane), outcome);
+}
+
+static void user_game_copy(evo_batch *to, unsigned lanes, const evo_batch *from, int lane) {
+    EVO_EACH_LANE (target, lanes)
+        memmove(evo_user_episode_in(to, target), evo_user_episode_in(from, lane),
+                evo_user_episode_size(from->model));
+}
+
 static void user_game_release(evo_batch *batch) {
     for (int lane = 0; lane < batch->model->lanes; lane++)
-        release(batch->model->data, evo_plain_state(batch, lane));
+        release(batch->model->data, evo_user_episode_in(batch, lane));
 }
 
 static void user_game_reseed(evo_batch *batch, int lane, uint64_t key) {
@@ -160,18 +176,22 @@ static int user_game_action_for_keys(const evo_batch *batch, int lane, unsigned 
     return action >= 0 && action < spec->actions ? action : spec->idle_action;
 }
 
+static size_t aligned(size_t size) {
+    return (size + STATE_ALIGNMENT - 1) / STATE_ALIGNMENT * STATE_ALIGNMENT;
+}
+
 static bool is_vector(const evo_plugin *table) { return table->abi > 1 && table->vector; }
 
 /* The model gets a table of its own, with just the entries that the user's table can back. */
 static evo_status adopt(evo_model *model, evo_user_game *user_game) {
-    static const evo_plain_rules RULES = {.reset = evo_user_game_reset,
-                                          .outcome = evo_user_game_outcome};
     const evo_plugin *table = user_game->table;
     evo_game *game = &user_game->game;
     *game = *model->game;
+    game->reset = user_game_reset;
+    game->outcome = user_game_outcome;
     game->observe = EVO_ISA_PICK(evo_user_game_lanes)->observe;
     game->step = EVO_ISA_PICK(evo_user_game_lanes)->step;
-    game->copy = table->copyable ? evo_plain_copy : NULL;
+    game->copy = table->copyable ? user_game_copy : NULL;
     game->release = user_game_release;
     game->reseed = table->reseed ? user_game_reseed : NULL;
     game->draw = table->draw ? user_game_draw : NULL;
@@ -183,10 +203,9 @@ static evo_status adopt(evo_model *model, evo_user_game *user_game) {
     bool vector = is_vector(table);
     size_t ours = sizeof(evo_user_episode) +
                   (model->spec.inputs + (vector ? EVO_MAX_LANES : 0)) * sizeof(float);
-    user_game->state_offset = (ours + STATE_ALIGNMENT - 1) / STATE_ALIGNMENT * STATE_ALIGNMENT;
-    evo_plain_adopt(model, &RULES,
-                    user_game->state_offset +
-                        (vector ? sizeof(evo_pool_member) : user_game->setup.state_size));
+    size_t theirs = vector ? sizeof(evo_pool_member) : user_game->setup.state_size;
+    user_game->state_offset = aligned(ours);
+    model->state_size = (user_game->state_offset + aligned(theirs)) * model->lanes;
     if (user_game->lane_step) EVO_ISA_PICK(evo_column_lanes)->adopt(model);
     return vector ? evo_vector_game_adopt(model) : EVO_OK;
 }

@@ -2,7 +2,7 @@
  * tables and commands all come through here. */
 #pragma once
 
-#include "worker/interface/plain.h"
+#include "worker/interface/game.h"
 
 #include <evocade/plugin.h>
 

@@ -3,7 +3,7 @@
 #include "worker/user_games/guard.h"
 #include "worker/user_games/vector_game.h"
 
-/* evo_plain_state, with what a call of the user's code would make the compiler load again. */
+/* evo_user_episode_in, with what a call of the user's code would make the compiler load again. */
 typedef struct lane_states {
     char *first;
     size_t size;

@@ -56,7 +56,7 @@ static evo_status join_pool(evo_batch *batch) {
     }
     *evo_pool_member_of(batch) = (evo_pool_member){pool, pool->taken};
     for (int lane = 0; lane < model->lanes; lane++)
-        pool->episodes[pool->taken++] = evo_plain_state(batch, lane);
+        pool->episodes[pool->taken++] = evo_user_episode_in(batch, lane);
     return EVO_OK;
 }
 

@@ -2,7 +2,7 @@
 
 #include "check.h"
 #include "play.h"
-#include "worker/interface/plain.h"
+#include "worker/interface/game.h"
 
 int chain_breaks_at;
 
@@ -22,39 +22,40 @@ typedef struct walker {
     int cell, steps;
 } walker;
 
-static evo_status reset(const evo_model *model, void *state, const evo_episode *episode) {
-    (void)model;
-    *(walker *)state = (walker){.cell = (int)(episode->key % CELLS)};
-    return EVO_OK;
+static void reset(evo_batch *batch, int lane, const evo_episode *episode) {
+    ((walker *)batch->state)[lane] = (walker){.cell = (int)(episode->key % CELLS)};
 }
 
-static void observe(const evo_model *model, void *state, float *observation, int stride) {
-    (void)model;
-    for (int i = 0; i < CELLS; i++)
-        observation[i * stride] = i != ((walker *)state)->cell ? 0 : i == CELLS - 1 ? 0.5F : 1;
+static void observe(evo_batch *batch) {
+    const walker *walkers = batch->state;
+    EVO_EACH_LANE (lane, batch->live)
+        for (int i = 0; i < CELLS; i++)
+            batch->observation[i * batch->model->lanes + lane] = i != walkers[lane].cell ? 0
+                                                                 : i == CELLS - 1        ? 0.5F
+                                                                                         : 1;
 }
 
-static evo_status step(const evo_model *model, void *state, const float *action, float *reward,
-                       bool *over) {
-    (void)model;
-    walker *w = state;
-    *reward = chain_reward(w->cell, (int)*action);
-    w->cell = chain_next(w->cell, (int)*action);
-    w->steps++;
-    *over = w->cell == CELLS || w->steps == TIME_LIMIT || w->steps == chain_breaks_at;
-    return EVO_OK;
+static unsigned step(evo_batch *batch) {
+    unsigned ended = 0;
+    EVO_EACH_LANE (lane, batch->live) {
+        walker *w = (walker *)batch->state + lane;
+        batch->reward[lane] = chain_reward(w->cell, (int)batch->action[lane]);
+        w->cell = chain_next(w->cell, (int)batch->action[lane]);
+        w->steps++;
+        if (w->cell == CELLS || w->steps == TIME_LIMIT || w->steps == chain_breaks_at)
+            ended |= 1U << lane;
+    }
+    return ended;
 }
 
-static void outcome(const evo_model *model, const void *state, evo_outcome *result) {
-    (void)model;
-    const walker *w = state;
+static void outcome(const evo_batch *batch, int lane, evo_outcome *result) {
+    const walker *w = (const walker *)batch->state + lane;
     result->flags = w->steps == chain_breaks_at ? EVO_BROKEN : w->cell < CELLS ? EVO_TRUNCATED : 0;
 }
 
 static evo_status open_chain(evo_model *model) {
-    static const evo_plain_rules RULES = {reset, observe, step, outcome};
     model->spec = (evo_game_spec){.inputs = CELLS, .actions = 2};
-    evo_plain_adopt(model, &RULES, sizeof(walker));
+    model->state_size = model->lanes * sizeof(walker);
     return EVO_OK;
 }
 
@@ -68,8 +69,13 @@ evo_status chain_load(chain_run *run, const evo_state *state) {
 
 void chain_start(chain_run *run, const char *settings) {
     static const evo_setting NONE[] = {{0}};
-    static const evo_game GAME = {
-        .name = "chain", .settings = NONE, .open = open_chain, EVO_PLAIN_GAME};
+    static const evo_game GAME = {.name = "chain",
+                                  .settings = NONE,
+                                  .open = open_chain,
+                                  .reset = reset,
+                                  .observe = observe,
+                                  .step = step,
+                                  .outcome = outcome};
     assert_ok(evo_model_init(&run->model, &GAME));
     assert_ok(evo_model_open(&run->model));
     EVO_AUTO(evo_json) json = NULL;
