@@ -50,7 +50,7 @@ def test_one_hash_on_every_instruction_set_compiler_and_number_of_ranks(evocade,
         for isa, ranks in [*((isa, 0) for isa in available_isas()), (available_isas()[0], 3)]:
             summary = evocade.json("run", config, "--isa", isa, ranks=ranks, env={"CC": compiler})
             answers.add((summary["state_hash"], summary["test_score"], summary["repeatable"]))
-        for isa in available_isas()[:-1] if name in GAMES else []:
+        for isa in available_isas()[:-1] if name != "coins" else []:
             checked = evocade.json("check", config, "--isa", isa, env={"CC": compiler})
             assert checked["compiled"] == {"vectorised": True}
     assert len(answers) == 1 and answers.pop()[2]
@@ -189,8 +189,106 @@ def test_odd_games_play_the_same_in_lanes_and_singly(evocade, parts, vectorised)
         assert outcome(evocade.folder / isa) == outcome(evocade.folder / available_isas()[0])
 
 
-def test_an_error_in_a_lane_ends_the_run_with_its_text(evocade):
-    config = small(evocade, 'if (g->x > 0.8F) turn->error = "the tank is empty";')
+def is_vectorised_and_plays_as_its_plugin(evocade, config, compiler):
+    env = {"CC": compiler}
+    compiled = evocade.json("check", "--no-trial", config, env=env)["compiled"]
+    evocade("run", config, "--out=source", env=env)
+    build_plugin(evocade.folder / "game.c", evocade.folder / "game.so", "-w")
+    evocade("run", evocade.config(small_run(3, game={"plugin": "game.so"})), "--out=plugin")
+    source, plugin = (outcome(evocade.folder / kind) for kind in ("source", "plugin"))
+    assert source["history"] == plugin["history"] and source["test_scores"] == plugin["test_scores"]
+    return compiled["vectorised"]
+
+
+SWITCHES = """
+    for (int i = 0; i < 3; i++) {
+        switch (g->n + i) {
+        case 1 ? 0 : 9: g->x += 0.5F; __attribute__((fallthrough));
+        case ':' - '9': g->x *= 0.75F; break;
+        default:
+            if (*action) switch ((unsigned char)(g->x * 8)) {
+                case 2: continue;
+                case 4: case EXIT_FAILURE: turn->reward += sizeof "case 3: }"; break;
+            } else g->x = _Generic(g->x, int: 0, default: 1 - g->x);
+        case 7: turn->reward += 0.25F;
+        }
+        turn->reward *= 1.5F;
+    }
+    g->n++;"""
+
+
+@needs_vectors
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize(
+    "rule, vectorised",
+    [
+        (SWITCHES, True),
+        ("switch (g->n++) { case 1 ... 3: g->x /= 2; break; case 5: g->x = 1; }", None),
+        ("switch (g->n++) case 2: g->x /= 2;", None),
+    ],
+    ids=["nested", "range", "no braces"],
+)
+def test_a_switch_is_vectorised_and_keeps_its_meaning(evocade, compiler, rule, vectorised):
+    found = is_vectorised_and_plays_as_its_plugin(evocade, small(evocade, rule), compiler)
+    assert vectorised in (None, found)
+
+
+@needs_vectors
+@pytest.mark.parametrize(
+    "late, vectorised",
+    [
+        ("g->on = !g->on || g->x > 0.5F", True),
+        ("g->on = g->n & 6", None),
+        ("g->on = (bool)g->x", None),
+        ("g->on++", None),
+    ],
+)
+def test_gcc_vectorises_a_bool_and_keeps_its_meaning(evocade, late, vectorised):
+    """The late statement is past the 200 steps that the probe plays."""
+    rule = f"if (*action) g->on = g->x > 0.3F; if (++g->n > 210) {late}; turn->reward += g->on;"
+    config, source = small(evocade, rule), evocade.folder / "game.c"
+    text = source.read_text().replace("float x;", "float x; bool on;")
+    source.write_text(text.replace("max_steps = 9", "max_steps = 220"))
+    assert vectorised in (None, is_vectorised_and_plays_as_its_plugin(evocade, config, "gcc"))
+
+
+@needs_vectors
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize(
+    "odd", ["", "turn->reward = NAN", "*turn->observation = INFINITY", "turn->truncated = true"]
+)
+def test_a_step_that_is_not_vectorised_plays_as_its_plugin(evocade, compiler, odd):
+    rule = f"turn->reward += g->cells[(int)(g->x * 3 + *action)]++; if (g->x > 0.9F) {odd};"
+    assert not is_vectorised_and_plays_as_its_plugin(evocade, small(evocade, rule), compiler)
+
+
+@needs_vectors
+@pytest.mark.parametrize(
+    "layout, table, illegal",
+    [
+        (".inputs = 3, .actions = 2", ".masked = true", "*action == 0"),
+        (".inputs = 3, .controls = 1", ".options = (const int[]){3}", "*action != (int)*action"),
+        (
+            ".inputs = 3, .controls = 1",
+            ".options = (const int[]){2}, .masked = true",
+            "*action != 1",
+        ),
+    ],
+)
+def test_the_probe_plays_only_legal_actions(evocade, layout, table, illegal):
+    """A flag that is neither true nor false would keep the game from being vectorised."""
+    config = small(evocade, f"if ({illegal}) turn->terminated = 0.25;", table=table)
+    source = evocade.folder / "game.c"
+    text = source.read_text().replace(".inputs = 1, .actions = 2", layout)
+    source.write_text(
+        text.replace("evo_roll(&seed);", "evo_roll(&seed); turn->observation[2] = 1;")
+    )
+    assert evocade.json("check", "--no-trial", config)["compiled"] == {"vectorised": True}
+
+
+@pytest.mark.parametrize("obstacle", ["", "g->cells[(int)(g->x * 4)]++;"])
+def test_an_error_in_a_lane_ends_the_run_with_its_text(evocade, obstacle):
+    config = small(evocade, obstacle + 'if (g->x > 0.8F) turn->error = "the tank is empty";')
     assert "the tank is empty" in evocade("run", config, status=1).stderr
 
 

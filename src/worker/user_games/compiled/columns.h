@@ -1,5 +1,6 @@
-/* Plays a user's game whose step was compiled for lanes. Its states lie in columns, and an episode
- * is gathered from them only for the calls that take one. */
+/* Plays a user's game whose step was compiled for lanes. Its states lie in columns, or in rows if
+ * the step was not vectorised. An episode is gathered from them only for the calls that take one.
+ */
 #pragma once
 
 #include "worker/user_games/compiled/embedded/lane_step.h"

@@ -27,7 +27,7 @@ const char *evo_compiler(void) {
     return name && *name ? name : "cc";
 }
 
-static evo_status write_header(const evo_scratch *scratch, const char *name, const char *text) {
+evo_status evo_scratch_write(const evo_scratch *scratch, const char *name, const char *text) {
     evo_path path;
     EVO_TRY(evo_path_print(&path, "%s/%s", scratch->folder.text, name));
     FILE *file = fopen(path.text, "we");
@@ -53,7 +53,7 @@ evo_status evo_scratch_open(evo_scratch *scratch) {
             evo_compiler(), scratch->output.data);
     scratch->clang = strstr(scratch->output.data, "__clang__");
     for (const char *const *header = EVO_EMBEDDED_HEADERS; *header; header += 2)
-        EVO_TRY(write_header(scratch, header[0], header[1]));
+        EVO_TRY(evo_scratch_write(scratch, header[0], header[1]));
     return EVO_OK;
 }
 

@@ -23,5 +23,6 @@ void evo_scratch_free(evo_scratch *scratch);
  * `compile`. */
 EVO_PRINTF(3)
 evo_status evo_scratch_run(evo_scratch *scratch, const char *source, const char *format, ...);
+evo_status evo_scratch_write(const evo_scratch *scratch, const char *name, const char *text);
 /* Replaces `contents` by one of its files. */
 evo_status evo_scratch_read(const evo_scratch *scratch, const char *name, evo_bytes *contents);

@@ -41,7 +41,7 @@ EVO_MATH REAL NAMED(round)(REAL x) {
     return EXACT(trunc)(x + EXACT(copysign)(below_half, x));
 }
 
-/* sin(x + quarters * pi / 2) */
+/* sin(x + quarters * pi / 2), for 0 or 1 quarters */
 EVO_MATH REAL NAMED(shifted_sin)(REAL x, BITS quarters) {
     static const double SINE[] = {
         -1. / 6,        1. / 120,        -1. / 5040,          1. / 362880,
@@ -49,6 +49,7 @@ EVO_MATH REAL NAMED(shifted_sin)(REAL x, BITS quarters) {
     static const double COSINE[] = {
         -1. / 2,       1. / 24,        -1. / 720,         1. / 40320,
         -1. / 3628800, 1. / 479001600, -1. / 87178291200, 1. / 20922789888000};
+
     REAL rounded = x * (REAL)0.636619772367581343076 + ROUNDER, k = rounded - ROUNDER;
     /* pi / 2 in three parts. The first two are short, so that their products are exact. */
     REAL r = x - k * BY_TYPE(0x1.92p0F, 0x1.921fb544p0);
@@ -57,9 +58,10 @@ EVO_MATH REAL NAMED(shifted_sin)(REAL x, BITS quarters) {
     REAL square = r * r;
     REAL sine = r + r * square * NAMED(polynomial)(square, SINE, BY_TYPE(4, 8));
     REAL cosine = 1 + square * NAMED(polynomial)(square, COSINE, BY_TYPE(4, 8));
-    BITS quadrant = NAMED(bits)(rounded) + quarters;
-    BITS odd = -(quadrant & 1), sign = (quadrant & 2) << (8 * sizeof x - 2);
-    REAL usual = NAMED(of_bits)(((NAMED(bits)(cosine) & odd) | (NAMED(bits)(sine) & ~odd)) ^ sign);
+    /* In this form, a sine and a cosine of one angle share all but the last few operations. */
+    BITS quadrant = NAMED(bits)(rounded), sign = ((quadrant + quarters) & 2) << (8 * sizeof x - 2);
+    BITS swap = (NAMED(bits)(sine) ^ NAMED(bits)(cosine)) & -(quadrant & 1);
+    REAL usual = NAMED(of_bits)(NAMED(bits)(quarters ? cosine : sine) ^ swap ^ sign);
     /* Beyond this, an angle has no digit of its phase left. */
     return EXACT(fabs)(x) < ROUNDER / 4 ? usual : x - x + (REAL)quarters;
 }

@@ -14,6 +14,15 @@
 
 #include <evocade/plugin.h>
 
+/* So are the game's own, where bools.h has shown that it means the same. */
+#ifdef EVO_WIDE_BOOLS
+#undef bool
+#define bool int
+#endif
+
+/* switches.c adds this to each case, or the compiler would make a switch of its comparisons. */
+__attribute__((weak, visibility("hidden"))) int evo_hidden_zero;
+
 /* In lanes, both sides of every branch are computed, so a rare evo_roll would be paid for in every
  * step. While `evo_deferring`, a roll is only noted, and wrapper.h plays that lane's step again. */
 #ifdef EVO_PROBING

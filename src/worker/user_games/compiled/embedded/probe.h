@@ -15,16 +15,19 @@
 
 enum { MOST_STATE = 1024, MOST_INPUTS = 256, MOST_VALUES = 64, ROOM = 1 << 20 };
 enum { EPISODES = 100, STEPS = 200, SECONDS = 5, UNTOUCHED = 0xa5 };
+enum { FEW_WORDS = 8, FEW_ACCESSES = 150 }; /* of a step so short that two fit in the registers */
 
 static _Alignas(64) unsigned char state[ROOM];
 static float observation[ROOM];
 static unsigned char widths[MOST_STATE];
 static uint64_t hash;
 static int steps, steps_that_roll;
+static uint64_t accesses, accesses_in_steps;
 int evo_deferring, evo_rolled; /* see prelude.h */
 
 static void note(uintptr_t address, unsigned char width) {
     uintptr_t offset = address - (uintptr_t)state;
+    accesses++;
     for (int i = 0; offset <= MOST_STATE - (size_t)width && offset % width == 0 && i < width; i++)
         if (!widths[offset + i] || width < widths[offset + i]) widths[offset + i] = width;
 }
@@ -61,20 +64,47 @@ static void look(const evo_setup *setup, const evo_turn *turn) {
     }
 }
 
-static void play(const evo_setup *setup, uint64_t seed) {
+/* One of `count`, at random. `legal` is their mask, or NULL; with none legal, any is. */
+static float choose(int count, const float *legal, uint64_t *seed) {
+    int legals = 0;
+    for (int i = 0; legal && i < count; i++) legals += legal[i] > 0.5F;
+    int left = (int)((evo_roll)(seed) * (legals ? legals : count));
+    for (int i = 0; legals && i < count; i++)
+        if (legal[i] > 0.5F && !left--) return (float)i;
+    return (float)left;
+}
+
+static int count_choices(const evo_setup *setup) {
+    int count = setup->layout.actions;
+    for (int i = 0; setup->options && i < setup->layout.controls; i++) count += setup->options[i];
+    return count;
+}
+
+static void act(const evo_setup *setup, float *action, uint64_t *seed) {
     const evo_layout *layout = &setup->layout;
+    const float *legal = setup->masked ? observation + layout->inputs - count_choices(setup) : NULL;
+    if (!layout->controls) *action = choose(layout->actions, legal, seed);
+    for (int i = 0; i < layout->controls; i++) {
+        int options = setup->options ? setup->options[i] : 0;
+        evo_range range = layout->ranges ? layout->ranges[i] : (evo_range){NULL, -1, 1};
+        action[i] = options ? choose(options, legal, seed)
+                            : range.low + (float)(evo_roll)(seed) * (range.high - range.low);
+        if (legal) legal += options;
+    }
+}
+
+static void play(const evo_setup *setup, uint64_t seed) {
     evo_turn turn = {.observation = observation};
     memset(state, 0, setup->state_size);
     evocade_plugin.reset(setup, state, seed, &turn);
     for (int n = 0; n < STEPS && n != setup->max_steps - 1 && !turn.error; n++) {
-        float action[MOST_VALUES] = {(float)(int)((evo_roll)(&seed) * layout->actions)};
-        for (int i = 0; i < layout->controls; i++) {
-            evo_range range = layout->ranges ? layout->ranges[i] : (evo_range){NULL, -1, 1};
-            action[i] = range.low + (float)(evo_roll)(&seed) * (range.high - range.low);
-        }
+        float action[MOST_VALUES];
+        act(setup, action, &seed);
         turn = (evo_turn){.observation = observation};
         evo_rolled = 0;
+        accesses = 0;
         evocade_plugin.step(setup, state, action, &turn);
+        accesses_in_steps += accesses;
         steps++;
         steps_that_roll += evo_rolled;
         look(setup, &turn);
@@ -110,7 +140,11 @@ static void print_sizes(FILE *file, const evo_setup *setup, int parameters) {
         size = field_at(offset, setup->state_size);
         fprintf(file, " X(%zu, %zu, %d)", offset, 8 * size, columns[size == 8]++);
     }
-    fprintf(file, "\n#define EVO_ROLLS_SELDOM %d\n", steps_that_roll < steps / 25);
+    fprintf(file, "\n#define EVO_NARROW %d\n#define EVO_WIDE %d\n", columns[0], columns[1]);
+    fprintf(file, "#define EVO_ROLLS_SELDOM %d\n", steps_that_roll < steps / 25);
+    bool small = columns[0] + 2 * columns[1] <= FEW_WORDS && setup->layout.inputs <= FEW_WORDS;
+    fprintf(file, "#define EVO_SHORT_STEP %d\n",
+            small && accesses_in_steps <= (uint64_t)steps * FEW_ACCESSES);
 }
 
 /* The game may print too, so the sizes go to the file that the argument names. */
@@ -122,6 +156,8 @@ int main(int count, char **arguments) {
     for (; n < MOST_VALUES && game->parameters && game->parameters[n].name; n++)
         values[n] = (evo_value){game->parameters[n].usual, game->parameters[n].usual_text};
     evo_setup setup = {values, NULL, game->layout, game->state_size, game->max_steps};
+    if (game->abi > 1) setup.options = game->options, setup.masked = game->masked;
+    if (game->abi > 1 && game->vector) refuse("its table has vector");
     if (game->slow || game->release) refuse("its table has slow or release");
     if (game->open && game->open(&setup)) refuse("its open refuses the default settings");
     if (!setup.state_size || setup.state_size > MOST_STATE)
@@ -129,6 +165,8 @@ int main(int count, char **arguments) {
     if (setup.layout.inputs < 1 || setup.layout.inputs > MOST_INPUTS ||
         setup.layout.controls > MOST_VALUES)
         refuse("it has over 256 inputs");
+    if (setup.masked && count_choices(&setup) > setup.layout.inputs)
+        refuse("its mask is longer than its inputs");
     memset(state, UNTOUCHED, sizeof state);
     memset(observation + setup.layout.inputs, UNTOUCHED, ROOM);
     for (uint64_t seed = 0; seed < EPISODES; seed++) play(&setup, seed);
