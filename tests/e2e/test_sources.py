@@ -263,6 +263,16 @@ def test_a_step_that_is_not_vectorised_plays_as_its_plugin(evocade, compiler, od
 
 
 @needs_vectors
+def test_a_loop_that_gcc_could_vectorise_in_part_does_not_count(evocade):
+    config = small(evocade, "g->n = (g->n + 1) % 32; turn->reward = g->cells[g->n]++;")
+    source = evocade.folder / "game.c"
+    text = source.read_text().replace("int n, cells[4];", "char cells[32]; int n;")
+    source.write_text(text)
+    compiled = evocade.json("check", "--no-trial", config, env={"CC": "gcc"})["compiled"]
+    assert "an array index that varies" in compiled["obstacle"]
+
+
+@needs_vectors
 @pytest.mark.parametrize(
     "layout, table, illegal",
     [

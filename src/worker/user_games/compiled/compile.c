@@ -25,20 +25,28 @@ static evo_status add_library(const evo_scratch *scratch, const char *isa, evo_b
     return evo_build_add(build, name, evo_bytes_span(&library));
 }
 
-static evo_status add_plain(evo_scratch *scratch, const char *path, const evo_target *isa,
-                            evo_bytes *build) {
+static evo_status compile_plain(evo_scratch *scratch, const char *path, const evo_target *isa) {
     EVO_TRY(evo_scratch_run(scratch, path,
                             "compile " EVO_SHARED_OBJECT
                             "%s -Werror=implicit-function-declaration -MMD -MT game "
                             "-MF \"$1/files\" -x c \"$2\" -o \"$1/game.so\" -lm",
                             isa->options));
-    if (scratch->succeeded) return add_library(scratch, isa->name, build);
+    if (scratch->succeeded) return EVO_OK;
     /* An error's text is one line, so the compiler's lines go as notices. */
     enum { MOST_LINES = 200 };
     char *rest = scratch->output.data, *line;
     for (int n = 0; n < MOST_LINES && (line = strsep(&rest, "\n")) && rest; n++)
         evo_notice("%s", line);
     return evo_fail(EVO_BAD_INPUT, "%s cannot compile it", evo_compiler());
+}
+
+/* The game for one episode at a time. */
+static evo_status add_plain(evo_scratch *scratch, const char *path, const evo_target *isa,
+                            evo_bytes *build) {
+    bool made;
+    EVO_TRY(evo_compile_single(scratch, path, isa, &made));
+    if (!made) EVO_TRY(compile_plain(scratch, path, isa));
+    return add_library(scratch, isa->name, build);
 }
 
 /* A file's path below the source's folder, or else its name. */
@@ -108,6 +116,7 @@ evo_status evo_compile(const char *path, evo_bytes *build) {
     EVO_TRY(evo_json_new_object(&about));
     EVO_TRY(evo_json_add_text(about, "path", path));
     EVO_TRY(evo_json_add_object(about, "obstacles", &obstacles));
+    EVO_TRY(compile_plain(&scratch, path, scalar)); /* for its errors and its list of files */
     EVO_TRY(add_plain(&scratch, path, scalar, build));
     EVO_TRY(add_files(&scratch, path, about, build));
     EVO_TRY(evo_probe(&scratch, path, &probed));

@@ -4,9 +4,11 @@
 #include "worker/user_games/compiled/switches.h"
 
 /* A loop that holds a call or another loop is not vectorised, so all is inlined and unrolled. GCC
- * also must not merge branches into forms that its vectoriser does not know. */
+ * also must not merge branches into forms that its vectoriser does not know, nor split the loop and
+ * vectorise only its easy part. */
 #define GCC_LANES                                                                                  \
     "-fno-semantic-interposition -fvect-cost-model=unlimited -fno-tree-loop-distribute-patterns "  \
+    "-fno-tree-loop-distribution "                                                                 \
     "-fno-tree-slp-vectorize -fno-thread-jumps -fno-tree-pre -fno-tree-sink -fno-split-paths "     \
     "-fno-unswitch-loops -fno-tree-dominator-opts -fno-ssa-phiopt -fno-jump-tables "               \
     "--param max-completely-peel-times=128 --param max-completely-peeled-insns=20000 "             \
@@ -20,8 +22,8 @@
     "-fno-slp-vectorize -mllvm -inline-threshold=100000 -mllvm -unroll-threshold=50000 "           \
     "-gline-tables-only -Wl,-S -fdebug-compilation-dir=/. "                                        \
     "-foptimization-record-file=\"$1/remarks\""
-#define GCC_ROWS "-fno-semantic-interposition"
-#define CLANG_ROWS "-mllvm -inline-threshold=5000"
+#define GCC_INLINING "-fno-semantic-interposition"
+#define CLANG_INLINING "-mllvm -inline-threshold=5000"
 
 /* A source on its way to one instruction set. */
 typedef struct attempt {
@@ -102,7 +104,19 @@ evo_status evo_compile_rows(evo_scratch *scratch, const char *path, const evo_pr
     EVO_TRY(evo_scratch_run(scratch, path,
                             "compile -w " EVO_SHARED_OBJECT "%s %s -DEVO_LANES=%d -include \"$2\" "
                             "-x c \"$1/rows.h\" -o \"$1/game.so\" -lm",
-                            isa->options, scratch->clang ? CLANG_ROWS : GCC_ROWS, isa->lanes));
+                            isa->options, scratch->clang ? CLANG_INLINING : GCC_INLINING,
+                            isa->lanes));
+    *made = scratch->succeeded;
+    return EVO_OK;
+}
+
+evo_status evo_compile_single(evo_scratch *scratch, const char *path, const evo_target *isa,
+                              bool *made) {
+    EVO_TRY(evo_scratch_run(scratch, path,
+                            "compile -w " EVO_SHARED_OBJECT
+                            "%s %s -Devocade_plugin=evo_own_table -include \"$2\" "
+                            "-x c \"$1/single.h\" -o \"$1/game.so\" -lm",
+                            isa->options, scratch->clang ? CLANG_INLINING : GCC_INLINING));
     *made = scratch->succeeded;
     return EVO_OK;
 }

@@ -16,3 +16,6 @@ evo_status evo_compile_vectorised(evo_scratch *scratch, const char *path, const 
 /* With embedded/rows.h, if that suits the game. */
 evo_status evo_compile_rows(evo_scratch *scratch, const char *path, const evo_probed *probed,
                             const evo_target *isa, bool *made);
+/* With embedded/single.h, if the source has a plugin's table. */
+evo_status evo_compile_single(evo_scratch *scratch, const char *path, const evo_target *isa,
+                              bool *made);
