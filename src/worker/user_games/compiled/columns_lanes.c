@@ -7,6 +7,7 @@
 #include <float.h>
 
 enum { ALL = (1U << LANES) - 1 };
+// NOLINTNEXTLINE(misc-redundant-expression): the wrapper cannot see the engine's headers
 _Static_assert((int)EVO_LARGEST_INPUT == (int)EVO_MAX_VALUE, "the wrapper checks the same limit");
 
 /* A batch's state. The narrow columns follow it, then the wide ones or the rows, and then one
@@ -70,7 +71,8 @@ static evo_user_episode *gather(const evo_batch *batch, int lane) {
     const evo_user_game *game = batch->model->data;
     evo_user_episode *played = gather_header(batch, lane);
     char *state = evo_user_episode_state(game, played);
-    if (!game->lane_step->fields) memcpy(state, row_of(batch, lane), game->lane_step->state_size);
+    if (!game->lane_step->field_count)
+        memcpy(state, row_of(batch, lane), game->lane_step->state_size);
     for (int i = 0; i < game->lane_step->field_count; i++) {
         const evo_field *field = &game->lane_step->fields[i];
         size_t at = (size_t)field->column * LANES + lane;
@@ -87,7 +89,8 @@ static void scatter_from(evo_batch *batch, int lane, const evo_user_episode *pla
     const evo_user_game *game = batch->model->data;
     const char *state = evo_user_episode_state(game, played);
     scatter_header(batch, lane, played);
-    if (!game->lane_step->fields) memcpy(row_of(batch, lane), state, game->lane_step->state_size);
+    if (!game->lane_step->field_count)
+        memcpy(row_of(batch, lane), state, game->lane_step->state_size);
     for (int i = 0; i < game->lane_step->field_count; i++) {
         const evo_field *field = &game->lane_step->fields[i];
         size_t at = (size_t)field->column * LANES + lane;
@@ -272,7 +275,7 @@ static void adopt(evo_model *model) {
     game->narrow_columns = 0;
     for (int i = 0; i < compiled->field_count; i++)
         game->narrow_columns += compiled->fields[i].size < 8;
-    size_t wide_size = compiled->fields
+    size_t wide_size = compiled->field_count
                            ? sizeof(uint64_t) * (compiled->field_count - game->narrow_columns)
                            : evo_row_size(compiled->state_size);
     game->wide_offset = aligned(sizeof(columns) + sizeof(uint32_t) * LANES * game->narrow_columns);
