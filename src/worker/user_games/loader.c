@@ -103,6 +103,7 @@ static evo_status load_source(evo_model *model, loaded *self, const char *path) 
     const evo_lane_step *compiled = self->user_game.lane_step;
     if (!compiled || compiled->version == EVO_LANE_STEP_VERSION) return EVO_OK;
     unload(self);
+    self->obstacle.size = 0;
     EVO_TRY(evo_bytes_print(&self->obstacle, "another version of Evocade compiled it"));
     return load_compiled(self, path, "scalar");
 }
@@ -236,6 +237,7 @@ evo_status evo_plugin_open(evo_model *model) {
     if (!self->user_game.lane_step || has_compiled_sizes(model, &self->user_game)) return EVO_OK;
     model->game = game;
     unload(self);
+    self->obstacle.size = 0;
     EVO_TRY(
         evo_bytes_print(&self->obstacle, "its settings give it other sizes than its defaults do"));
     EVO_TRY(load_compiled(self, path, "scalar"));
@@ -259,5 +261,5 @@ evo_span evo_plugin_build(const evo_model *model) {
 
 const char *evo_plugin_obstacle(const evo_model *model) {
     const loaded *self = model->data;
-    return self->user_game.lane_step || self->batch_table ? NULL : self->obstacle.data;
+    return self->obstacle.size && !self->batch_table ? self->obstacle.data : NULL;
 }
