@@ -12,7 +12,9 @@ if(oldest AND CMAKE_C_COMPILER_VERSION VERSION_LESS oldest)
 endif()
 
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-  add_compile_options(-falign-loops=32) # or a short loop's speed depends on where it happens to lie
+  # Or the speed of its short loops depends on where they happen to lie.
+  set_source_files_properties(src/worker/players/layers/layers.c PROPERTIES COMPILE_OPTIONS
+                                                                            -falign-loops=32)
 endif()
 
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 10)

@@ -33,6 +33,9 @@ typedef struct evo_game_spec {
     int actions;                     /* 0 if an action is a float for each control */
     const char *const *action_names; /* may be NULL */
     int idle_action;
+    /* The last inputs, one for each action or option, say which are legal. If none of a choice's
+     * is, all are. */
+    bool masked;
     int controls;
     evo_control control[EVO_MAX_CONTROLS];
     int objectives; /* all are maximised */
@@ -42,8 +45,5 @@ typedef struct evo_game_spec {
     bool deterministic;      /* every episode is the same, so one is enough */
     int exam_episodes;       /* of the problem's own success test; 0 if it has none */
     int opponent_parameters; /* floats from 0 to 1 that an evolved opponent sets, if any */
-    /* The last inputs, one for each action or option, say which are legal. If none of a choice's
-     * is, all are. */
-    bool masked;
-    int spare[15]; /* later fields take these; leave them zero */
+    int spare[16];           /* later fields take these; leave them zero */
 } evo_game_spec;

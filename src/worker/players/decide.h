@@ -70,11 +70,25 @@ LANE_INLINE void decide(evo_batch *batch, const vf *outputs, int count) {
     const evo_game_spec *spec = &batch->model->spec;
     vf *action = (vf *)batch->action;
     batch->outputs = (const float *)outputs;
-    if (spec->actions && !spec->masked)
+    if (__builtin_expect(spec->actions && !spec->masked, 1))
         *action = count == spec->actions ? largest_output(outputs, count)
                                          : index_of_levels(spec, outputs);
     else if (count == spec->controls) /* a choice would have several outputs */
         for (int i = 0; i < count; i++) action[i] = stretched(&spec->control[i], outputs[i]);
     else
         decide_choices(batch, outputs);
+}
+
+/* The same for two batches of one game, whose chains of instructions then overlap. */
+LANE_INLINE void decide_pair(evo_batch *a, const vf *a_outputs, evo_batch *b, const vf *b_outputs,
+                             int count) {
+    const evo_game_spec *spec = &a->model->spec;
+    if (!spec->actions || spec->masked || count == spec->actions) {
+        decide(a, a_outputs, count);
+        decide(b, b_outputs, count);
+        return;
+    }
+    vf first = index_of_levels(spec, a_outputs), second = index_of_levels(spec, b_outputs);
+    a->outputs = (const float *)a_outputs, b->outputs = (const float *)b_outputs;
+    *(vf *)a->action = first, *(vf *)b->action = second;
 }

@@ -238,8 +238,7 @@ static void graph_act_in_pair(void *self, void *other) {
             second->values + outputs, second->hidden);
     compute(first->common.output_activation, &a, first->values, outputs, &b, second->values,
             outputs);
-    decide(first->batch, first->values, (int)outputs);
-    decide(second->batch, second->values, (int)outputs);
+    decide_pair(first->batch, first->values, second->batch, second->values, (int)outputs);
 }
 
 const evo_player EVO_PER_ISA(evo_player_graph) = {

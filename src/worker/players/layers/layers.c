@@ -242,7 +242,8 @@ static void layers_act(void *self) {
 /* Each layer waits for the one before, so the other batch's layers fill the gaps. */
 static void layers_act_in_pair(void *self, void *other) {
     layers_player *first = self, *second = other;
-    if (!first->copies || !second->copies || first->block_count != second->block_count) {
+    if (!first->copies || !second->copies || first->block_count != second->block_count ||
+        first->header.outputs != second->header.outputs) {
         layers_act(first);
         layers_act(second);
         return;
@@ -252,8 +253,8 @@ static void layers_act_in_pair(void *self, void *other) {
         pass_block(a, n);
         pass_block(b, n);
     }
-    decide(first->batch, first->outputs, (int)first->header.outputs);
-    decide(second->batch, second->outputs, (int)second->header.outputs);
+    decide_pair(first->batch, first->outputs, second->batch, second->outputs,
+                (int)first->header.outputs);
 }
 
 const evo_player EVO_PER_ISA(evo_player_layers) = {
