@@ -59,7 +59,7 @@ static evo_status run(int population, int species, int inputs, int age) {
     }
     evo_game_spec spec = {.inputs = inputs, .actions = 2};
     EVO_TRY(b.method->prepare(&settings, &spec));
-    EVO_TRY(b.method->create(&(evo_method_context){1, &settings, &spec}, NULL, &b.self));
+    EVO_TRY(b.method->create(&(evo_method_context){1, &settings, &spec, NULL}, NULL, &b.self));
     EVO_TRY(EVO_NEW(b.fitness, population));
     int first = age ? age : WARM_UP;
     for (int generation = 0; generation < first + TIMED; generation++)

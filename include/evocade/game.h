@@ -61,8 +61,9 @@ typedef struct evo_model {
     /* Evocade's own. */
     int many;   /* the batches that a vector game steps together; else 0 */
     bool fresh; /* each episode gets a new copy of a user's game, so they take turns too */
-    uint64_t fingerprint; /* of a user's game's code, to notice a change; else 0 */
-    const char *title;    /* a user's game's own name; else NULL */
+    uint64_t fingerprint;   /* of a user's game's code, to notice a change; else 0 */
+    struct cJSON *training; /* the settings that differ in training; or NULL */
+    const char *title;      /* a user's game's own name; else NULL */
 } evo_model;
 
 /* One episode in each lane. All arrays are aligned for lanes, and start out zeroed. */

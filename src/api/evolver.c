@@ -86,7 +86,8 @@ static evo_status open_for_networks(evo_evolver *self, const cJSON *section, con
         return evo_fail(EVO_BAD_INPUT, "%s needs a game, and cannot be told a fitness",
                         method->name);
     EVO_TRY(evo_config_read_method(config, section));
-    self->context = (evo_method_context){goal->seed, config->method_settings, &config->model.spec};
+    self->context =
+        (evo_method_context){goal->seed, config->method_settings, &config->model.spec, NULL};
     EVO_TRY(method->create(&self->context, NULL, &self->method));
     self->table = method->settings;
     self->settings_size = method->settings_size;

@@ -56,7 +56,7 @@ static evo_status read_config(start from, const char *text, const evo_train_opti
         EVO_TRY(evo_name_host_game(game));
     }
     if (evo_host_method && cJSON_IsObject(json)) EVO_TRY(name_host_method(json));
-    EVO_TRY(evo_config_adopt(config, origin, json, options->overrides));
+    EVO_TRY(evo_config_adopt_for(config, origin, json, options->overrides, options->out));
     if (options->game && !evo_is_plugin(&config->model))
         return evo_fail(EVO_BAD_INPUT, "%s names the game %s, but the program supplies its own",
                         origin, config->model.game->name);

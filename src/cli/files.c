@@ -14,7 +14,7 @@ evo_status evo_load_given_config(const evo_arguments *arguments, evo_config *con
     EVO_WITH_BUILDS(.run =
                         evo_run_that_keeps_game(evo_option_text(arguments, "out"),
                                                 evo_option_text(arguments, "accept-changed-game")));
-    return evo_config_load(config, path, arguments->overrides);
+    return evo_config_load(config, path, arguments->overrides, evo_option_text(arguments, "out"));
 }
 
 static bool is_a_record(const char *path) {

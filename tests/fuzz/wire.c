@@ -59,7 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     int games = 1;
     while (evo_game_at(games)) games++;
     if (prefix->is_result)
-        read_result(message, prefix->detail % (EVO_TRACES + 1), 1 + prefix->episodes % 8);
+        read_result(message, prefix->detail % (EVO_INPUTS + 1), 1 + prefix->episodes % 8);
     else
         play_chunk(message, evo_game_at(prefix->game % games));
     return 0;

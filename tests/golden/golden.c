@@ -128,7 +128,7 @@ static evo_status hash_method(const evo_method *method) {
     evo_settings_default(method->settings, settings);
     shrink(method, settings);
     if (method->prepare) EVO_TRY(method->prepare(settings, &model.spec));
-    evo_method_context context = {1, settings, &model.spec};
+    evo_method_context context = {1, settings, &model.spec, NULL};
     void *self = NULL;
     evo_status status = method->create(&context, NULL, &self);
     for (int n = 0; status == EVO_OK && n < GENERATIONS; n++)

@@ -170,6 +170,8 @@ evo_status evo_learner_write_agent(const evo_learner *learner, evo_bytes *agent)
     EVO_TRY(evo_network_write(&network, agent));
     size_t in_last = network.header.weights - learner->layers[learner->depth].first_weight;
     if (design->dueling) fold_head(learner, (float *)(agent->data + agent->size) - in_last);
+    evo_normaliser_fold_layer(design->normaliser, evo_layer_width(&network, 1),
+                              (float *)(agent->data + agent->size) - network.header.weights);
     return EVO_OK;
 }
 

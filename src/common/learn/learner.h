@@ -3,7 +3,7 @@
  * One update: `set_inputs` for a batch, fill in its targets in `minibatch`, and `train`. */
 #pragma once
 
-#include "common/network.h"
+#include "common/normaliser.h"
 #include "common/random.h"
 #include "common/settings.h"
 #include "common/state.h"
@@ -24,6 +24,8 @@ typedef struct evo_learner_design {
     double dropout;            /* the share of hidden nodes that dropout zeroes; below 1 */
     evo_loss loss;
     int summed; /* if not 0, a sample's target is for the sum of this many chosen outputs */
+    /* NULL for none. It learns on the inputs that this gives, and its agent takes them raw. */
+    const evo_normaliser *normaliser;
 } evo_learner_design;
 
 /* A batch's targets and losses. Each array has an item for each sample. */

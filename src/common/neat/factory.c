@@ -68,6 +68,7 @@ static evo_status initialise_from_start(evo_genome_factory *factory, uint64_t se
     EVO_AUTO(evo_bytes) agent = {0};
     EVO_AUTO(evo_blobs) imported = {0};
     EVO_TRY(evo_network_load(factory->settings->start_from, &agent));
+    EVO_TRY(evo_normaliser_unfold(factory->normaliser, &agent));
     EVO_TRY(evo_genome_factory_import(factory, evo_bytes_span(&agent), &imported));
     evo_genome ancestor = evo_genome_at(&imported, 0);
     EVO_TRY(evo_genomes_check_size(count, ancestor.links));

@@ -7,11 +7,13 @@
 #include "common/neat/alignment.h"
 #include "common/neat/innovations.h"
 #include "common/neat/settings.h"
+#include "common/normaliser.h"
 #include "common/state.h"
 
 typedef struct evo_genome_factory {
     const evo_genome_settings *settings;
     const evo_game_spec *spec;
+    const evo_normaliser *normaliser; /* of the inputs that genomes get; or NULL */
     evo_genome_form form;
     evo_innovations innovations;
 

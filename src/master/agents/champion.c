@@ -46,10 +46,17 @@ evo_status evo_champion_load(evo_champion *champion, const evo_state *state) {
     return evo_state_get_blobs(state, "challengers", &champion->challengers);
 }
 
+void evo_champion_set_effort(evo_champion *champion, double effort) {
+    champion->effort = effort;
+    champion->outdated = champion->agent.size;
+    champion->knows_worst = false;
+}
+
 evo_status evo_champion_submit(evo_champion *champion, const evo_config *config,
                                evo_evaluator *evaluator) {
-    evo_episodes episodes =
-        evo_episodes_of(config->seed, EVO_VALIDATION, 0, config->evaluation.validation_episodes);
+    double count = config->evaluation.validation_episodes * EVO_MAX(champion->effort, 1);
+    evo_episodes episodes = evo_episodes_of(config->seed, EVO_VALIDATION, 0,
+                                            (uint32_t)EVO_MIN(count, EVO_MAX_EPISODES));
     evo_submission *submission = &champion->submission;
     evo_submission_clear_jobs(submission);
     evo_blobs_clear(&submission->agents);

@@ -15,6 +15,7 @@ typedef struct evo_champion {
     bool solver; /* the one challenger passed the problem's own success test */
 
     /* Not saved. */
+    double effort;             /* multiplies evaluation.validation_episodes; 0 is 1 */
     evo_submission submission; /* of the latest validation */
     evo_validation *results;   /* of its jobs */
     size_t capacity;
@@ -25,6 +26,9 @@ typedef struct evo_champion {
 void evo_champion_free(evo_champion *champion);
 evo_status evo_champion_save(const evo_champion *champion, evo_state *state);
 evo_status evo_champion_load(evo_champion *champion, const evo_state *state);
+
+/* Validation plays other episodes from now on, so the champion plays them too. */
+void evo_champion_set_effort(evo_champion *champion, double effort);
 
 /* Submits a job for each agent that awaits validation. */
 evo_status evo_champion_submit(evo_champion *champion, const evo_config *config,

@@ -5,6 +5,7 @@
 #include "master/agents/agent_file.h"
 #include "master/config/changes.h"
 #include "master/config/identity.h"
+#include "master/run/effort.h"
 #include "master/run/opponent.h"
 #include "master/store/layout.h"
 #include "master/store/snapshot.h"
@@ -132,6 +133,9 @@ static evo_status take_champion(evo_source *source, const evo_state *state, cons
     if (!may_have_moved) EVO_TRY(evo_snapshot_config(state, file, NULL, &saved));
     const evo_config *trained = may_have_moved ? &source->config : &saved;
     EVO_TRY(evo_champion_load(&champion, state));
+    evo_effort effort;
+    EVO_TRY(evo_effort_load(&effort, state));
+    champion.effort = effort.validation;
     /* Up to 0.2.0, a checkpoint had no identity, and its validation may be by other rules. */
     bool outdated =
         !evo_state_find(state, EVO_SAVED_IDENTITY) || (may_have_moved && source->game_change.size);

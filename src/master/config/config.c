@@ -1,5 +1,8 @@
 #include "master/config/config.h"
 
+#include "master/config/defaults.h"
+#include "master/config/stored.h"
+
 #include <math.h>
 
 enum { USUAL_GENERATIONS = 100, MAX_SECTIONS = 8 };
@@ -15,6 +18,9 @@ static const evo_setting EVALUATION[] = {
     EVO_INT(evo_evaluation_settings, episodes, 0, 0, EVO_MAX_EPISODES,
             "fresh episodes for each candidate in each generation; 0 picks 16, or 1 for a slow or "
             "deterministic game"),
+    EVO_INT(evo_evaluation_settings, candidate_steps, 0, 0, 1e9,
+            "while luck decides the ranking, candidates play more episodes, up to about this many "
+            "steps each, and validation grows with them; 0 keeps both as they are"),
     EVO_INT(evo_evaluation_settings, rounds, 1, 1, 10,
             "above 1, the episodes are played in this many rounds, and clear losers are dropped "
             "after each"),
@@ -23,6 +29,12 @@ static const evo_setting EVALUATION[] = {
              "episodes that they have played by then"),
     EVO_CHOICE(evo_evaluation_settings, fitness, EVO_FITNESS_SCORE, FITNESSES,
                "what training ranks by: the game's score, or the sum of its shaped rewards"),
+    EVO_BOOL(evo_evaluation_settings, normalise, true,
+             "the method sees each input less its running mean, over its running deviation; the "
+             "agent takes the inputs as they are"),
+    EVO_REAL(evo_evaluation_settings, validation_share, 1, 0, 1,
+             "a generation's challengers are validated only while validation has had no more than "
+             "this share of all steps"),
     EVO_INT(evo_evaluation_settings, validation_candidates, 2, 1, 1000,
             "how many of each generation's best may challenge the champion"),
     EVO_INT(evo_evaluation_settings, validation_episodes, 0, 0, EVO_MAX_EPISODES,
@@ -99,6 +111,8 @@ evo_status evo_config_read_method(evo_config *config, const cJSON *section) {
     const evo_method *method = config->method;
     EVO_TRY(evo_allocate(&config->method_settings, 1, method->settings_size));
     evo_settings_default(method->settings, config->method_settings);
+    EVO_TRY(evo_settings_read(method->settings, cJSON_GetObjectItem(config->chosen, "method"),
+                              "method", NULL, config->method_settings));
     EVO_TRY(evo_settings_read(method->settings, section, "method", (const char *[]){"name", NULL},
                               config->method_settings));
     if (config->evaluation.rounds > 1 && (method->multi_objective || method->traced))
@@ -143,6 +157,15 @@ static evo_status check_opponent(const evo_config *config) {
     return EVO_OK;
 }
 
+static evo_status check_effort(const evo_config *config) {
+    if (!config->method || !config->evaluation.candidate_steps ||
+        evo_episodes_may_vary(config, config->method))
+        return EVO_OK;
+    return evo_fail(EVO_BAD_INPUT,
+                    "evaluation.candidate_steps needs a population that is ranked by one score, in "
+                    "one round and without an opponent; set it to 0");
+}
+
 /* Workers see only the game's section, so the game holds the timeout. */
 static evo_status read_game(evo_config *config, const cJSON *section, const evo_model *open) {
     evo_model *model = &config->model;
@@ -178,8 +201,12 @@ evo_status evo_config_with_game_shut(evo_config *config, const cJSON *json, cons
     if (!cJSON_GetArraySize(cJSON_GetObjectItem(json, "stop")))
         config->stop.generations = USUAL_GENERATIONS;
     EVO_TRY(read_game(config, cJSON_GetObjectItem(json, "game"), open));
+    EVO_TRY(evo_choose_defaults(config, json, &config->chosen));
+    EVO_TRY(evo_settings_read(EVALUATION, cJSON_GetObjectItem(config->chosen, "evaluation"),
+                              "evaluation", NULL, &config->evaluation));
     EVO_TRY(evo_config_read_method(config, cJSON_GetObjectItem(json, "method")));
     settle_episodes(config);
+    EVO_TRY(check_effort(config));
     return check_opponent(config);
 }
 
@@ -216,7 +243,7 @@ evo_status evo_config_fixed_to_json(const evo_config *config, cJSON **json) {
     cJSON_DeleteItemFromObject(cJSON_GetObjectItem(*json, "evaluation"), "test_episodes");
     cJSON_DeleteItemFromObject(cJSON_GetObjectItem(*json, "evaluation"), "test_seed");
     cJSON_DeleteItemFromObject(cJSON_GetObjectItem(*json, "evaluation"), "timeout");
-    return EVO_OK;
+    return evo_stored_settings_reduce(*json);
 }
 
 double evo_config_project_episodes(const evo_config *config, double steps, double *per_generation) {
@@ -242,6 +269,7 @@ double evo_config_project_episodes(const evo_config *config, double steps, doubl
 void evo_config_free(evo_config *config) {
     evo_model_free(&config->model);
     evo_json_free(&config->identity);
+    evo_json_free(&config->chosen);
     free(config->method_settings);
     *config = (evo_config){0};
 }

@@ -8,9 +8,11 @@ enum { EVO_MAX_CONFIG_FILE = 16 << 20, EVO_MAX_EPISODES = 1000000 };
 enum { EVO_FITNESS_SCORE, EVO_FITNESS_REWARD };
 
 typedef struct evo_evaluation_settings {
-    int episodes, rounds;
+    int episodes, candidate_steps, rounds;
     double survivors;
     int fitness;
+    bool normalise;
+    double validation_share;
     int validation_candidates, validation_episodes, test_episodes;
     int64_t test_seed;
     double timeout;
@@ -41,6 +43,7 @@ typedef struct evo_config {
     evo_evaluation_settings evaluation;
     evo_stop stop;
     evo_checkpointing checkpoint;
+    cJSON *chosen; /* the settings that were fitted to the game, by section; or NULL */
 } evo_config;
 
 /* A part of the configuration whose settings depend on neither the game nor the method. */
@@ -57,11 +60,19 @@ extern const evo_section EVO_SECTIONS[]; /* then {0} */
 evo_status evo_config_from_json(evo_config *config, const cJSON *json);
 /* The same, but leaves the game shut and takes it to be as `open` describes it. */
 evo_status evo_config_with_game_shut(evo_config *config, const cJSON *json, const evo_model *open);
-/* The same as the first, from a file and "KEY=VALUE" overrides (then NULL; may be NULL). */
-evo_status evo_config_load(evo_config *config, const char *path, const char *const *overrides);
-/* The same from JSON that `origin` names in errors. The overrides change `json`. */
-evo_status evo_config_adopt(evo_config *config, const char *origin, cJSON *json,
-                            const char *const *overrides);
+/* The same as the first, with "KEY=VALUE" overrides (then NULL; may be NULL), which change `json`.
+ * `origin` names it in errors. It is to go on with the run in `folder`, if that holds one. */
+evo_status evo_config_adopt_for(evo_config *config, const char *origin, cJSON *json,
+                                const char *const *overrides, const char *folder);
+static inline evo_status evo_config_adopt(evo_config *config, const char *origin, cJSON *json,
+                                          const char *const *overrides) {
+    return evo_config_adopt_for(config, origin, json, overrides, NULL);
+}
+/* The same from a user's file, and from a run's own. */
+evo_status evo_config_load(evo_config *config, const char *path, const char *const *overrides,
+                           const char *folder);
+evo_status evo_config_load_stored(evo_config *config, const char *path,
+                                  const char *const *overrides);
 /* Changes any JSON object by "KEY=VALUE" overrides (then NULL). */
 evo_status evo_apply_overrides(cJSON *json, const char *const *overrides);
 evo_status evo_config_to_json(const evo_config *config, cJSON **json);
@@ -69,12 +80,19 @@ void evo_config_free(evo_config *config);
 
 /* Gives a configuration that has only an open model the evaluation settings of a run. */
 void evo_config_default_evaluation(evo_config *config);
-/* Reads a "method" section into a configuration whose model has its spec. */
+/* Reads a "method" section into a configuration whose model has its spec. What it leaves out is as
+ * in the method's table, or else as `chosen` has it. */
 evo_status evo_config_read_method(evo_config *config, const cJSON *section);
 
 static inline evo_method_context evo_config_context(const evo_config *config) {
     return (evo_method_context){(uint64_t)config->seed, config->method_settings,
-                                &config->model.spec};
+                                &config->model.spec, NULL};
+}
+
+/* The method's setting that names an agent to start from; NULL if none is named. */
+static inline char *evo_config_start_from(const evo_config *config) {
+    char *path = evo_settings_find(config->method->settings, config->method_settings, "start_from");
+    return path && *path ? path : NULL;
 }
 
 /* The episodes that a run plays, the test's too, if each has this many steps; NaN if no stop counts

@@ -1,6 +1,7 @@
 /* Configurations as users give them: JSON, changed by dotted keys. */
 #include "common/wording.h"
 #include "master/config/config.h"
+#include "master/config/stored.h"
 
 static evo_status override(cJSON *json, const char *assignment) {
     EVO_AUTO(evo_bytes) copy = {0};
@@ -34,18 +35,28 @@ evo_status evo_apply_overrides(cJSON *json, const char *const *overrides) {
     return EVO_OK;
 }
 
-evo_status evo_config_adopt(evo_config *config, const char *origin, cJSON *json,
-                            const char *const *overrides) {
+evo_status evo_config_adopt_for(evo_config *config, const char *origin, cJSON *json,
+                                const char *const *overrides, const char *folder) {
     bool overridden = overrides && *overrides;
     EVO_TRY(evo_apply_overrides(json, overrides));
+    EVO_TRY(evo_stored_settings_inherit(json, folder));
     evo_status status = evo_config_from_json(config, json);
     if (status == EVO_OK) return EVO_OK;
     const char *changed = evo_wording(" with --set", " with its overrides");
     return evo_fail(status, "%s%s: %s", origin, overridden ? changed : "", evo_last_error());
 }
 
-evo_status evo_config_load(evo_config *config, const char *path, const char *const *overrides) {
+evo_status evo_config_load(evo_config *config, const char *path, const char *const *overrides,
+                           const char *folder) {
     EVO_AUTO(evo_json) json = NULL;
     EVO_TRY(evo_json_load(path, EVO_MAX_CONFIG_FILE, &json));
+    return evo_config_adopt_for(config, path, json, overrides, folder);
+}
+
+evo_status evo_config_load_stored(evo_config *config, const char *path,
+                                  const char *const *overrides) {
+    EVO_AUTO(evo_json) json = NULL;
+    EVO_TRY(evo_json_load(path, EVO_MAX_CONFIG_FILE, &json));
+    EVO_TRY(evo_stored_settings_complete(json));
     return evo_config_adopt(config, path, json, overrides);
 }

@@ -116,7 +116,7 @@ evo_status evo_chunk_accept(evo_chunk chunk, evo_span results) {
         evo_job *job = range.job;
         if (range.detail >= EVO_ROWS && !job->rows)
             EVO_TRY(EVO_NEW(job->rows, job->episodes.count * width));
-        if (range.detail == EVO_TRACES && !job->traces)
+        if (range.detail >= EVO_TRACES && !job->traces)
             EVO_TRY(EVO_NEW(job->traces, job->episodes.count));
         EVO_TRY(evo_read_result(&results, range.detail, range.count, (int)width,
                                 job->rows ? job->rows + range.skipped * width : job->sums,

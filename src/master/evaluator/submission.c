@@ -1,5 +1,7 @@
 #include "master/evaluator/submission.h"
 
+#include "common/normaliser.h"
+
 evo_status evo_submission_add(evo_submission *submission, evo_job job) {
     EVO_TRY(EVO_RESERVE(submission->jobs, submission->capacity, submission->count + 1));
     submission->jobs[submission->count++] =
@@ -48,6 +50,21 @@ uint64_t evo_submission_steps(const evo_submission *submission) {
     for (size_t i = 0; i < submission->count; i++)
         steps += (uint64_t)submission->jobs[i].sums[EVO_COLUMN_STEPS];
     return steps;
+}
+
+evo_status evo_submission_take_input_sums(evo_submission *submission, size_t inputs,
+                                          evo_bytes *sums) {
+    size_t size = evo_input_sums_size(inputs);
+    for (const evo_job *job = submission->jobs; job < submission->jobs + submission->count; job++)
+        for (uint32_t n = 0; job->detail == EVO_INPUTS && n < job->episodes.count; n++) {
+            evo_bytes *trace = &job->traces[n];
+            if (trace->size < size)
+                return evo_fail(EVO_FAILED, "an episode came back without its inputs' sums");
+            trace->size -= size;
+            if (!evo_job_row(submission, job, n)[EVO_COLUMN_FAILED])
+                EVO_TRY(evo_bytes_append(sums, trace->data + trace->size, size));
+        }
+    return EVO_OK;
 }
 
 evo_status evo_submission_start(evo_submission *submission, evo_columns columns) {

@@ -47,6 +47,10 @@ static inline const double *evo_job_row(const evo_submission *submission, const 
 /* Of all its jobs. */
 uint64_t evo_submission_steps(const evo_submission *submission);
 
+/* Moves the inputs' sums from the traces to the end of `sums`, but drops a failed episode's. */
+evo_status evo_submission_take_input_sums(evo_submission *submission, size_t inputs,
+                                          evo_bytes *sums);
+
 /* For the evaluator. */
 
 /* Replaces any results by zeroed sums. */

@@ -112,6 +112,7 @@ static evo_status distill_create(const evo_method_context *context, const evo_st
     *method = self;
     *self = (distill){.settings = context->settings, .spec = context->spec, .seed = context->seed};
     evo_learner_design design = design_of(self->settings, self->spec);
+    design.normaliser = context->normaliser;
     evo_random random = evo_stream(self->seed, EVO_INITIALISING, 0, 0);
     EVO_TRY(evo_learner_init(&self->learner, &design, &random));
     EVO_TRY(EVO_NEW(self->inputs, design.batch));

@@ -32,6 +32,7 @@ static const struct {
     {"method.initial_links", START, NULL},
     {"method.sigma", START, "cmaes"},
     {"method.threshold", START, NULL},
+    {"evaluation.normalise", NETWORK, NULL},
     {"opponent", "an opponent evolves from the first generation on, or not at all", NULL},
     {"opponent.population", SIZE, NULL},
     {"opponent.hall", SIZE, NULL},

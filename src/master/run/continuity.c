@@ -4,6 +4,7 @@
 #include "common/wording.h"
 #include "master/config/changes.h"
 #include "master/config/identity.h"
+#include "master/config/stored.h"
 #include "master/run/branch.h"
 #include "worker/user_games/loader.h"
 
@@ -152,13 +153,12 @@ static evo_status forget_scores(evo_training *run, bool other_game) {
 
 /* Fills `changes` with those in the game itself, and refuses the ones that nobody asked for. */
 static evo_status check_game(evo_training *run, const cJSON *recorded, const cJSON *branched,
-                             cJSON **changes) {
-    EVO_TRY(evo_json_new_array(changes));
-    EVO_TRY(identify(run->config, recorded, *changes));
+                             cJSON *changes) {
+    EVO_TRY(identify(run->config, recorded, changes));
     /* A branch has asked for these, and they are recorded with the other settings. */
-    for (cJSON *change; branched->child && (change = find_change(*changes, "game."));)
-        cJSON_Delete(cJSON_DetachItemViaPointer(*changes, change));
-    return refuse_other_game(run, recorded, *changes);
+    for (cJSON *change; branched->child && (change = find_change(changes, "game."));)
+        cJSON_Delete(cJSON_DetachItemViaPointer(changes, change));
+    return refuse_other_game(run, recorded, changes);
 }
 
 /* Gives up the scores that the changes have made meaningless. */
@@ -174,7 +174,8 @@ static evo_status outdate_scores(evo_training *run, const cJSON *recorded, const
     if (other_game || find_change(branched, "evaluation.fitness"))
         EVO_TRY(forget_scores(run, other_game));
     bool other_validation = other_game || find_change(branched, "seed") ||
-                            find_change(branched, "evaluation.validation_episodes");
+                            find_change(branched, "evaluation.validation_episodes") ||
+                            find_change(branched, "evaluation.candidate_steps");
     /* Up to 0.2.0, a validation overlooked failures and what a game kept between episodes. */
     run->champion.outdated |= run->champion.agent.size && (changes->child || other_validation ||
                                                            evo_identity_is_unchecked(config));
@@ -186,11 +187,13 @@ evo_status evo_training_go_on(evo_training *run, const evo_state *saved, const c
     evo_config *config = run->config;
     EVO_AUTO(evo_json) settings = NULL, recorded = NULL, changes = NULL, branched = NULL;
     EVO_TRY_IN(file, evo_state_get_json(saved, EVO_SAVED_CONFIG, &settings));
+    EVO_TRY(evo_stored_settings_complete(settings));
     EVO_TRY_IN(file, keep_fitness(config, saved, settings));
     EVO_TRY(check_changes(settings, file, config, run->origin, &branched));
     EVO_TRY_IN(file, keep_scaling(&config->model, saved, run_folder));
     EVO_TRY_IN(file, evo_identity_in_checkpoint(saved, &recorded));
-    EVO_TRY(check_game(run, recorded, branched, &changes));
+    EVO_TRY(evo_json_new_array(&changes));
+    EVO_TRY(check_game(run, recorded, branched, changes));
     EVO_TRY_IN(branched->child ? "the population does not fit the branch's settings" : file,
                evo_training_prepare(run, saved));
     EVO_TRY(outdate_scores(run, recorded, branched, changes));
@@ -204,7 +207,9 @@ evo_status evo_is_same_run(evo_training *run, const char *folder, const cJSON *r
     EVO_AUTO(evo_json) recorded = NULL, changes = NULL;
     evo_model *model = &run->config->model;
     EVO_TRY(evo_json_new_array(&changes));
-    EVO_TRY(add_changes_since(cJSON_GetObjectItem(result, "config"), run->config, changes));
+    cJSON *settings = cJSON_GetObjectItem(result, "config");
+    EVO_TRY(evo_stored_settings_complete(settings));
+    EVO_TRY(add_changes_since(settings, run->config, changes));
     if (!changes->child && model->game->from_user) {
         EVO_TRY(keep_scaling(model, &(evo_state){0}, folder));
         EVO_TRY(evo_identity_in_folder(folder, true, &recorded));

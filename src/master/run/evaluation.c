@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_EXAMINED = 8, FEWEST_SURVIVORS = 2 };
+enum { MOST_EXAMINED = 8, FEWEST_SURVIVORS = 2, NOISE_SAMPLE = 64 };
 
 void evo_evaluation_clear(evo_evaluation *self) {
     evo_submission_clear_jobs(&self->submission);
@@ -25,6 +25,7 @@ void evo_evaluation_free(evo_evaluation *self) {
     evo_submission_free(&self->submission);
     evo_ranking_free(&self->ranking);
     free_arrays(self);
+    evo_bytes_free(&self->input_sums);
     free(self->traces);
 }
 
@@ -50,8 +51,9 @@ static evo_status make_room(evo_evaluation *self, size_t count) {
 }
 
 /* The episodes that a candidate has played once `round` is over. */
-static uint32_t episodes_by(const evo_evaluation_settings *settings, int round) {
-    double episodes = settings->episodes;
+static uint32_t episodes_by(const evo_evaluation *self, int round) {
+    const evo_evaluation_settings *settings = &self->config->evaluation;
+    double episodes = (double)self->results.episodes;
     for (int later = round + 1; later < settings->rounds; later++) episodes *= settings->survivors;
     return (uint32_t)ceil(episodes - 1e-9);
 }
@@ -73,8 +75,7 @@ static evo_status add_jobs(evo_evaluation *self, evo_job job) {
 static void add_up_results(evo_evaluation *self) {
     const evo_submission *submission = &self->submission;
     const evo_columns *columns = &submission->columns;
-    int fitness_column = columns->reward ? columns->reward : EVO_COLUMN_SCORE,
-        objectives = columns->objective_count;
+    int fitness_column = evo_fitness_column(columns), objectives = columns->objective_count;
     for (const evo_job *job = submission->jobs; job < submission->jobs + submission->count; job++) {
         size_t i = job->agent;
         self->steps += (uint64_t)job->sums[EVO_COLUMN_STEPS];
@@ -131,20 +132,33 @@ static evo_status borrow_traces(evo_evaluation *self) {
     return EVO_OK;
 }
 
-evo_status evo_evaluation_begin(evo_evaluation *self, const evo_config *config,
-                                uint64_t generation) {
+evo_status evo_evaluation_begin(evo_evaluation *self, const evo_config *config, uint64_t generation,
+                                uint32_t episodes) {
     self->config = config;
+    self->generation = generation;
+    self->input_sums.size = 0;
     self->round = 0;
     self->episodes = evo_episodes_of(config->seed, EVO_TRAINING, generation, 0);
     self->playing = self->submission.agents.count;
     EVO_TRY(make_room(self, self->playing));
-    self->results.episodes = config->evaluation.episodes;
+    self->results.episodes = episodes;
     return EVO_OK;
 }
 
 bool evo_evaluation_has_round(const evo_evaluation *self) {
-    return self->episodes.first + self->episodes.count <
-           (uint32_t)self->config->evaluation.episodes;
+    return self->episodes.first + self->episodes.count < self->results.episodes;
+}
+
+/* The first round's observed candidates are a run that moves on with each generation. */
+static evo_detail detail_for(const evo_evaluation *self, size_t candidate) {
+    size_t all = self->results.count, episodes = self->episodes.count;
+    size_t observed =
+        self->episodes.first ? 0 : (self->observed_episodes + episodes - 1) / episodes;
+    if ((candidate + all - self->generation * observed % all) % all < observed) return EVO_INPUTS;
+    if (self->config->method->traced) return EVO_TRACES;
+    bool shows_noise = self->config->evaluation.candidate_steps && episodes > 1 &&
+                       candidate % ((all + NOISE_SAMPLE - 1) / NOISE_SAMPLE) == 0;
+    return shows_noise ? EVO_ROWS : EVO_SUMS;
 }
 
 evo_status evo_evaluation_submit(evo_evaluation *self, evo_evaluator *evaluator) {
@@ -152,12 +166,12 @@ evo_status evo_evaluation_submit(evo_evaluation *self, evo_evaluator *evaluator)
     episodes->first += episodes->count;
     /* With few episodes, some rounds have none. */
     for (episodes->count = 0; !episodes->count; self->round++)
-        episodes->count = episodes_by(&self->config->evaluation, self->round) - episodes->first;
-    evo_job job = {.episodes = *episodes,
-                   .detail = self->config->method->traced ? EVO_TRACES : EVO_SUMS};
+        episodes->count = episodes_by(self, self->round) - episodes->first;
+    evo_job job = {.episodes = *episodes};
     evo_submission_clear_jobs(&self->submission);
     for (size_t place = 0; place < self->playing; place++) {
         job.agent = self->ranking.order[place];
+        job.detail = detail_for(self, job.agent);
         EVO_TRY(add_jobs(self, job));
     }
     return evo_evaluator_submit(evaluator, &self->submission);
@@ -165,6 +179,8 @@ evo_status evo_evaluation_submit(evo_evaluation *self, evo_evaluator *evaluator)
 
 evo_status evo_evaluation_collect(evo_evaluation *self, evo_evaluator *evaluator) {
     EVO_TRY(evo_evaluator_collect(evaluator, &self->submission));
+    EVO_TRY(evo_submission_take_input_sums(&self->submission, self->config->model.spec.inputs,
+                                           &self->input_sums));
     bool first = self->episodes.first == 0;
     double worst_before = first ? NAN : worst_among(self, self->playing);
     add_up_results(self);

@@ -23,9 +23,11 @@ static evo_status nominate(evo_training *run, evo_span solver) {
     const evo_method *method = run->config->method;
     const evo_evaluation *evaluation = &run->evaluation;
     evo_blobs *challengers = &run->champion.challengers;
+    evo_blobs_clear(challengers);
     run->champion.solver = solver.data;
     if (solver.data) return evo_blobs_add(challengers, solver);
     if (method->nominate) EVO_TRY(method->nominate(run->method, challengers));
+    EVO_TRY(evo_inputs_fold(run, challengers));
     size_t places = run->config->evaluation.validation_candidates;
     for (size_t place = 0;
          !method->traced && place < evaluation->ranking.count && challengers->count < places;
@@ -43,21 +45,39 @@ static evo_status breed_meanwhile(evo_training *run) {
     return EVO_OK;
 }
 
+static evo_status ask(evo_training *run) {
+    evo_blobs *candidates = &run->evaluation.submission.agents;
+    EVO_TRY(run->config->method->ask(run->method, run->counts.generations, candidates));
+    return evo_inputs_fold(run, candidates);
+}
+
+static bool can_afford_validation(const evo_training *run) {
+    const evo_counts *counts = &run->counts;
+    return !run->champion.agent.size ||
+           (double)(counts->total_steps - counts->steps) <=
+               run->config->evaluation.validation_share * (double)counts->total_steps;
+}
+
 /* The previous generation's challengers are validated along with the first round. */
 static evo_status play_first_round(evo_training *run) {
     const evo_method *method = run->config->method;
-    EVO_TRY(evo_champion_submit(&run->champion, run->config, run->evaluator));
+    run->validating = can_afford_validation(run);
+    if (run->validating) EVO_TRY(evo_champion_submit(&run->champion, run->config, run->evaluator));
     EVO_TRY(evo_evaluation_submit(&run->evaluation, run->evaluator));
     evo_status status = method->meanwhile ? breed_meanwhile(run) : EVO_OK;
     if (status != EVO_OK) return evo_evaluator_cancel(run->evaluator, status);
-    EVO_TRY(evo_champion_collect(&run->champion, run->evaluator));
-    EVO_TRY(evo_training_note_failures(run, &run->champion.submission));
+    if (run->validating) {
+        EVO_TRY(evo_champion_collect(&run->champion, run->evaluator));
+        EVO_TRY(evo_training_note_failures(run, &run->champion.submission));
+    }
     return evo_evaluation_collect(&run->evaluation, run->evaluator);
 }
 
 static evo_status play_rounds(evo_training *run) {
     evo_evaluation *evaluation = &run->evaluation;
-    EVO_TRY(evo_evaluation_begin(evaluation, run->config, run->counts.generations));
+    uint64_t generation = run->counts.generations;
+    EVO_TRY(evo_evaluation_begin(evaluation, run->config, generation,
+                                 evo_effort_episodes(&run->effort, run->config, generation)));
     EVO_TRY(play_first_round(run));
     for (;;) {
         EVO_TRY(evo_training_note_failures(run, &evaluation->submission));
@@ -77,7 +97,7 @@ static evo_status play_generation(evo_training *run) {
     evo_evaluation_clear(evaluation);
     if (run->opponents) EVO_TRY(evo_opponents_add_to(run->opponents, generation, evaluation));
     run->can_save = true;
-    TIMED(breed, method->ask(run->method, generation, &evaluation->submission.agents));
+    TIMED(breed, ask(run));
     TIMED(evaluate, play_rounds(run));
     TIMED(evaluate, evo_evaluation_find_solver(evaluation, run->evaluator, &solver, &other_steps));
     run->can_save = false;
@@ -85,15 +105,20 @@ static evo_status play_generation(evo_training *run) {
         TIMED(evaluate, evo_opponents_advance(run->opponents, generation, evaluation,
                                               run->evaluator, &other_steps));
     TIMED(breed, method->tell(run->method, generation, &evaluation->results));
-    EVO_TRY(evo_champion_judge(&run->champion, generation));
+    if (run->validating) {
+        EVO_TRY(evo_champion_judge(&run->champion, generation));
+        other_steps += evo_submission_steps(&run->champion.submission);
+    }
     TIMED(breed, nominate(run, solver));
+    evo_normaliser_add(&run->inputs, evo_bytes_span(&evaluation->input_sums));
+    if (evo_effort_adapt(&run->effort, evaluation))
+        evo_champion_set_effort(&run->champion, run->effort.validation);
 
     run->counts.generations++;
     run->counts.population = evaluation->results.count;
     run->counts.evaluations += evaluation->results.count;
     run->counts.steps += evaluation->steps;
-    run->counts.total_steps +=
-        evaluation->steps + evo_submission_steps(&run->champion.submission) + other_steps;
+    run->counts.total_steps += evaluation->steps + other_steps;
     return evo_training_heed_mismatch(run);
 }
 
@@ -138,6 +163,7 @@ static evo_status play_generations(evo_training *run) {
     report_progress(run);
     while (!(run->stop_reason = evo_training_stop_reason(run))) {
         EVO_TRY(evo_check_stop());
+        TIMED(evaluate, evo_inputs_begin(run));
         EVO_TRY(play_generation(run));
         run->counts.seconds = evo_seconds() - origin;
         EVO_TRY(record_generation(run));

@@ -6,6 +6,7 @@ static evo_status save_front(const evo_training *run, evo_state *state) {
     EVO_AUTO(evo_blobs) members = {0};
     EVO_AUTO(evo_bytes) objectives = {0};
     EVO_TRY(run->config->method->front(run->method, &members, &objectives));
+    EVO_TRY(evo_inputs_fold(run, &members));
     EVO_TRY(evo_state_put_blobs(state, EVO_SAVED_FRONT, &members));
     return evo_state_put(state, EVO_SAVED_FRONT_OBJECTIVES, EVO_F64, members.count,
                          run->config->model.spec.objectives, objectives.data);
@@ -34,6 +35,8 @@ evo_status evo_training_save(const evo_training *run, evo_state *state) {
                       : evo_fail(EVO_FAILED, "out of memory"));
     }
     EVO_TRY(evo_counts_save(&run->counts, state));
+    if (run->context.normaliser) EVO_TRY(evo_normaliser_save(&run->inputs, state));
+    EVO_TRY(evo_effort_save(&run->effort, run->config, state));
     EVO_TRY(evo_champion_save(&run->champion, state));
     EVO_TRY(save_measures(run, state));
     if (run->opponents) EVO_TRY(evo_opponents_save(run->opponents, state));

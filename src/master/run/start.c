@@ -4,6 +4,7 @@
 #include "common/network_json.h"
 #include "common/wording.h"
 #include "master/config/identity.h"
+#include "master/config/stored.h"
 #include "master/run/continuity.h"
 #include "master/store/checkpoint.h"
 #include "master/store/layout.h"
@@ -143,7 +144,7 @@ static evo_status load_folder_config(const char *folder, const char *const *over
                                      evo_config *config) {
     evo_path file;
     EVO_TRY(evo_path_print(&file, "%s/" EVO_CONFIG_FILE, folder));
-    if (evo_exists(file.text)) return evo_config_load(config, file.text, overrides);
+    if (evo_exists(file.text)) return evo_config_load_stored(config, file.text, overrides);
     EVO_AUTO(evo_state) saved = {0};
     EVO_TRY(evo_snapshot_read(folder, &saved, &file));
     if (!*file.text)
@@ -167,6 +168,7 @@ static evo_status take_up(evo_training *run, uint64_t *every, bool *outdated) {
         EVO_TRY(evo_folder_refuse_overwriting(folder));
         EVO_TRY(evo_path_print(&file, "%s/" EVO_CONFIG_FILE, folder));
         if (evo_exists(file.text)) EVO_TRY(evo_json_load(file.text, EVO_MAX_CONFIG_FILE, &before));
+        EVO_TRY(evo_stored_settings_complete(before));
         if (before) EVO_TRY(evo_refuse_changes(before, file.text, run->config));
         EVO_TRY(prepare_afresh(run));
     }

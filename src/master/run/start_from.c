@@ -48,14 +48,21 @@ static evo_status find_agent(const char *path, const char *folder, evo_path *fil
                     path);
 }
 
+evo_status evo_training_load_start(const evo_training *run, evo_bytes *agent) {
+    evo_path file;
+    EVO_TRY(find_agent(evo_config_start_from(run->config), run->path.text, &file));
+    return evo_network_load(file.text, agent);
+}
+
 evo_status evo_training_start_method(evo_training *run, const char *folder) {
     const evo_method *method = run->config->method;
-    char *setting = evo_settings_find(method->settings, run->config->method_settings, "start_from");
-    if (!setting || !*setting) return method->create(&run->context, NULL, &run->method);
+    char *setting = evo_config_start_from(run->config);
+    if (!setting) return method->create(&run->context, NULL, &run->method);
     evo_path file;
     evo_setting_text given;
     EVO_TRY_IN("method.start_from", find_agent(setting, folder, &file));
-    EVO_TRY_IN("method.start_from", suit_game(run, file.text));
+    if (!run->evaluator) /* else this is the second time */
+        EVO_TRY_IN("method.start_from", suit_game(run, file.text));
     /* The method reads the file by its setting, which is saved as it was given. */
     memcpy(given, setting, sizeof given);
     snprintf(setting, sizeof given, "%s", file.text);

@@ -3,6 +3,7 @@
 #include "common/wording.h"
 #include "master/config/identity.h"
 #include "master/methods/own.h"
+#include "worker/rollout/training_game.h"
 #include "worker/transport/cluster.h"
 
 #include <math.h>
@@ -27,16 +28,25 @@ evo_status evo_refuse_untrainable(const evo_config *config) {
     return EVO_OK;
 }
 
+static evo_status check_training_game(const evo_model *model) {
+    EVO_AUTO(evo_model) training = {0};
+    return model->training ? evo_training_game_open(model, &training) : EVO_OK;
+}
+
 evo_status evo_training_prepare(evo_training *run, const evo_state *saved) {
     const evo_config *config = run->config;
     EVO_TRY(evo_refuse_untrainable(config));
+    EVO_TRY(check_training_game(&config->model));
     run->context = evo_config_context(config);
+    EVO_TRY(evo_inputs_prepare(run, saved));
+    EVO_TRY(evo_effort_load(&run->effort, config->evaluation.candidate_steps ? saved : NULL));
     EVO_TRY(saved ? config->method->create(&run->context, saved, &run->method)
                   : evo_training_start_method(run, *run->path.text ? run->path.text : NULL));
     if (config->opponent.population) EVO_TRY(evo_opponents_create(config, saved, &run->opponents));
     EVO_TRY(print_settings(config, evo_config_to_json, &run->settings));
     EVO_TRY(print_settings(config, evo_config_fixed_to_json, &run->fixed));
     run->champion.validation = EVO_NO_VALIDATION;
+    run->champion.effort = run->effort.validation;
     if (!saved) return evo_json_new_array(&run->changes);
     EVO_TRY(evo_counts_load(&run->counts, saved));
     EVO_TRY(evo_champion_load(&run->champion, saved));
@@ -81,6 +91,7 @@ void evo_training_free(evo_training *run) {
     if (run->method) run->config->method->destroy(run->method);
     evo_journal_free(&run->journal);
     evo_opponents_destroy(run->opponents);
+    evo_normaliser_free(&run->inputs);
     evo_champion_free(&run->champion);
     evo_evaluation_free(&run->evaluation);
     evo_bytes_free(&run->settings);

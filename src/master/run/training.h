@@ -2,7 +2,7 @@
 #pragma once
 
 #include "master/agents/champion.h"
-#include "master/run/evaluation.h"
+#include "master/run/effort.h"
 #include "master/run/opponent.h"
 #include "master/run/run.h"
 #include "master/store/folder.h"
@@ -19,7 +19,10 @@ typedef struct evo_training {
     evo_path path;
 
     evo_counts counts;
+    evo_normaliser inputs;
+    evo_effort effort;
     evo_champion champion;
+    bool validating; /* in this generation */
     evo_evaluation evaluation;
     evo_bytes settings, fixed;  /* as text, printed once for all checkpoints */
     evo_bytes start_agent;      /* method.start_from's file, until the folder has its copy */
@@ -55,6 +58,17 @@ void evo_training_free(evo_training *run);
 /* Makes the method of a new run, from the agent that method.start_from names if it names one, or
  * from the copy of it in `folder`. That may be NULL. */
 evo_status evo_training_start_method(evo_training *run, const char *folder);
+
+evo_status evo_training_load_start(const evo_training *run, evo_bytes *agent);
+
+/* inputs.c */
+/* Before the method is made. `saved` may be NULL. */
+evo_status evo_inputs_prepare(evo_training *run, const evo_state *saved);
+/* Before a run's first generation, the agent that it starts from, or else the random baseline,
+ * plays a few episodes for the first statistics. */
+evo_status evo_inputs_begin(evo_training *run);
+/* Makes the method's networks take the game's own inputs. */
+evo_status evo_inputs_fold(const evo_training *run, evo_blobs *networks);
 
 /* loop.c */
 /* Plays generations until a stop, and leaves a checkpoint of the last whole one. */

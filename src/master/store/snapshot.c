@@ -1,6 +1,7 @@
 #include "master/store/snapshot.h"
 
 #include "master/config/identity.h"
+#include "master/config/stored.h"
 #include "master/store/checkpoint.h"
 #include "master/store/folder.h"
 
@@ -51,6 +52,7 @@ evo_status evo_snapshot_config(const evo_state *state, const char *file,
                                const char *const *overrides, evo_config *config) {
     EVO_AUTO(evo_json) json = NULL;
     EVO_TRY_IN(file, evo_state_get_json(state, EVO_SAVED_CONFIG, &json));
+    EVO_TRY(evo_stored_settings_complete(json));
     return evo_config_adopt(config, file, json, overrides);
 }
 

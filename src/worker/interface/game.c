@@ -67,8 +67,12 @@ evo_status evo_model_read(evo_model *model, const cJSON *section) {
     const evo_game *game;
     EVO_TRY(evo_game_find(name_in(section), &game));
     EVO_TRY(evo_model_init(model, game));
-    return evo_settings_read(game->settings, section, "game", (const char *[]){"name", NULL},
-                             model->settings);
+    const cJSON *training = cJSON_GetObjectItem(section, "training");
+    if (training && !cJSON_IsObject(training))
+        return evo_json_refuse(training, "game.training", "an object with keys of the game");
+    if (training && training->child) EVO_TRY(evo_json_copy(training, &model->training));
+    return evo_settings_read(game->settings, section, "game",
+                             (const char *[]){"name", "training", NULL}, model->settings);
 }
 
 evo_status evo_model_from_json(evo_model *model, const cJSON *section) {
@@ -81,7 +85,9 @@ evo_status evo_model_to_json(const evo_model *model, bool with_paths, cJSON *sec
     EVO_TRY(evo_settings_write(model->game->settings, model->settings, with_paths, section));
     for (const char *const *key = model->game->changeable; !with_paths && key && *key; key++)
         cJSON_DeleteItemFromObject(section, *key);
-    return EVO_OK;
+    return model->training
+               ? evo_json_add(section, "training", cJSON_Duplicate(model->training, true))
+               : EVO_OK;
 }
 
 double *evo_model_timeout(const evo_model *model) {
@@ -91,6 +97,7 @@ double *evo_model_timeout(const evo_model *model) {
 void evo_model_free(evo_model *model) {
     if (model->settings && model->game->close) model->game->close(model);
     free(model->settings);
+    evo_json_free(&model->training);
     *model = (evo_model){0};
 }
 

@@ -25,6 +25,11 @@ static inline evo_columns evo_columns_for(const evo_model *model, unsigned wante
     return columns;
 }
 
+/* What training ranks by: the reward if that was asked for, or else the score. */
+static inline int evo_fitness_column(const evo_columns *columns) {
+    return columns->reward ? columns->reward : EVO_COLUMN_SCORE;
+}
+
 static inline void evo_row_add_outcome(double *row, const evo_columns *columns,
                                        const evo_outcome *outcome) {
     row[EVO_COLUMN_SCORE] += outcome->score;

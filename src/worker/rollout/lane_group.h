@@ -17,7 +17,9 @@ typedef struct evo_lane_group {
     void *self;
     bool sum_rewards;
     uint64_t tick;
-    unsigned traced; /* lanes whose job wants traces */
+    unsigned traced;           /* lanes whose job wants traces */
+    unsigned observed, unseen; /* lanes whose inputs are summed, and those that have none yet */
+    float *input_sums;         /* NULL until a job wants them */
     evo_lane_episode playing[EVO_MAX_LANES];
     double rewards[EVO_MAX_LANES];
 } evo_lane_group;
@@ -28,6 +30,7 @@ static inline evo_lane_group *evo_lane_group_of(evo_batch *batch) {
 
 /* Forgets the player and every episode. */
 void evo_lane_group_clear(evo_lane_group *group);
+void evo_lane_group_free(evo_lane_group *group);
 
 static inline bool evo_lane_group_is_slow(const evo_lane_group *group) {
     return evo_model_plays_singly(group->batch.model) || group->player->slow;

@@ -69,10 +69,7 @@ evo_status evo_rollout_create(const evo_model *model, bool sum_rewards, evo_roll
 
 void evo_rollout_destroy(evo_rollout *rollout) {
     if (!rollout) return;
-    for (int i = 0; i < rollout->group_count; i++) {
-        evo_lane_group_clear(&rollout->groups[i]);
-        evo_batch_free(&rollout->groups[i].batch);
-    }
+    for (int i = 0; i < rollout->group_count; i++) evo_lane_group_free(&rollout->groups[i]);
     free(rollout->groups);
     free((void *)rollout->stepped);
     free(rollout->ended);

@@ -9,6 +9,7 @@ typedef struct evo_running_job {
     evo_episodes episodes; /* at least one */
     evo_outcome *outcomes; /* [episodes.count], to fill */
     evo_bytes *traces;     /* [episodes.count], for the player to append to; or NULL */
+    bool observed;         /* each trace ends with the sums of the inputs */
     void *owner;           /* the caller's own */
 
     /* The rollout's own. */

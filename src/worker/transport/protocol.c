@@ -79,7 +79,7 @@ evo_status evo_read_chunk(evo_span message, int parameter_count, evo_chunk_jobs 
         episodes += head.episodes.count;
         if (head.episodes.count == 0 || episodes > EVO_MAX_CHUNK_EPISODES)
             return garbled("it has no episodes, or too many");
-        if (head.detail > EVO_TRACES) return garbled("it asks for an unknown result");
+        if (head.detail > EVO_INPUTS) return garbled("it asks for an unknown result");
         if (head.agent_size) EVO_TRY(read_padded(&message, head.agent_size, &job.agent));
         if (job.agent.size == 0 || job.agent.size % sizeof(uint32_t) != 0)
             return garbled("an agent has an impossible size");
@@ -98,7 +98,7 @@ evo_status evo_read_result(evo_span *message, evo_detail detail, uint32_t episod
                            double *rows, evo_bytes *traces) {
     EVO_TRY(
         evo_read_part(message, rows, (detail == EVO_SUMS ? 1 : episodes) * sizeof *rows * width));
-    for (uint32_t i = 0; detail == EVO_TRACES && i < episodes; i++) {
+    for (uint32_t i = 0; detail >= EVO_TRACES && i < episodes; i++) {
         uint64_t size;
         evo_span trace;
         EVO_TRY(evo_read_part(message, &size, sizeof size));

@@ -27,8 +27,9 @@ typedef struct evo_header {
 
 enum { EVO_MAX_CHUNK_EPISODES = 1 << 14 };
 
-/* What comes back of a job: the sum of its rows, each episode's row, or also each one's trace. */
-typedef enum evo_detail { EVO_SUMS, EVO_ROWS, EVO_TRACES } evo_detail;
+/* What comes back of a job: the sum of its rows, each episode's row, also each one's trace, or
+ * also the sums of its inputs at the end of that trace. */
+typedef enum evo_detail { EVO_SUMS, EVO_ROWS, EVO_TRACES, EVO_INPUTS } evo_detail;
 
 /* A job as a chunk has it, which may be with only some of its episodes. */
 typedef struct evo_chunk_job {
@@ -53,7 +54,7 @@ evo_status evo_write_header(evo_bytes *message, evo_header header);
 evo_status evo_write_chunk(evo_bytes *message, const evo_chunk_jobs *jobs);
 /* Adds zeroed rows for the caller to fill: one for EVO_SUMS, else one for each episode. */
 evo_status evo_write_rows(evo_bytes *message, size_t count, int width, double **rows);
-/* For EVO_TRACES, they follow the rows. */
+/* From EVO_TRACES on, they follow the rows. */
 evo_status evo_write_traces(evo_bytes *message, uint32_t episodes, const evo_bytes *traces);
 
 /* Readers take from the front of a message that is aligned to eight bytes, and trust none of it. */
@@ -61,6 +62,6 @@ evo_status evo_write_traces(evo_bytes *message, uint32_t episodes, const evo_byt
 evo_status evo_read_part(evo_span *message, void *part, size_t size);
 /* Replaces the jobs with ones that point into the message. */
 evo_status evo_read_chunk(evo_span message, int parameter_count, evo_chunk_jobs *jobs);
-/* `traces` is filled only for EVO_TRACES. */
+/* `traces` is filled only from EVO_TRACES on. */
 evo_status evo_read_result(evo_span *message, evo_detail detail, uint32_t episodes, int width,
                            double *rows, evo_bytes *traces);

@@ -84,7 +84,7 @@ void chain_start(chain_run *run, const char *settings) {
     run->settings.warmup_steps = 0;
     assert_ok(evo_settings_read(EVO_DQN_SETTINGS, json, "method", NULL, &run->settings));
     assert_ok(evo_method_dqn.prepare(&run->settings, &run->model.spec));
-    run->context = (evo_method_context){1, &run->settings, &run->model.spec};
+    run->context = (evo_method_context){1, &run->settings, &run->model.spec, NULL};
     assert_ok(chain_load(run, NULL));
 }
 

@@ -66,7 +66,7 @@ static void start(chain_run *run, bool double_q) {
     s->batch = BATCH;
     s->loss = EVO_SQUARED;
     s->double_q = double_q;
-    run->context = (evo_method_context){1, s, &SPEC};
+    run->context = (evo_method_context){1, s, &SPEC, NULL};
     assert_ok(chain_load(run, NULL));
     for (size_t i = 0; i < run->dqn->learner.weight_count; i++) run->dqn->target_weights[i] *= -1;
     make_trace(run->traces);

@@ -26,7 +26,7 @@ static void evaluate(evo_evaluation *evaluation, int rounds) {
     }
     evo_evaluator *evaluator;
     assert_ok(evo_evaluator_create(&config.model, (evo_evaluator_options){0}, &evaluator));
-    assert_ok(evo_evaluation_begin(evaluation, &config, 3));
+    assert_ok(evo_evaluation_begin(evaluation, &config, 3, config.evaluation.episodes));
     while (evo_evaluation_has_round(evaluation)) {
         assert_ok(evo_evaluation_submit(evaluation, evaluator));
         assert_ok(evo_evaluation_collect(evaluation, evaluator));

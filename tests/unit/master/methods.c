@@ -32,7 +32,7 @@ static void set_up(subject *s, const evo_method *method, const evo_state *saved,
     assert_ok(evo_json_add_number(section, "population", POPULATION));
     assert_ok(evo_settings_read(method->settings, section, "method", NULL, s->settings));
     if (method->prepare) assert_ok(method->prepare(s->settings, &SPEC));
-    s->context = (evo_method_context){5, s->settings, &SPEC};
+    s->context = (evo_method_context){5, s->settings, &SPEC, NULL};
     assert_ok(method->create(&s->context, saved, &s->self));
 }
 

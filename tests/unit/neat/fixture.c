@@ -11,7 +11,7 @@ evo_status fixture_open(fixture *f, const char *changes, const evo_state *saved)
     EVO_TRY(f->method->prepare(&f->settings, &f->spec));
     void *self = NULL;
     evo_status status =
-        f->method->create(&(evo_method_context){7, &f->settings, &f->spec}, saved, &self);
+        f->method->create(&(evo_method_context){7, &f->settings, &f->spec, NULL}, saved, &self);
     f->neat = self;
     return status;
 }

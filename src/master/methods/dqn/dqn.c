@@ -105,7 +105,8 @@ static evo_status start_from_file(evo_dqn *dqn, const evo_game_spec *spec) {
     EVO_AUTO_FREE float *weights = NULL;
     EVO_TRY(evo_layers_design(layers, spec, dqn->learner.design.outputs, &network));
     EVO_TRY(EVO_NEW(weights, network.header.weights));
-    EVO_TRY(evo_layers_first_weights(layers, &network, NULL, weights));
+    EVO_TRY(
+        evo_layers_first_weights(layers, &network, dqn->learner.design.normaliser, NULL, weights));
     evo_learner_set_weights(&dqn->learner, weights);
     return EVO_OK;
 }
@@ -121,6 +122,7 @@ static evo_status create(const evo_method_context *context, const evo_state *sav
                      .replay = {.inputs = evo_frame_width(context->spec), .capacity = s->replay},
                      .top_priority = EVO_UNIT_PRIORITY};
     evo_learner_design design = design_of(s, context->spec);
+    design.normaliser = context->normaliser;
     evo_random random = evo_stream(context->seed, EVO_INITIALISING, 0, 0);
     EVO_TRY(evo_learner_init(&dqn->learner, &design, &random));
     if (!saved && *s->layers.start_from) EVO_TRY(start_from_file(dqn, context->spec));

@@ -97,6 +97,7 @@ static evo_status neat_create(const evo_method_context *context, const evo_state
     neat->threshold = settings->threshold;
     EVO_TRY(allocate(neat));
     EVO_TRY(evo_genome_factory_open(&neat->factory, &settings->genome, context->spec));
+    neat->factory.normaliser = context->normaliser;
     if (!saved)
         return evo_genome_factory_initialise(&neat->factory, neat->seed, settings->population,
                                              &neat->genomes);

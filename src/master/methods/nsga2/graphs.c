@@ -35,6 +35,7 @@ evo_status evo_graphs_create(evo_graphs *graphs, const evo_genome_settings *sett
     EVO_TRY(evo_survival_create(&graphs->survival, population, (size_t)spec->objectives,
                                 !spec->deterministic));
     EVO_TRY(evo_genome_factory_open(&graphs->factory, settings, spec));
+    graphs->factory.normaliser = context->normaliser;
     return saved ? load(graphs, saved)
                  : evo_genome_factory_initialise(&graphs->factory, graphs->seed, population,
                                                  &graphs->pool);

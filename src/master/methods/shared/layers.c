@@ -127,10 +127,12 @@ static evo_status describe(const evo_network *network, evo_bytes *text) {
                                : EVO_OK;
 }
 
-static evo_status load_weights(const char *path, const evo_network *design, float *weights) {
+static evo_status load_weights(const char *path, const evo_network *design,
+                               const evo_normaliser *normaliser, float *weights) {
     EVO_AUTO(evo_bytes) agent = {0}, found = {0}, wanted = {0};
     evo_network network;
     EVO_TRY(evo_network_load(path, &agent));
+    EVO_TRY(evo_normaliser_unfold(normaliser, &agent));
     EVO_TRY(evo_network_read(evo_bytes_span(&agent), &network));
     EVO_TRY(describe(&network, &found));
     EVO_TRY(describe(design, &wanted));
@@ -142,9 +144,11 @@ static evo_status load_weights(const char *path, const evo_network *design, floa
 }
 
 evo_status evo_layers_first_weights(const evo_layers_settings *settings, const evo_network *design,
-                                    evo_random *random, float *weights) {
+                                    const evo_normaliser *normaliser, evo_random *random,
+                                    float *weights) {
     if (*settings->start_from) {
-        EVO_TRY_IN("method.start_from", load_weights(settings->start_from, design, weights));
+        EVO_TRY_IN("method.start_from",
+                   load_weights(settings->start_from, design, normaliser, weights));
         return EVO_OK;
     }
     EVO_AUTO_FREE double *spread = NULL;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/game_spec.h"
+#include "common/normaliser.h"
 #include "common/random.h"
 #include "common/settings.h"
 
@@ -47,6 +48,8 @@ void evo_layers_spread(const evo_network *design, double *spread);
 /* From weights for (input - centre) * scale to those for the inputs as they are. */
 void evo_layers_absorb(const evo_network *design, double centre, double scale, float *weights);
 
-/* Those of start_from, which must have the same layers; or else random ones. */
+/* Those of start_from, which must have the same layers; or else random ones. They are
+ * for the inputs that `normaliser` gives, unless that is NULL. */
 evo_status evo_layers_first_weights(const evo_layers_settings *settings, const evo_network *design,
-                                    evo_random *random, float *weights);
+                                    const evo_normaliser *normaliser, evo_random *random,
+                                    float *weights);

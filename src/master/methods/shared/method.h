@@ -7,6 +7,7 @@
  * So must a `save` after a tell that returned EVO_STOPPED. */
 #pragma once
 
+#include "common/normaliser.h"
 #include "common/settings.h"
 #include "common/state.h"
 #include "worker/interface/episode.h"
@@ -18,6 +19,8 @@ typedef struct evo_method_context {
     uint64_t seed;
     const void *settings;
     const evo_game_spec *spec;
+    /* NULL for none. The run folds it into the networks of a method that is not traced. */
+    const evo_normaliser *normaliser;
 } evo_method_context;
 
 /* How a generation's candidates did, all on the same episodes. */

@@ -23,13 +23,14 @@ evo_status evo_weights_prepare(const evo_optimiser *optimiser, void *settings,
 
 /* A distribution centres on one network. A population spreads around zero, or around a given one.
  */
-static evo_status initialise(evo_weights *self, uint64_t seed) {
+static evo_status initialise(evo_weights *self, const evo_method_context *context) {
+    uint64_t seed = context->seed;
     const evo_layers_settings *layers = &self->layers;
     size_t count = self->design.header.weights;
     EVO_AUTO_FREE float *weights = NULL;
     EVO_TRY(EVO_NEW(weights, count));
     evo_random random = evo_stream(seed, EVO_INITIALISING, 0, UINT64_MAX);
-    EVO_TRY(evo_layers_first_weights(layers, &self->design, &random, weights));
+    EVO_TRY(evo_layers_first_weights(layers, &self->design, context->normaliser, &random, weights));
     if (*layers->start_from) /* the inverse, which gives the weights as the search sees them */
         evo_layers_absorb(&self->design, -layers->input_centre * layers->input_scale,
                           1 / layers->input_scale, weights);
@@ -57,7 +58,7 @@ evo_status evo_weights_create(const evo_optimiser *optimiser, const void *settin
     EVO_TRY(EVO_NEW(self->point, problem.dimensions));
     problem.spread = self->spread;
     EVO_TRY(evo_search_create(optimiser, settings, &problem, &self->search));
-    return saved ? evo_search_load(self->search, PREFIX, saved) : initialise(self, context->seed);
+    return saved ? evo_search_load(self->search, PREFIX, saved) : initialise(self, context);
 }
 
 void evo_weights_destroy(void *made) {
