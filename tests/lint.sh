@@ -22,4 +22,6 @@ tidy() {
         2> >(grep -v 'warnings\? generated' >&2)
 }
 files -name '*.c' -not -path 'examples/*' | tidy
-files -name '*.c' -path 'examples/*' | tidy --extra-arg=-UEVO_ENGINE # as users compile them
+# The examples are checked as users compile them. One needs the headers in MuJoCo's package.
+mujoco=$(python3 -c 'import importlib.util as u; print(*u.find_spec("mujoco").submodule_search_locations)')
+files -name '*.c' -path 'examples/*' | tidy --extra-arg=-UEVO_ENGINE --extra-arg="-isystem$mujoco/include"
