@@ -55,7 +55,7 @@ static const char *apply_settings(const evo_value *settings, task *t) {
         if (value == USUAL) continue;
         if (value < 0) return "a setting is 0 or more, or -1 for the task's default";
         if (switches[i] && value != 0 && value != 1)
-            return "terminate_when_unhealthy and the include_ settings are 0 or 1";
+            return "terminate_when_unhealthy and the include_ settings are true or false";
         if (value != 0 && (switches[i] ? !*switches[i] : *numbers[i] == 0))
             return "Gymnasium's version of this task lacks one of the settings: see docs/mujoco.md";
         if (switches[i])
@@ -66,6 +66,16 @@ static const char *apply_settings(const evo_value *settings, task *t) {
     return NULL;
 }
 
+/* Leaves out work that changes no result. The robot is one tree, so a search for separate islands
+ * of constraints finds at most one, and only MuJoCo's renderer needs cameras and lights. */
+static void trim(mjSpec *spec) {
+    spec->option.disableflags |= mjDSBL_ISLAND;
+    mjsElement *unused;
+    while ((unused = mjs_firstElement(spec, mjOBJ_CAMERA)) ||
+           (unused = mjs_firstElement(spec, mjOBJ_LIGHT)))
+        if (mjs_delete(spec, unused) != 0) return;
+}
+
 static void ignore(const mjLogMessage *message) { (void)message; }
 
 /* HalfCheetah's file has a deprecated attribute. Each rank would print that, and log it in the
@@ -74,8 +84,12 @@ static mjModel *compile_model(const char *xml) {
     mjfLogHandler before = mju_setLogHandler(ignore);
     char error[256];
     mjSpec *spec = mj_parseXMLString(xml, NULL, error, sizeof error);
-    mjModel *model = spec ? mj_compile(spec, NULL) : NULL;
-    if (spec) mj_deleteSpec(spec);
+    mjModel *model = NULL;
+    if (spec) {
+        trim(spec);
+        model = mj_compile(spec, NULL);
+        mj_deleteSpec(spec);
+    }
     mju_setLogHandler(before);
     return model;
 }
@@ -127,5 +141,5 @@ const evo_plugin evocade_plugin = {
     .release = release_episode,
     .draw = draw_episode,
     .frames_per_second = 60,
-    .slow = true,
+    .slow = true, /* one episode at a time keeps its mjData in the cache */
 };

@@ -47,6 +47,7 @@ NOT_FOR_CI = {
     "tests/soak/kills.sh": MINUTES,
     "python3 tests/soak/damage.py build/evocade FILE": MINUTES,
     "tests/fuzz/run.sh": MINUTES,
+    "python3 examples/mujoco/speed.py": "it is a benchmark",
 }
 LISTED = ELSEWHERE | NOT_FOR_CI
 BENCHMARK = re.compile(r"\bbench[/_]")  # a block that has one is all about it; no test is timed

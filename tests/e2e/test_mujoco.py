@@ -81,8 +81,7 @@ class Plugin:
 def both(task, **settings):
     """Without noise, they start in the same state."""
     settings["reset_noise_scale"] = 0
-    numbers = {name: float(value) for name, value in settings.items()}
-    return Plugin(task, **numbers), gymnasium.make(task, **settings)
+    return Plugin(task, **settings), gymnasium.make(task, **settings)
 
 
 def compare(ours, theirs, steps):
@@ -193,7 +192,7 @@ def test_an_unstable_simulation_fails_its_episode_quietly(evocade):
         ({"task": "Hopper-v4"}, "the task is one of"),
         ({"task": "Swimmer-v5", "healthy_reward": 1}, "lacks one of the settings"),
         ({"task": "Ant-v5", "include_cvel_in_observation": 1}, "lacks one of the settings"),
-        ({"task": "Ant-v5", "terminate_when_unhealthy": 0.5}, "are 0 or 1"),
+        ({"task": "Ant-v5", "terminate_when_unhealthy": 0.5}, "are true or false"),
         ({"task": "Ant-v5", "ctrl_cost_weight": -0.5}, "0 or more"),
     ],
 )
