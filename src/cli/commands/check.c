@@ -71,6 +71,20 @@ static evo_status tell_of_choices(const evo_model *model, cJSON *settings) {
     return evo_choices_to_json(spec, choices);
 }
 
+static evo_status tell_of_defaults(const evo_config *config) {
+    EVO_AUTO(evo_bytes) text = {0};
+    const cJSON *section, *item;
+    cJSON_ArrayForEach (section, config->chosen)
+        cJSON_ArrayForEach (item, section) {
+            EVO_AUTO(evo_bytes) value = {0};
+            EVO_TRY(evo_json_print(item, false, &value));
+            EVO_TRY(evo_bytes_print(&text, "%s%s.%s=%s", text.size ? ", " : "", section->string,
+                                    item->string, value.data));
+        }
+    if (text.size) evo_notice("chosen for this game and budget: %s", text.data);
+    return EVO_OK;
+}
+
 static evo_status check(const evo_arguments *arguments, cJSON *output) {
     const char *path = arguments->operands[0];
     EVO_AUTO(evo_config) config = {0};
@@ -80,6 +94,7 @@ static evo_status check(const evo_arguments *arguments, cJSON *output) {
                                    evo_option_text(arguments, "accept-changed-game")));
     EVO_TRY(evo_config_to_json(&config, &settings));
     EVO_TRY(tell_of_choices(&config.model, settings));
+    EVO_TRY(tell_of_defaults(&config));
     if (evo_plugin_build(&config.model).size) EVO_TRY(tell_of_lanes(&config.model, settings));
     if (config.model.game->from_user && !evo_option_text(arguments, "no-trial")) {
         cJSON *trial;
