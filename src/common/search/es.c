@@ -6,17 +6,23 @@
 
 static const double MOMENTUM_DECAY = 0.9, VARIANCE_DECAY = 0.999, ADAM_EPSILON = 1e-8;
 
+static const char *const UPDATES[] = {"adam", "ars", NULL};
+
 const evo_setting EVO_ES_SETTINGS[] = {
     EVO_INT(evo_es_settings, population, 128, 2, EVO_MAX_SEARCH_POPULATION,
             "candidates in a generation; even, since they come in mirrored pairs"),
     EVO_REAL(evo_es_settings, sigma, 0.1, 1e-12, 1e9, "the deviation of candidates from the mean"),
-    EVO_REAL(evo_es_settings, learning_rate, 0.03, 0, 1e9, "the size of Adam's steps"),
+    EVO_REAL(evo_es_settings, learning_rate, 0.03, 0, 1e9, "the size of the mean's steps"),
     EVO_REAL(evo_es_settings, weight_decay, 0, 0, 1,
              "the share of each weight that is lost in a generation"),
     EVO_INT(evo_es_settings, half_life, 0, 0, 1e9,
             "generations in which sigma and learning_rate fall by half; 0 keeps them"),
     EVO_INT(evo_es_settings, step_half_life, 0, 0, 1e9,
             "the same for learning_rate and weight_decay, which leaves sigma as it is"),
+    EVO_CHOICE(evo_es_settings, update, EVO_ADAM, UPDATES,
+               "adam follows all pairs' ranks with momentum, which suits thousands of generations; "
+               "ars follows the best pairs' scores at once"),
+    EVO_REAL(evo_es_settings, kept, 0.25, 0, 1, "for ars: the share of the pairs that it follows"),
     {0},
 };
 
@@ -114,11 +120,46 @@ static void estimate_gradient(es *self) {
     }
 }
 
-static void tell(evo_search *search, const double *fitness) {
-    es *self = (es *)search;
+/* A kept pair's utilities are its scores over the deviation of all kept scores. A failed candidate
+ * counts as a little worse than the worst. */
+static void assign_scaled_scores(es *self, const double *fitness) {
+    const evo_es_settings *settings = self->search.settings;
+    size_t count = self->search.count, pairs = count / 2;
+    size_t kept = (size_t)EVO_MAX(floor(settings->kept * (double)pairs + 0.5), 1);
+    evo_rank(&self->ranking, fitness, count);
+    memset(self->utility, 0, count * sizeof *self->utility);
+    if (!self->ranking.finite) return;
+    const uint32_t *order = self->ranking.order;
+    double best = fitness[*order], worst = fitness[order[self->ranking.finite - 1]];
+    double range = best / 2 - worst / 2, sum = 0, squares = 0;
+    for (size_t place = 0, taken = 0; taken < kept; place++) {
+        size_t first = order[place] & ~1U;
+        if (self->utility[first]) continue;
+        for (size_t i = first; i < first + 2; i++) { /* from 1 to 3, so that no sum overflows */
+            double x = !isfinite(fitness[i]) ? 1
+                       : range               ? 2 + (fitness[i] / 2 - worst / 2) / range
+                                             : 2;
+            self->utility[i] = x, sum += x - 3, squares += (x - 3) * (x - 3);
+        }
+        taken++;
+    }
+    double n = 2 * (double)kept, variance = (squares - sum * sum / n) / n;
+    double scale = variance > 1e-14 ? (double)pairs / ((double)kept * sqrt(variance)) : 0;
+    for (size_t i = 0; i < count; i++) self->utility[i] *= scale;
+}
+
+static void take_ars_step(es *self) {
+    const evo_search *search = &self->search;
     const evo_es_settings *settings = search->settings;
-    assign_utilities(self, fitness);
-    estimate_gradient(self);
+    double step = annealing(search, settings->step_half_life);
+    double rate = settings->learning_rate * annealing(search, settings->half_life) * step;
+    for (size_t i = 0; i < search->problem.dimensions; i++)
+        self->mean[i] += rate * self->gradient[i] - step * settings->weight_decay * self->mean[i];
+}
+
+static void take_adam_step(es *self) {
+    const evo_search *search = &self->search;
+    const evo_es_settings *settings = search->settings;
     double steps = (double)search->generation + 1;
     double step = annealing(search, settings->step_half_life);
     double rate = settings->learning_rate * annealing(search, settings->half_life) * step *
@@ -130,6 +171,14 @@ static void tell(evo_search *search, const double *fitness) {
         self->mean[i] += rate * self->momentum[i] / (sqrt(self->variance[i]) + ADAM_EPSILON) -
                          step * settings->weight_decay * self->mean[i];
     }
+}
+
+static void tell(evo_search *search, const double *fitness) {
+    es *self = (es *)search;
+    bool ars = ((const evo_es_settings *)search->settings)->update == EVO_ARS;
+    (ars ? assign_scaled_scores : assign_utilities)(self, fitness);
+    estimate_gradient(self);
+    (ars ? take_ars_step : take_adam_step)(self);
     evo_search_centre(&search->problem, self->mean, self->mean);
 }
 

@@ -103,7 +103,7 @@ const evo_section EVO_SECTIONS[] = {
     {0},
 };
 
-evo_status evo_config_read_method(evo_config *config, const cJSON *section) {
+static evo_status read_method(evo_config *config, const cJSON *section, bool chooses) {
     if (!section) return EVO_OK;
     const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(section, "name"));
     if (!name) return evo_json_refuse(section, "method", "an object such as {\"name\": \"neat\"}");
@@ -111,6 +111,7 @@ evo_status evo_config_read_method(evo_config *config, const cJSON *section) {
     const evo_method *method = config->method;
     EVO_TRY(evo_allocate(&config->method_settings, 1, method->settings_size));
     evo_settings_default(method->settings, config->method_settings);
+    if (chooses) EVO_TRY(evo_choose_for_method(config, section));
     EVO_TRY(evo_settings_read(method->settings, cJSON_GetObjectItem(config->chosen, "method"),
                               "method", NULL, config->method_settings));
     EVO_TRY(evo_settings_read(method->settings, section, "method", (const char *[]){"name", NULL},
@@ -121,6 +122,10 @@ evo_status evo_config_read_method(evo_config *config, const cJSON *section) {
             "evaluation.rounds must be 1 with %s, which needs every episode of every candidate",
             method->name);
     return method->prepare ? method->prepare(config->method_settings, &config->model.spec) : EVO_OK;
+}
+
+evo_status evo_config_read_method(evo_config *config, const cJSON *section) {
+    return read_method(config, section, false);
 }
 
 static void settle_episodes(evo_config *config) {
@@ -158,8 +163,7 @@ static evo_status check_opponent(const evo_config *config) {
 }
 
 static evo_status check_effort(const evo_config *config) {
-    if (!config->method || !config->evaluation.candidate_steps ||
-        evo_episodes_may_vary(config, config->method))
+    if (!config->method || !config->evaluation.candidate_steps || evo_episodes_may_vary(config))
         return EVO_OK;
     return evo_fail(EVO_BAD_INPUT,
                     "evaluation.candidate_steps needs a population that is ranked by one score, in "
@@ -201,10 +205,10 @@ evo_status evo_config_with_game_shut(evo_config *config, const cJSON *json, cons
     if (!cJSON_GetArraySize(cJSON_GetObjectItem(json, "stop")))
         config->stop.generations = USUAL_GENERATIONS;
     EVO_TRY(read_game(config, cJSON_GetObjectItem(json, "game"), open));
-    EVO_TRY(evo_choose_defaults(config, json, &config->chosen));
+    EVO_TRY(read_method(config, cJSON_GetObjectItem(json, "method"), true));
+    if (config->method) EVO_TRY(evo_choose_for_evaluation(config, json));
     EVO_TRY(evo_settings_read(EVALUATION, cJSON_GetObjectItem(config->chosen, "evaluation"),
                               "evaluation", NULL, &config->evaluation));
-    EVO_TRY(evo_config_read_method(config, cJSON_GetObjectItem(json, "method")));
     settle_episodes(config);
     EVO_TRY(check_effort(config));
     return check_opponent(config);

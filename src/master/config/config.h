@@ -81,7 +81,7 @@ void evo_config_free(evo_config *config);
 /* Gives a configuration that has only an open model the evaluation settings of a run. */
 void evo_config_default_evaluation(evo_config *config);
 /* Reads a "method" section into a configuration whose model has its spec. What it leaves out is as
- * in the method's table, or else as `chosen` has it. */
+ * in the method's table. */
 evo_status evo_config_read_method(evo_config *config, const cJSON *section);
 
 static inline evo_method_context evo_config_context(const evo_config *config) {

@@ -1,75 +1,58 @@
 #include "master/config/defaults.h"
 
+#include "common/maths.h"
+
 #include <math.h>
 
-typedef struct chooser {
-    const evo_config *config;
-    const evo_method *method;
-    const cJSON *given;
-    cJSON *chosen;
-} chooser;
+const char *const EVO_CHOSEN_EVALUATION[] = {"episodes",
+                                             "candidate_steps",
+                                             "normalise",
+                                             "validation_share",
+                                             "validation_candidates",
+                                             "validation_episodes",
+                                             NULL};
 
-static const struct {
-    const char *section, *key;
-    bool zero_leaves_it;
-} CHOSEN[] = {
-    {"evaluation", "episodes", true},
-    {"evaluation", "candidate_steps", false},
-    {"evaluation", "normalise", false},
-    {"evaluation", "validation_share", false},
-    {"evaluation", "validation_candidates", false},
-};
-
-bool evo_default_is_left(const char *section, const char *key, const cJSON *given) {
-    for (size_t n = 0; n < EVO_COUNT(CHOSEN); n++)
-        if (strcmp(CHOSEN[n].section, section) == 0 && strcmp(CHOSEN[n].key, key) == 0)
-            return !given || (CHOSEN[n].zero_leaves_it && cJSON_GetNumberValue(given) == 0);
-    return false;
+static evo_status begin(evo_config *config, const char *name, const cJSON *section,
+                        evo_chooser *chooser) {
+    double steps = (double)config->stop.steps, total = (double)config->stop.total_steps;
+    *chooser = (evo_chooser){.spec = &config->model.spec,
+                             .slow = config->model.slow,
+                             .budget = steps && total ? fmin(steps, total) : steps + total,
+                             .given = section};
+    if (!config->chosen) EVO_TRY(evo_json_new_object(&config->chosen));
+    return evo_json_add_object(config->chosen, name, &chooser->chosen);
 }
 
-static const cJSON *given(const chooser *self, const char *section, const char *key) {
-    return cJSON_GetObjectItem(cJSON_GetObjectItem(self->given, section), key);
+evo_status evo_choose_for_method(evo_config *config, const cJSON *section) {
+    evo_chooser chooser;
+    EVO_TRY(begin(config, "method", section, &chooser));
+    return config->method->choose ? config->method->choose(&chooser) : EVO_OK;
 }
 
-static bool is_left(const chooser *self, const char *section, const char *key) {
-    return evo_default_is_left(section, key, given(self, section, key));
+/* A budget should last some generations. With one episode each, the noise decides on any more. */
+static evo_status choose_episodes(const evo_config *config, evo_chooser *chooser) {
+    enum { GENERATIONS = 150, SLOW_STEPS = 500, FAST_STEPS = 8000, MOST_STEPS = 100000 };
+    const int *population =
+        evo_settings_find(config->method->settings, config->method_settings, "population");
+    double steps = chooser->slow ? SLOW_STEPS : FAST_STEPS;
+    if (chooser->budget && population)
+        steps = evo_clamp(floor(chooser->budget / *population / GENERATIONS), 1, MOST_STEPS);
+    EVO_TRY(evo_choose_number(chooser, "candidate_steps", steps));
+    if (!chooser->budget || (steps >= FAST_STEPS && !chooser->slow)) return EVO_OK;
+    EVO_TRY(evo_choose_number(chooser, "episodes", 1));
+    return evo_choose_number(chooser, "validation_episodes", chooser->slow ? 5 : 16);
 }
 
-/* Takes `value` in any case. */
-static evo_status choose(chooser *self, const char *section, const char *key, cJSON *value) {
-    if (is_left(self, section, key))
-        return evo_json_add(cJSON_GetObjectItem(self->chosen, section), key, value);
-    cJSON_Delete(value);
-    return EVO_OK;
-}
-
-static evo_status choose_number(chooser *self, const char *section, const char *key, double value) {
-    return choose(self, section, key, cJSON_CreateNumber(value));
-}
-
-static evo_status choose_evaluation(chooser *self) {
-    const evo_model *model = &self->config->model;
-    bool scaled_by_hand =
-        given(self, "method", "input_scale") || given(self, "method", "input_centre");
-    EVO_TRY(choose(self, "evaluation", "normalise", cJSON_CreateBool(!scaled_by_hand)));
-    if (model->spec.deterministic) return EVO_OK;
-    if (is_left(self, "evaluation", "episodes") &&
-        evo_episodes_may_vary(self->config, self->method))
-        EVO_TRY(choose_number(self, "evaluation", "candidate_steps", model->slow ? 500 : 8000));
-    if (self->config->evaluation.validation_episodes) return EVO_OK;
-    return choose_number(self, "evaluation", "validation_share", model->slow ? 0.1 : 0.2);
-}
-
-evo_status evo_choose_defaults(const evo_config *config, const cJSON *json, cJSON **chosen) {
-    chooser self = {.config = config, .given = json};
-    cJSON *section;
-    const char *name = cJSON_GetStringValue(given(&self, "method", "name"));
-    if (!name) return EVO_OK;
-    EVO_TRY(evo_method_find(name, &self.method));
-    if (self.method->ready_agent) return EVO_OK;
-    EVO_TRY(evo_json_new_object(chosen));
-    self.chosen = *chosen;
-    EVO_TRY(evo_json_add_object(*chosen, "method", &section));
-    EVO_TRY(evo_json_add_object(*chosen, "evaluation", &section));
-    return choose_evaluation(&self);
+evo_status evo_choose_for_evaluation(evo_config *config, const cJSON *json) {
+    evo_chooser chooser, method = {.given = cJSON_GetObjectItem(json, "method")};
+    if (config->method->ready_agent) return EVO_OK;
+    EVO_TRY(begin(config, "evaluation", cJSON_GetObjectItem(json, "evaluation"), &chooser));
+    if (EVO_IS_GIVEN(&method, "input_centre", "input_scale"))
+        EVO_TRY(evo_choose(&chooser, "normalise", cJSON_CreateFalse()));
+    /* Whoever counts the episodes has planned the rest too. */
+    if (config->model.spec.deterministic || config->evaluation.episodes) return EVO_OK;
+    if (evo_episodes_may_vary(config)) EVO_TRY(choose_episodes(config, &chooser));
+    if (config->evaluation.validation_episodes) return EVO_OK;
+    if (config->method->has_mean) EVO_TRY(evo_choose_number(&chooser, "validation_candidates", 1));
+    return evo_choose_number(&chooser, "validation_share", chooser.slow ? 0.05 : 0.2);
 }

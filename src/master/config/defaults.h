@@ -3,13 +3,16 @@
 
 #include "master/config/config.h"
 
-/* `config` has its model's spec, and its sections but for the method. `chosen` gets "method" and
- * "evaluation", with only keys that `json` leaves out. */
-evo_status evo_choose_defaults(const evo_config *config, const cJSON *json, cJSON **chosen);
-/* Whether the setting is one that may be chosen, and the `given` value, or NULL, leaves it open. */
-bool evo_default_is_left(const char *section, const char *key, const cJSON *given);
+/* The keys of "evaluation" that may be chosen; then NULL. */
+extern const char *const EVO_CHOSEN_EVALUATION[];
 
-static inline bool evo_episodes_may_vary(const evo_config *config, const evo_method *method) {
+/* Both add their section to config->chosen. The first needs the method, and the second its
+ * prepared settings. `json` is the whole configuration. */
+evo_status evo_choose_for_method(evo_config *config, const cJSON *section);
+evo_status evo_choose_for_evaluation(evo_config *config, const cJSON *json);
+
+static inline bool evo_episodes_may_vary(const evo_config *config) {
+    const evo_method *method = config->method;
     return !method->traced && !method->multi_objective && !method->ready_agent &&
            config->evaluation.rounds == 1 && !config->opponent.population;
 }

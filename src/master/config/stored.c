@@ -10,9 +10,10 @@ static const struct {
     const char *section, *key, *value;
     const char *method; /* NULL for all */
 } LATER[] = {
-    {"evaluation", "normalise", "false", NULL},
-    {"evaluation", "candidate_steps", "0", NULL},
-    {"evaluation", "validation_share", "1", NULL},
+    {"evaluation", "normalise", "false", NULL},    {"evaluation", "candidate_steps", "0", NULL},
+    {"evaluation", "validation_share", "1", NULL}, {"method", "patience", "0", "es"},
+    {"method", "patience", "0", "cmaes"},          {"method", "patience", "0", "ga"},
+    {"method", "update", "\"adam\"", "es"},        {"method", "kept", "0.25", "es"},
 };
 
 static const char *method_of(const cJSON *settings) {
@@ -59,17 +60,22 @@ static bool came_later(const char *section, const char *key) {
     return false;
 }
 
-static evo_status inherit_section(cJSON *configuration, const cJSON *stored, const char *name) {
+static bool is_among(const char *key, const char *const *keys) {
+    for (; keys && *keys; keys++)
+        if (strcmp(*keys, key) == 0) return true;
+    return false;
+}
+
+static evo_status inherit_section(cJSON *configuration, const cJSON *stored, const char *name,
+                                  const char *const *chosen) {
     cJSON *section = cJSON_GetObjectItem(configuration, name);
     const cJSON *item;
     if (!section) EVO_TRY(evo_json_add_object(configuration, name, &section));
-    cJSON_ArrayForEach (item, cJSON_GetObjectItem(stored, name)) {
-        if (!cJSON_IsObject(section) || !item->string) break;
-        const cJSON *given = cJSON_GetObjectItem(section, item->string);
-        if (evo_default_is_left(name, item->string, given) ||
-            (!given && came_later(name, item->string)))
-            EVO_TRY(evo_json_set(section, item->string, cJSON_Duplicate(item, true)));
-    }
+    cJSON_ArrayForEach (item, cJSON_GetObjectItem(stored, name))
+        if (cJSON_IsObject(section) && item->string &&
+            !cJSON_HasObjectItem(section, item->string) &&
+            (is_among(item->string, chosen) || came_later(name, item->string)))
+            EVO_TRY(evo_json_add(section, item->string, cJSON_Duplicate(item, true)));
     return EVO_OK;
 }
 
@@ -84,6 +90,8 @@ evo_status evo_stored_settings_inherit(cJSON *configuration, const char *folder)
         strcasecmp(method_of(stored), method_of(configuration)) != 0)
         return EVO_OK;
     EVO_TRY(evo_stored_settings_complete(stored));
-    EVO_TRY(inherit_section(configuration, stored, "method"));
-    return inherit_section(configuration, stored, "evaluation");
+    const evo_method *method;
+    EVO_TRY(evo_method_find(method_of(stored), &method));
+    EVO_TRY(inherit_section(configuration, stored, "method", method->chosen));
+    return inherit_section(configuration, stored, "evaluation", EVO_CHOSEN_EVALUATION);
 }

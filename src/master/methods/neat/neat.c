@@ -36,6 +36,23 @@ static const evo_setting SETTINGS[] = {
     {0},
 };
 
+#define SELECTION "species", "pressure", "parents"
+
+static evo_status neat_choose(evo_chooser *chooser) {
+    double sigma = evo_usual_sigma(chooser->spec);
+    if (EVO_IS_GIVEN(chooser, "sigma", "initial_sigma", SELECTION)) return EVO_OK;
+    EVO_TRY(evo_choose_number(chooser, "sigma", sigma));
+    EVO_TRY(evo_choose_number(chooser, "initial_sigma", 2 * sigma));
+    if (!chooser->slow) return EVO_OK;
+    /* Too few genomes for many species. */
+    EVO_TRY(evo_choose_number(chooser, "population", 50));
+    EVO_TRY(evo_choose_number(chooser, "species", 2));
+    EVO_TRY(evo_choose_number(chooser, "pressure", 4));
+    return evo_choose_number(chooser, "parents", 0.15);
+}
+
+static const char *const CHOSEN[] = {"population", "sigma", "initial_sigma", SELECTION, NULL};
+
 static evo_status neat_prepare(void *values, const evo_game_spec *spec) {
     neat_settings *settings = values;
     return evo_genome_settings_prepare(&settings->genome, spec, settings->population);
@@ -168,6 +185,8 @@ const evo_method evo_method_neat = {
     .summary = "evolves a network's structure and weights, in species; feed-forward or recurrent",
     .settings = SETTINGS,
     .settings_size = sizeof(neat_settings),
+    .choose = neat_choose,
+    .chosen = CHOSEN,
     .prepare = neat_prepare,
     .create = neat_create,
     .destroy = neat_destroy,

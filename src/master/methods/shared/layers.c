@@ -30,6 +30,9 @@ const evo_setting EVO_LAYERS_SETTINGS[] = {
     EVO_REAL(evo_layers_settings, initial_scale, 1, 0, 1e6,
              "multiplies the random first weights; with small ones, the first candidates act more "
              "unlike each other"),
+    EVO_INT(evo_layers_settings, patience, 0, 0, 1e9,
+            "the search starts afresh once its mean fitness has not risen for this many "
+            "generations, nor in the later half of its life; 0 for never"),
     EVO_PATH(evo_layers_settings, start_from,
              "a run or an exported network with the same layers, to start from"),
     {0},

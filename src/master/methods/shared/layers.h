@@ -16,6 +16,7 @@ typedef struct evo_layers_settings {
     bool recurrent;
     int change_gain;
     double input_centre, input_scale, initial_scale;
+    int patience;
 } evo_layers_settings;
 
 /* For EVO_INCLUDE. A method that wants other defaults writes its own table over the same struct. */

@@ -10,6 +10,7 @@
 #include "common/normaliser.h"
 #include "common/settings.h"
 #include "common/state.h"
+#include "master/methods/shared/chooser.h"
 #include "worker/interface/episode.h"
 
 enum { EVO_MAX_POPULATION = 1000000 };
@@ -47,6 +48,7 @@ typedef struct evo_method {
     size_t settings_size;
     bool multi_objective; /* it ranks by objectives */
     bool traced;          /* it learns from what its players record */
+    bool has_mean;        /* which it nominates, and which is likelier to win than any candidate */
     bool hosted;          /* the program that hosts the library supplies it */
 
     /* Refuses settings that do not fit each other, the game or memory, with the reason. It may
@@ -65,6 +67,10 @@ typedef struct evo_method {
 
     /* The rest is optional. */
 
+    /* Fits to the game those of the `chosen` keys (then NULL) that a run's configuration leaves
+     * out. */
+    evo_status (*choose)(evo_chooser *chooser);
+    const char *const *chosen;
     /* Work that needs no fitness, done while the workers play. */
     evo_status (*meanwhile)(void *self, uint64_t generation);
     /* After a tell, adds networks to validate, such as a distribution's mean. The generation's best

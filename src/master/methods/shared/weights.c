@@ -1,6 +1,12 @@
 #include "master/methods/shared/weights.h"
 
-static const char PREFIX[] = "method/";
+#include "common/network_json.h"
+
+#include <math.h>
+
+static const char PREFIX[] = "method/", SAVED_STALL[] = "method/stall";
+
+enum { STALL_FIELDS = sizeof(evo_stall) / sizeof(double) };
 
 static evo_problem problem_of(const evo_optimiser *optimiser, const evo_network *design,
                               const evo_game_spec *spec) {
@@ -12,9 +18,40 @@ static evo_problem problem_of(const evo_optimiser *optimiser, const evo_network 
                          .widest = spec->deterministic ? 0 : 1};
 }
 
+/* A file that cannot be read is refused when the run starts. */
+static evo_status choose_layers_of(evo_chooser *chooser, const char *path) {
+    EVO_AUTO(evo_bytes) agent = {0};
+    evo_network network;
+    if (evo_network_load(path, &agent) != EVO_OK ||
+        evo_network_read(evo_bytes_span(&agent), &network) != EVO_OK || !network.widths)
+        return EVO_OK;
+    return evo_choose(
+        chooser, "hidden",
+        cJSON_CreateIntArray((const int *)network.widths, (int)network.header.hidden));
+}
+
+evo_status evo_weights_choose(evo_chooser *chooser, bool tuned, double linear_scale) {
+    enum { PATIENCE = 40, WIDEST = 32 };
+    const char *start = evo_json_get_text(chooser->given, "start_from");
+    if (*start) return EVO_IS_GIVEN(chooser, "hidden") ? EVO_OK : choose_layers_of(chooser, start);
+    if (tuned) return EVO_OK;
+    bool linear = evo_suits_linear_policy(chooser->spec) && !EVO_IS_GIVEN(chooser, "recurrent");
+    const cJSON *given = cJSON_GetObjectItem(chooser->given, "hidden");
+    int width = EVO_MAX(*EVO_USUAL_HIDDEN.items, EVO_MIN(evo_spec_outputs(chooser->spec), WIDEST));
+    EVO_TRY(evo_choose(chooser, "hidden", cJSON_CreateIntArray(&width, !linear)));
+    /* From zero, a hidden layer would give both candidates of a mirrored pair the same outputs. */
+    if (evo_suits_linear_policy(chooser->spec))
+        EVO_TRY(evo_choose_number(chooser, "initial_scale",
+                                  linear && !cJSON_GetArraySize(given) ? linear_scale : 0.25));
+    return evo_choose_number(chooser, "patience", PATIENCE);
+}
+
 evo_status evo_weights_prepare(const evo_optimiser *optimiser, void *settings,
                                const evo_layers_settings *layers, const evo_game_spec *spec) {
     evo_network design;
+    if (layers->patience && *layers->start_from)
+        return evo_fail(EVO_BAD_INPUT, "method.patience would give up what method.start_from "
+                                       "has learnt; set it to 0");
     EVO_TRY(evo_layers_design(layers, spec, evo_spec_outputs(spec), &design));
     evo_problem problem = problem_of(optimiser, &design, spec);
     EVO_TRY_IN("method", evo_search_prepare(optimiser, settings, &problem));
@@ -23,14 +60,15 @@ evo_status evo_weights_prepare(const evo_optimiser *optimiser, void *settings,
 
 /* A distribution centres on one network. A population spreads around zero, or around a given one.
  */
-static evo_status initialise(evo_weights *self, const evo_method_context *context) {
-    uint64_t seed = context->seed;
+static evo_status initialise(evo_weights *self) {
+    uint64_t restarts = (uint64_t)self->stall.restarts;
+    uint64_t seed = restarts ? evo_subkey(self->seed, restarts) : self->seed;
     const evo_layers_settings *layers = &self->layers;
     size_t count = self->design.header.weights;
     EVO_AUTO_FREE float *weights = NULL;
     EVO_TRY(EVO_NEW(weights, count));
     evo_random random = evo_stream(seed, EVO_INITIALISING, 0, UINT64_MAX);
-    EVO_TRY(evo_layers_first_weights(layers, &self->design, context->normaliser, &random, weights));
+    EVO_TRY(evo_layers_first_weights(layers, &self->design, self->normaliser, &random, weights));
     if (*layers->start_from) /* the inverse, which gives the weights as the search sees them */
         evo_layers_absorb(&self->design, -layers->input_centre * layers->input_scale,
                           1 / layers->input_scale, weights);
@@ -58,7 +96,14 @@ evo_status evo_weights_create(const evo_optimiser *optimiser, const void *settin
     EVO_TRY(EVO_NEW(self->point, problem.dimensions));
     problem.spread = self->spread;
     EVO_TRY(evo_search_create(optimiser, settings, &problem, &self->search));
-    return saved ? evo_search_load(self->search, PREFIX, saved) : initialise(self, context);
+    self->seed = context->seed;
+    self->normaliser = context->normaliser;
+    if (!saved) return initialise(self);
+    EVO_TRY(evo_search_load(self->search, PREFIX, saved));
+    if (!evo_state_find(saved, SAVED_STALL)) return EVO_OK;
+    EVO_TRY(evo_state_get(saved, SAVED_STALL, EVO_F64, STALL_FIELDS, 1, &self->stall));
+    if (self->stall.restarts >= 0 && self->stall.restarts <= EVO_MAX_LONG) return EVO_OK;
+    return evo_fail(EVO_BAD_INPUT, "the saved number of restarts is impossible");
 }
 
 void evo_weights_destroy(void *made) {
@@ -84,16 +129,45 @@ evo_status evo_weights_ask(void *made, uint64_t generation, evo_blobs *candidate
     return EVO_OK;
 }
 
+/* Noise sets a new record now and then, but ever more rarely, so a search that has stalled is found
+ * out in the end. */
+static bool has_stalled(evo_stall *stall, const evo_results *results, int patience) {
+    const double MEMORY = 10; /* generations */
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < results->count; i++)
+        if (isfinite(results->fitness[i])) sum += results->fitness[i], count++;
+    double mean = sum / count;
+    if (!isfinite(mean)) return false;
+    stall->level += (mean - stall->level) / fmin(++stall->age, MEMORY);
+    stall->idle = stall->age <= MEMORY || stall->level > stall->record ? 0 : stall->idle + 1;
+    if (!stall->idle) stall->record = stall->level;
+    return stall->idle >= fmax(patience, stall->age / 2);
+}
+
+evo_status evo_weights_forget_scores(void *made) {
+    evo_weights *self = made;
+    self->stall = (evo_stall){.restarts = self->stall.restarts};
+    return EVO_OK;
+}
+
 evo_status evo_weights_tell(void *made, uint64_t generation, const evo_results *results) {
     (void)generation;
-    evo_search *search = ((evo_weights *)made)->search;
+    evo_weights *self = made;
+    evo_search *search = self->search;
+    if (self->layers.patience && has_stalled(&self->stall, results, self->layers.patience)) {
+        self->stall = (evo_stall){.restarts = self->stall.restarts + 1};
+        return initialise(self);
+    }
     evo_search_tell(search,
                     search->optimiser->multi_objective ? results->objectives : results->fitness);
     return EVO_OK;
 }
 
 evo_status evo_weights_save(const void *made, evo_state *state) {
-    return evo_search_save(((const evo_weights *)made)->search, PREFIX, state);
+    const evo_weights *self = made;
+    if (self->layers.patience)
+        EVO_TRY(evo_state_put(state, SAVED_STALL, EVO_F64, STALL_FIELDS, 1, &self->stall));
+    return evo_search_save(self->search, PREFIX, state);
 }
 
 evo_status evo_weights_nominate(void *made, evo_blobs *nominees) {

@@ -5,7 +5,16 @@
 #include "master/methods/shared/layers.h"
 #include "master/methods/shared/method.h"
 
+/* Whether the search still makes progress. */
+typedef struct evo_stall {
+    double restarts, age, idle; /* the last two in generations */
+    double level, record;       /* of the smoothed mean fitness */
+} evo_stall;
+
 typedef struct evo_weights {
+    uint64_t seed;
+    const evo_normaliser *normaliser;
+    evo_stall stall;
     evo_layers_settings layers;
     evo_network design;
     evo_search *search;
@@ -22,11 +31,17 @@ evo_status evo_weights_create(const evo_optimiser *optimiser, const void *settin
 /* Adds the network that has these weights. */
 evo_status evo_weights_add(const evo_weights *self, const double *point, evo_blobs *agents);
 
+/* For a method's `choose`, and these keys for its `chosen`. The first weights and the restarts are
+ * chosen only along with the optimiser's steps, and `tuned` says that those are given. */
+evo_status evo_weights_choose(evo_chooser *chooser, bool tuned, double linear_scale);
+#define EVO_WEIGHTS_CHOSEN "hidden", "initial_scale", "patience", "population"
+
 /* These fit evo_method as they are. */
 void evo_weights_destroy(void *self);
 evo_status evo_weights_ask(void *self, uint64_t generation, evo_blobs *candidates);
 evo_status evo_weights_tell(void *self, uint64_t generation, const evo_results *results);
 evo_status evo_weights_save(const void *self, evo_state *state);
+evo_status evo_weights_forget_scores(void *self);
 evo_status evo_weights_nominate(void *self, evo_blobs *nominees);
 
 /* Defines evo_method_NAME over evo_optimiser_NAME. The last arguments are more of its members. */
@@ -60,4 +75,5 @@ evo_status evo_weights_nominate(void *self, evo_blobs *nominees);
                                           .ask = evo_weights_ask,                                  \
                                           .tell = evo_weights_tell,                                \
                                           .save = evo_weights_save,                                \
+                                          .forget_scores = evo_weights_forget_scores,              \
                                           __VA_ARGS__}
