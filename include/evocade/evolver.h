@@ -24,7 +24,7 @@ typedef struct evo_evolver evo_evolver;
 typedef struct evo_goal {
     uint64_t seed;
     size_t dimensions;
-    const double *low, *high; /* [dimensions], the bounds of points; both or neither */
+    const double *low, *high; /* [dimensions], the bounds of points. NULL or infinity is none */
     const double *start;      /* [dimensions], a point to start from; may be NULL */
     evo_layout layout;        /* of networks. Points use only its number of objectives */
     bool noisy;               /* a candidate's fitness differs from one generation to the next */
@@ -50,6 +50,16 @@ EVO_API const double *evo_evolver_point(const evo_evolver *evolver, size_t index
 EVO_API evo_status evo_evolver_agent(const evo_evolver *evolver, size_t index, evo_agent **agent);
 /* fitness[count], or for nsga2 [count][objectives]. Higher is better; NaN ranks last. */
 EVO_API evo_status evo_evolver_tell(evo_evolver *evolver, const double *fitness);
+
+/* The best candidate of all that were told, and its fitness; for nsga2, by the first objective.
+ * The fitness is NaN, and the other two refuse, until a finite one has been told. */
+EVO_API double evo_evolver_best_fitness(const evo_evolver *evolver);
+EVO_API evo_status evo_evolver_best_point(const evo_evolver *evolver, double *point);
+EVO_API evo_status evo_evolver_best_agent(const evo_evolver *evolver, evo_agent **agent);
+/* The centre of the distribution of cmaes or es. Under noise it is a better answer than the best
+ * candidate, which was lucky. Other methods have none. A point has room for the dimensions. */
+EVO_API evo_status evo_evolver_mean_point(const evo_evolver *evolver, double *point);
+EVO_API evo_status evo_evolver_mean_agent(evo_evolver *evolver, evo_agent **agent);
 
 /* Writes a verified HDF5 file, atomically, with the state after the latest tell. */
 EVO_API evo_status evo_evolver_save(const evo_evolver *evolver, const char *path);

@@ -250,6 +250,7 @@ library.evo_env_options.restype = c.POINTER(c.c_int)
 library.evo_env_is_masked.restype = c.c_bool
 library.evo_env_score.restype = c.c_double
 library.evo_evolver_point.restype = c.c_void_p
+library.evo_evolver_best_fitness.restype = c.c_double
 library.evo_evaluator_dimensions.restype = c.c_size_t
 library.evo_use_method.restype = None
 library.evo_use_communicator.restype = None

@@ -1,10 +1,12 @@
 /* Symbols and equation numbers are those of Hansen's tutorial (2016, arXiv 1604.00772). */
 #include "common/search/cmaes.h"
 
+#include "common/search/bipop.h"
 #include "common/search/cmaes_rates.h"
 #include "common/search/covariance.h"
 #include "common/search/kernels.h"
 #include "common/search/selection.h"
+#include "common/search/stagnation.h"
 
 /* "auto" is full only up to the first limit, since a full matrix takes about n^2 evaluations to
  * learn. */
@@ -15,6 +17,9 @@ static const double CONVERGED = 1e-12, CONVERGED_IF_FLAT = 1e-2, WIDEST_IF_FLAT 
 
 /* A relative difference in fitness below this is rounding error. */
 static const double ROUNDING = 1e-13;
+
+/* A search has stagnated after PATIENCE * (1 + n / lambda) generations without progress. */
+enum { PATIENCE = 30 };
 
 static const char *const COVARIANCES[] = {"auto", "full", "separable", NULL};
 
@@ -29,8 +34,14 @@ const evo_setting EVO_CMAES_SETTINGS[] = {
                "full up to 256 weights"),
     EVO_BOOL(evo_cmaes_settings, active, true, "also learn from the worse half of a generation"),
     EVO_BOOL(evo_cmaes_settings, restarts, true, "start afresh once the search has converged"),
+    EVO_BOOL(evo_cmaes_settings, stagnation_restarts, true,
+             "with restarts, also start afresh once the scores have stopped rising; never on a "
+             "game with chance"),
+    EVO_BOOL(evo_cmaes_settings, bipop, false,
+             "with restarts, spend half of the evaluations on small, narrow searches; never on a "
+             "game with chance"),
     EVO_INT(evo_cmaes_settings, doublings, 4, 0, 12,
-            "how many restarts double the population; none does on a game with chance"),
+            "how often restarts may double the population; none does on a game with chance"),
     {0},
 };
 
@@ -41,6 +52,8 @@ typedef struct cmaes {
     double sigma;
     double *origin, *mean, *p_sigma;
     evo_covariance covariance;
+    evo_stagnation stagnation;
+    evo_bipop bipop;
 
     evo_cmaes_rates rates;
     double *weights; /* [count]: w_i, the best first */
@@ -132,6 +145,8 @@ static void restart(evo_search *search, const double *starts, size_t count) {
     const evo_cmaes_settings *settings = search->settings;
     evo_search_centre(&search->problem, starts, self->origin);
     memcpy(self->mean, self->origin, self->n * sizeof *self->mean);
+    evo_stagnation_reset(&self->stagnation);
+    evo_bipop_reset(&self->bipop, (size_t)settings->population);
     set_population(self, (size_t)settings->population);
     reset_distribution(self, settings->sigma);
 }
@@ -141,6 +156,10 @@ static void reflect(const evo_problem *problem, double *point) {
     for (size_t i = 0; problem->low && i < problem->dimensions; i++) {
         double low = problem->low[i], high = problem->high[i], range = high - low;
         if (point[i] >= low && point[i] <= high) continue;
+        if (isinf(range)) {
+            point[i] = 2 * (point[i] < low ? low : high) - point[i];
+            continue;
+        }
         double turns = range > 0 ? (point[i] - low) / (2 * range) : 0;
         point[i] = evo_clamp(high - range * fabs(2 * (turns - floor(turns)) - 1), low, high);
     }
@@ -228,32 +247,75 @@ static bool adapt(cmaes *self) {
     return self->age % rates->factoring_interval || evo_covariance_factor(&self->covariance);
 }
 
-/* IPOP (Auger and Hansen 2005). Under noise the mean is kept, since convergence does not show that
- * it is at an optimum. */
-static void restart_converged(cmaes *self) {
+/* Not under noise, where a lucky generation sets records that real progress takes long to pass. */
+static bool follows_progress(const evo_search *search) {
+    const evo_cmaes_settings *settings = search->settings;
+    return settings->restarts && (settings->stagnation_restarts || settings->bipop) &&
+           !search->problem.noisy;
+}
+
+static bool uses_bipop(const evo_search *search) {
+    return follows_progress(search) && ((const evo_cmaes_settings *)search->settings)->bipop;
+}
+
+/* IPOP (Auger and Hansen 2005), or BIPOP. Under noise the mean is kept, since convergence does not
+ * show that it is at an optimum. */
+static void start_again(cmaes *self) {
     evo_search *search = &self->search;
     const evo_problem *problem = &search->problem;
+    const evo_cmaes_settings *settings = search->settings;
     evo_random random = evo_stream(search->key, EVO_INITIALISING, search->generation, 0);
-    for (size_t i = 0; i < self->n && !problem->noisy; i++)
-        self->mean[i] = problem->low ? problem->low[i] + evo_uniform(&random) *
-                                                             (problem->high[i] - problem->low[i])
-                                     : self->origin[i];
-    set_population(self, EVO_MIN(2 * search->count, search->capacity));
-    reset_distribution(self, ((const evo_cmaes_settings *)search->settings)->sigma);
+    for (size_t i = 0; i < self->n && !problem->noisy; i++) {
+        double range = evo_range_of(problem, i);
+        self->mean[i] =
+            isfinite(range) ? problem->low[i] + evo_uniform(&random) * range : self->origin[i];
+    }
+    evo_restart first = {(size_t)settings->population, settings->sigma};
+    evo_restart next =
+        uses_bipop(search)
+            ? evo_bipop_next(&self->bipop, self->stagnation.best, first, search->capacity, &random)
+            : (evo_restart){EVO_MIN(2 * search->count, search->capacity), first.sigma};
+    evo_stagnation_reset(&self->stagnation);
+    set_population(self, next.lambda);
+    reset_distribution(self, next.sigma);
 }
 
 /* The limit on the width. With bounds it is half the widest range, since reflection makes the
- * points of a wider distribution nearly uniform. */
-static double widest_useful(const evo_problem *problem, double first_sigma) {
+ * points of a wider distribution nearly uniform. Even that hides a faint trend, so BIPOP, which
+ * explores by restarting, takes a quarter unless it starts wider. */
+static double widest_useful(const evo_search *search, double first_sigma) {
+    const evo_problem *problem = &search->problem;
     double widest = problem->low ? CONVERGED * first_sigma : WIDEST * first_sigma;
-    for (size_t i = 0; problem->low && i < problem->dimensions; i++)
-        widest = EVO_MAX(widest, (problem->high[i] - problem->low[i]) / 2);
+    for (size_t i = 0; problem->low && i < problem->dimensions; i++) {
+        double range = evo_range_of(problem, i);
+        double within =
+            uses_bipop(search) ? evo_clamp(first_sigma, range / 4, range / 2) : range / 2;
+        widest = EVO_MAX(widest, isfinite(range) ? within : WIDEST * first_sigma);
+    }
     return problem->widest > 0 ? EVO_MIN(widest, EVO_MAX(problem->widest, first_sigma)) : widest;
 }
 
 double evo_cmaes_width(const evo_search *search) {
     const cmaes *self = (const cmaes *)search;
     return self->sigma * self->covariance.widest;
+}
+
+/* Steps or jitter in the fitness can keep a distribution from ever converging. */
+static bool has_stagnated(const cmaes *self) {
+    const evo_cmaes_settings *settings = self->search.settings;
+    size_t patience = PATIENCE + PATIENCE * self->n / self->search.count;
+    return settings->stagnation_restarts && self->stagnation.generations > patience;
+}
+
+/* Takes the ranked generation's fitness. True if the search is not worth going on with. */
+static bool follow_progress(cmaes *self, const double *fitness, double best, double worst) {
+    const evo_search *search = &self->search;
+    if (!follows_progress(search)) return false;
+    double median = evo_comparable(fitness[self->ranking.order[search->count / 2]]);
+    evo_stagnation_update(&self->stagnation, best, median);
+    evo_bipop_count(&self->bipop, search->count);
+    return has_stagnated(self) ||
+           evo_bipop_is_hopeless(&self->bipop, self->stagnation.best, best - worst);
 }
 
 static void tell(evo_search *search, const double *fitness) {
@@ -266,15 +328,16 @@ static void tell(evo_search *search, const double *fitness) {
     bool flat = best == worst;
     bool converged = flat ? width < CONVERGED_IF_FLAT
                           : width < CONVERGED || best - worst < ROUNDING * fabs(best);
+    bool fruitless = follow_progress(self, fitness, best, worst);
 
-    if (converged && settings->restarts)
-        restart_converged(self);
+    if ((converged && settings->restarts) || fruitless)
+        start_again(self);
     else if (flat) /* the ranking says nothing, so widen the search */
         self->sigma *= width < WIDEST_IF_FLAT ? 1.25 : 1;
     else if (!adapt(self))
         reset_distribution(self, width * settings->sigma);
 
-    double most = widest_useful(&search->problem, settings->sigma) / self->covariance.widest;
+    double most = widest_useful(search, settings->sigma) / self->covariance.widest;
     self->sigma = evo_clamp(self->sigma, 1 / EVO_FAR, most);
 }
 
@@ -294,6 +357,9 @@ static evo_status serialise(evo_search *search, evo_serialiser *serialiser) {
     EVO_TRY(evo_serialise_reals(serialiser, "mean", self->n, 1, self->mean));
     EVO_TRY(evo_serialise_reals(serialiser, "sigma_path", self->n, 1, self->p_sigma));
     EVO_TRY(evo_serialise_reals(serialiser, "covariance_path", self->n, 1, self->steps));
+    if (follows_progress(search)) EVO_TRY(evo_stagnation_serialise(&self->stagnation, serialiser));
+    if (uses_bipop(search))
+        EVO_TRY(evo_bipop_serialise(&self->bipop, least, search->capacity, serialiser));
     return evo_covariance_serialise(&self->covariance, serialiser);
 }
 

@@ -9,7 +9,7 @@ typedef struct evo_cmaes_settings {
     int population; /* 0 leaves it to the optimiser */
     double sigma;   /* in the problem's own units */
     int covariance;
-    bool active, restarts;
+    bool active, restarts, stagnation_restarts, bipop;
     int doublings;
 } evo_cmaes_settings;
 

@@ -4,20 +4,27 @@
 #include "common/maths.h"
 #include "common/search/search.h"
 
-/* Bounds the genes of a problem that has no bounds, far from any overflow. */
+/* Bounds the genes that have no bounds, far from any overflow. */
 #define EVO_FAR 1e100
 
 static inline double evo_confine(const evo_problem *problem, size_t gene, double x) {
-    return problem->low ? evo_clamp(x, problem->low[gene], problem->high[gene])
-                        : evo_clamp(x, -EVO_FAR, EVO_FAR);
+    x = evo_clamp(x, -EVO_FAR, EVO_FAR);
+    return problem->low ? evo_clamp(x, problem->low[gene], problem->high[gene]) : x;
 }
+
+/* The distance between a gene's bounds; infinite unless it has both. */
+static inline double evo_range_of(const evo_problem *problem, size_t gene) {
+    return problem->low ? problem->high[gene] - problem->low[gene] : INFINITY;
+}
+
+evo_status evo_search_check_bounds(size_t dimension, double low, double high);
 
 /* The random stream of the coming generation. */
 static inline evo_random evo_search_random(const evo_search *search) {
     return evo_stream(search->key, EVO_BREEDING, search->generation, 0);
 }
 
-/* `start`, or if that is NULL the middle of the bounds, or zero. */
+/* `start`, or if that is NULL the centre that evo_search_restart describes. */
 void evo_search_centre(const evo_problem *problem, const double *start, double *centre);
 
 /* Individual `index` of a first generation: one of the starts, or else a random one. */
@@ -31,6 +38,8 @@ typedef struct evo_serialiser {
     const evo_state *loading;
 } evo_serialiser;
 
+/* True when loading a state that has no such array. */
+bool evo_serialiser_lacks(const evo_serialiser *serialiser, const char *name);
 evo_status evo_serialise_array(evo_serialiser *serialiser, const char *name, evo_type type,
                                size_t rows, size_t columns, void *data);
 /* Refuses to load what is not finite. */

@@ -4,6 +4,15 @@
 
 #define refuse(...) evo_fail(EVO_BAD_INPUT, __VA_ARGS__)
 
+evo_status evo_search_check_bounds(size_t dimension, double low, double high) {
+    if (low <= high && (low == -INFINITY || fabs(low) <= EVO_FAR) &&
+        (high == INFINITY || fabs(high) <= EVO_FAR))
+        return EVO_OK;
+    return refuse("dimension %zu has the bounds %g and %g, which must be in order, and within ±%g "
+                  "unless that side is open",
+                  dimension, low, high, EVO_FAR);
+}
+
 static evo_status check_problem(const evo_optimiser *optimiser, const evo_problem *problem) {
     if (problem->dimensions < 1 || problem->dimensions > EVO_MAX_DIMENSIONS)
         return refuse("the problem has %zu dimensions; allowed are 1 to %d", problem->dimensions,
@@ -18,11 +27,7 @@ static evo_status check_problem(const evo_optimiser *optimiser, const evo_proble
         return refuse("%s cannot search bit strings; ga can", optimiser->name);
     if (!problem->low != !problem->high) return refuse("the problem needs both bounds, or neither");
     for (size_t i = 0; problem->low && i < problem->dimensions; i++)
-        if (!(-EVO_FAR <= problem->low[i] && problem->low[i] <= problem->high[i] &&
-              problem->high[i] <= EVO_FAR))
-            return refuse("dimension %zu has the bounds %g and %g, which must be in order and "
-                          "within ±%g",
-                          i, problem->low[i], problem->high[i], EVO_FAR);
+        EVO_TRY(evo_search_check_bounds(i, problem->low[i], problem->high[i]));
     for (size_t i = 0; problem->spread && i < problem->dimensions; i++)
         if (!(problem->spread[i] >= 0 && problem->spread[i] <= EVO_FAR))
             return refuse("dimension %zu has the spread %g, which must be from 0 to %g", i,
@@ -126,7 +131,9 @@ evo_status evo_search_load(evo_search *search, const char *prefix, const evo_sta
 
 static double centre_of(const evo_problem *problem, const double *start, size_t gene) {
     if (start && !isnan(start[gene])) return evo_confine(problem, gene, start[gene]);
-    return problem->low ? (problem->low[gene] + problem->high[gene]) / 2 : 0;
+    if (!problem->low) return 0;
+    double low = problem->low[gene], high = problem->high[gene];
+    return isfinite(high - low) ? (low + high) / 2 : evo_clamp(0, low + 1, high - 1);
 }
 
 void evo_search_centre(const evo_problem *problem, const double *start, double *centre) {
@@ -140,9 +147,13 @@ void evo_search_initial_point(const evo_search *search, const double *starts, si
     if (index < count) {
         evo_search_centre(problem, starts + index * problem->dimensions, genes);
     } else if (problem->low && !problem->spread) {
-        for (size_t i = 0; i < problem->dimensions; i++)
+        for (size_t i = 0; i < problem->dimensions; i++) {
+            double range = evo_range_of(problem, i);
             genes[i] =
-                problem->low[i] + evo_uniform(&random) * (problem->high[i] - problem->low[i]);
+                isfinite(range)
+                    ? problem->low[i] + evo_uniform(&random) * range
+                    : evo_confine(problem, i, centre_of(problem, starts, i) + evo_normal(&random));
+        }
     } else {
         evo_normals(&random, genes, problem->dimensions);
         for (size_t i = 0; i < problem->dimensions; i++) {

@@ -24,8 +24,9 @@ enum {
 /* All but the dimensions may be left zero. What it points to must outlive the search. */
 typedef struct evo_problem {
     size_t dimensions;
-    int objectives;           /* for a multi_objective optimiser */
-    const double *low, *high; /* [dimensions], finite; both or neither. Points stay within them */
+    int objectives; /* for a multi_objective optimiser */
+    /* [dimensions], both or neither; an infinite bound is none. Points stay within them. */
+    const double *low, *high;
     /* [dimensions]: ga and nsga2 draw initial points around the start with these deviations.
      * Without: evenly within the bounds, or else with deviations of 1. */
     const double *spread;
@@ -89,7 +90,8 @@ void evo_search_destroy(evo_search *search);
 
 /* Forgets everything. Every random draw comes from `key`. Of starts[count][dimensions], which may
  * be none, cmaes and es centre on the first; ga and nsga2 take all as their first individuals.
- * Without a start, the centre is the middle of the bounds, or zero. */
+ * Without a start, the centre is the middle of the bounds, or else the nearest point to zero that
+ * lies 1 or more inside them. */
 void evo_search_restart(evo_search *search, uint64_t key, const double *starts, size_t count);
 /* The coming generation, [count][dimensions], valid until the tell. Asking again gives the same
  * points, and changes nothing that is saved. */

@@ -8,12 +8,27 @@ static evo_status refuse(const evo_serialiser *serialiser, const char *name) {
                     serialiser->prefix, name);
 }
 
+typedef struct array_path {
+    char text[2 * EVO_ARRAY_NAME_SIZE];
+} array_path;
+
+static array_path path_of(const evo_serialiser *serialiser, const char *name) {
+    array_path path;
+    snprintf(path.text, sizeof path.text, "%s%s", serialiser->prefix, name);
+    return path;
+}
+
+bool evo_serialiser_lacks(const evo_serialiser *serialiser, const char *name) {
+    return !serialiser->saving &&
+           !evo_state_find(serialiser->loading, path_of(serialiser, name).text);
+}
+
 evo_status evo_serialise_array(evo_serialiser *serialiser, const char *name, evo_type type,
                                size_t rows, size_t columns, void *data) {
-    char path[2 * EVO_ARRAY_NAME_SIZE];
-    snprintf(path, sizeof path, "%s%s", serialiser->prefix, name);
-    return serialiser->saving ? evo_state_put(serialiser->saving, path, type, rows, columns, data)
-                              : evo_state_get(serialiser->loading, path, type, rows, columns, data);
+    array_path path = path_of(serialiser, name);
+    return serialiser->saving
+               ? evo_state_put(serialiser->saving, path.text, type, rows, columns, data)
+               : evo_state_get(serialiser->loading, path.text, type, rows, columns, data);
 }
 
 evo_status evo_serialise_reals(evo_serialiser *serialiser, const char *name, size_t rows,

@@ -6,7 +6,7 @@
 const char *const EVO_CROSSOVERS[] = {"uniform", "one-point", "two-point", "sbx", NULL};
 const char *const EVO_MUTATIONS[] = {"gaussian", "polynomial", NULL};
 
-/* Without bounds, a polynomial mutation's range is this many mutation_sizes. With the default
+/* Without both bounds, a polynomial mutation's range is this many mutation_sizes. With the default
  * index, its deviation is then about one mutation_size. */
 enum { UNBOUNDED_RANGE = 16 };
 
@@ -80,9 +80,10 @@ static void cross(const evo_variation *how, const evo_problem *problem, double *
 
 static double mutation(const evo_variation *how, const evo_problem *problem, size_t gene,
                        evo_random *random) {
-    double range = problem->low ? problem->high[gene] - problem->low[gene] : 1;
-    if (how->mutation == EVO_GAUSSIAN) return how->mutation_size * range * evo_normal(random);
-    if (!problem->low) range = UNBOUNDED_RANGE * how->mutation_size;
+    bool gaussian = how->mutation == EVO_GAUSSIAN;
+    double range = evo_range_of(problem, gene);
+    if (isinf(range)) range = gaussian ? 1 : UNBOUNDED_RANGE * how->mutation_size;
+    if (gaussian) return how->mutation_size * range * evo_normal(random);
     double side = 2 * evo_uniform(random) - 1;
     return copysign(range * (1 - evo_pow(fabs(side), 1 / (how->mutation_index + 1))), side);
 }
