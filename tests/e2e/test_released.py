@@ -127,16 +127,19 @@ def test_a_released_population_breeds_on_as_it_did(tmp_path):
 
 
 class Evolver:
-    """Through the C API, since Python's has no networks. Its name is as METHOD-points."""
+    """Through the C API, which every release has. Its name is as METHOD-points."""
 
-    def __init__(self, name):
+    def __init__(self, name, **settings):
         self.lib = lib = import_evocade()._library
         method, kind = name.split("-")
         objectives = 2 if method == "nsga2" else 0
         layout = lib.Layout(inputs=3, actions=2, objectives=objectives)
-        goal = lib.Goal(1, 4 if kind == "points" else 0, layout=layout)
+        goal = lib.Goal(1, 0 if kind == "networks" else 4, layout=layout)
+        low, high = np.array([[-5, 0, 0, 2], [5, 0.01, 300, 2]])
+        if kind == "box":
+            goal.low, goal.high = low.ctypes.data, high.ctypes.data
         self.values, self.handle = max(objectives, 1), ctypes.c_void_p()
-        section = json.dumps({"name": method, "population": 8}).encode()
+        section = json.dumps({"name": method, "population": 8} | settings).encode()
         lib.check(
             lib.library.evo_evolver_open(section, ctypes.byref(goal), ctypes.byref(self.handle))
         )
@@ -167,8 +170,13 @@ class Evolver:
     ids=lambda file: f"{file.parts[-3]}-{file.stem}",
 )
 def test_a_released_evolver_goes_on_as_if_never_saved(file, tmp_path):
-    loaded, straight = Evolver(file.stem), Evolver(file.stem)
-    loaded.call("load", bytes(file))
+    as_then = {"stagnation_restarts": False} if file.stem.startswith("cmaes") else {}
+    as_then |= {"relative": False} if file.stem.endswith("box") else {}
+    first, loaded, straight = Evolver(file.stem), Evolver(file.stem), Evolver(file.stem, **as_then)
+    first.call("load", bytes(file))
+    first.evolve(1)
+    first.call("save", bytes(tmp_path / "again.h5"))
+    loaded.call("load", bytes(tmp_path / "again.h5"))
     loaded.evolve(1)
-    straight.evolve(3)
+    straight.evolve(4)
     assert loaded.state(tmp_path / "loaded.h5") == straight.state(tmp_path / "straight.h5") != {}

@@ -52,7 +52,8 @@ def store_runs(evocade):
 
 def store_evolvers():
     (OUT / "evolvers").mkdir()
-    for name in ("cmaes-points", "es-networks", "ga-networks", "neat-networks", "nsga2-points"):
+    points = ["cmaes-points", "cmaes-box", "es-box", "nsga2-points"]
+    for name in [*points, "es-networks", "ga-networks", "neat-networks"]:
         evolver = Evolver(name)
         evolver.evolve(2)
         evolver.call("save", bytes(OUT / f"evolvers/{name}.h5"))

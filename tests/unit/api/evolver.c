@@ -14,14 +14,17 @@ static const evo_goal NETWORKS = {.seed = 3,
                                   .layout = {.inputs = 2, .controls = 1, .objectives = 2}};
 
 /* The best point within the bounds is worth -1/16. */
-static double worth_of_point(const evo_evolver *evolver, size_t i) {
-    const double *point = evo_evolver_point(evolver, i);
+static double worth_at(const double *point) {
     double sum = 0;
     for (int n = 0; n < DIMENSIONS; n++) {
         cr_assert(point[n] >= LOW[n] && point[n] <= HIGH[n]);
         sum -= (point[n] - 0.5) * (point[n] - 0.5);
     }
     return sum;
+}
+
+static double worth_of_point(const evo_evolver *evolver, size_t i) {
+    return worth_at(evo_evolver_point(evolver, i));
 }
 
 /* Less the squared error on exclusive or; no network without a hidden node gets above -8/3. */
@@ -68,6 +71,13 @@ static double evolve_through_a_file(const char *method, const evo_goal *goal) {
     assert_ok(evo_evolver_load(second, "evolver.h5"));
     double best = evolve(first, method, 5);
     cr_assert_eq(evolve(second, method, 5), best, "%s", method);
+    if (goal->dimensions) {
+        double point[DIMENSIONS];
+        assert_ok(evo_evolver_best_point(second, point));
+        cr_assert_eq(worth_at(point), evo_evolver_best_fitness(first));
+        /* The points of es stay a tenth of each range from its mean. */
+        if (evo_evolver_mean_point(second, point) == EVO_OK) best = worth_at(point);
+    }
     evo_evolver_close(first);
     evo_evolver_close(second);
     return best;
@@ -100,7 +110,7 @@ Test(evolver, refuses_misuse, .init = enter_scratch, .fini = leave_scratch) {
     assert_refused(evo_evolver_open("nsga2", &(evo_goal){.dimensions = 2}, &evolver), "objectives");
     assert_refused(
         evo_evolver_open("ga", &(evo_goal){.dimensions = 4, .low = HIGH, .high = LOW}, &evolver),
-        "rise");
+        "in order");
     assert_refused(evo_evolver_open("{\"name\": \"ga\", \"populaton\": 5}", &POINTS, &evolver),
                    "did you mean");
     cr_assert_null(evolver);
@@ -108,6 +118,9 @@ Test(evolver, refuses_misuse, .init = enter_scratch, .fini = leave_scratch) {
     assert_ok(evo_evolver_open("neat", &NETWORKS, &evolver));
     assert_refused(evo_evolver_tell(evolver, LOW), "follow an ask");
     assert_refused(evo_evolver_agent(evolver, 0, &agent), "no candidate");
+    assert_refused(evo_evolver_best_agent(evolver, &agent), "no best");
+    assert_refused(evo_evolver_best_point(evolver, (double[DIMENSIONS]){0}), "not points");
+    assert_refused(evo_evolver_mean_agent(evolver, &agent), "have a mean");
     assert_ok(evo_evolver_save(evolver, "neat.h5"));
     assert_ok(evo_evolver_open("ga", &NETWORKS, &other));
     assert_refused(evo_evolver_load(other, "neat.h5"), "other settings");

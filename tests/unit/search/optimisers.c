@@ -15,6 +15,7 @@ static const struct example {
     {&evo_optimiser_ga,
      "{\"selection\": \"roulette\", \"crossover\": \"sbx\", \"mutation\": \"polynomial\"}", false},
     {&evo_optimiser_cmaes, "{}", false},
+    {&evo_optimiser_cmaes, "{\"bipop\": true}", false},
     {&evo_optimiser_cmaes, "{\"covariance\": \"separable\"}", true},
     {&evo_optimiser_es, "{\"population\": 30, \"half_life\": 100}", false},
     {&evo_optimiser_nsga2, "{\"population\": 61}", false},
