@@ -146,16 +146,23 @@ def test_cmaes_solves_rastrigin_despite_jitter(seed):
     )
 
 
-def test_small_searches_find_a_well_that_no_trend_leads_to():
-    def loss(x):
-        return np.minimum(1 + sphere(x + 3), 50 * ((x - 4) ** 2).sum(axis=1))
+def katsuura(x):
+    """Rugged at every scale, without a trend."""
+    powers = 2.0 ** np.arange(1, 21)
+    scaled = x[..., None] * powers
+    ripples = (abs(scaled - scaled.round()) / powers).sum(axis=2)
+    return np.log1p(np.arange(1, 1 + x.shape[1]) * ripples).sum(axis=1)
 
-    def solved(bipop):
-        method = {"name": "cmaes", "bipop": bipop}
-        evolvers = (Evolver(method, 6, low=-5, high=5, seed=seed) for seed in range(1, 11))
-        return sum(evaluations(evolver, loss, 30_000) < math.inf for evolver in evolvers)
 
-    assert solved(True) >= 8 and solved(False) <= 4
+def test_small_searches_solve_what_has_no_trend():
+    def least(seed, **settings):
+        evolver, spent = Evolver({"name": "cmaes"} | settings, 10, low=-5, high=5, seed=seed), 0
+        while spent < 40_000:
+            spent += len(descend(evolver, katsuura, 1))
+        return -evolver.best_fitness
+
+    both, large = ([least(seed, **x) for seed in range(1, 6)] for x in ({}, {"bipop": False}))
+    assert np.median(both) < np.median(large) / 4
 
 
 def test_a_copy_at_any_point_of_the_restarts_changes_nothing():
