@@ -52,7 +52,7 @@ def test_a_start_plays_exactly_as_the_champion_it_came_from(evocade, first):
     frozen = ["mutate_weights", "add_link", "add_node", "toggle", "delete_link", "delete_node"]
     method = {"name": "neat", "recurrent": True, "start_from": "first", "crossover": 0}
     path = small_run(evocade, method | dict.fromkeys(frozen, 0))
-    after = evocade.json("run", path, "--out", "second")
+    after = evocade.json("run", path, "--out", "second", *sets({"evaluation.normalise": False}))
     assert after["test_score"] == before["test_score"]
 
     refusal = evocade("run", path, "--out", "third", *sets({"method.max_hidden": 0}), status=2)

@@ -17,6 +17,9 @@ static evo_status project(const evo_config *config, const evo_replay_check *chec
     if (!isnan(episodes))
         evo_notice("the run plays %s: %.3g core-hours, and more if better agents last longer",
                    evo_pretty_count(episodes).text, episodes * hours);
+    if (config->evaluation.candidate_steps > 2 * check->steps * config->evaluation.episodes)
+        evo_notice("if luck decides the ranking, candidates play up to %.0f times as many episodes",
+                   config->evaluation.candidate_steps / check->steps / config->evaluation.episodes);
     EVO_TRY(evo_json_add_number(trial, "core_hours_per_generation", per_generation * hours));
     return evo_json_add_number(trial, "core_hours", episodes * hours);
 }

@@ -258,8 +258,10 @@ double evo_config_project_episodes(const evo_config *config, double steps, doubl
         method->traced ? NULL
                        : evo_settings_find(method->settings, config->method_settings, "population");
     double population = size ? *size : 1, training = population * evaluation->episodes;
-    *per_generation = training + (double)(method->traced ? 1 : evaluation->validation_candidates) *
-                                     evaluation->validation_episodes;
+    double validation = (double)(method->traced ? 1 : evaluation->validation_candidates) *
+                        evaluation->validation_episodes;
+    double share = evaluation->validation_share;
+    *per_generation = training + fmin(validation, training * share / (1 - share));
     const double limits[] = {(double)stop->generations, (double)stop->evaluations / population,
                              (double)stop->steps / (training * steps),
                              (double)stop->total_steps / (*per_generation * steps)};
@@ -267,7 +269,10 @@ double evo_config_project_episodes(const evo_config *config, double steps, doubl
     for (size_t i = 0; i < EVO_COUNT(limits); i++)
         if (limits[i] > 0) generations = fmin(generations, ceil(limits[i]));
     const double TESTED = 3; /* the champion and two baselines */
-    return generations * *per_generation + TESTED * evaluation->test_episodes;
+    /* The first and the last validation take place whatever their share. */
+    double validated =
+        fmax(generations * (*per_generation - training), fmin(generations, 2) * validation);
+    return generations * training + validated + TESTED * evaluation->test_episodes;
 }
 
 void evo_config_free(evo_config *config) {

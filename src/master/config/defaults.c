@@ -1,6 +1,7 @@
 #include "master/config/defaults.h"
 
 #include "common/maths.h"
+#include "worker/user_games/loader.h"
 
 #include <math.h>
 
@@ -34,6 +35,9 @@ static evo_status choose_episodes(const evo_config *config, evo_chooser *chooser
     enum { GENERATIONS = 150, SLOW_STEPS = 500, FAST_STEPS = 8000, MOST_STEPS = 100000 };
     const int *population =
         evo_settings_find(config->method->settings, config->method_settings, "population");
+    /* An outside simulator's episode may be dear however few its steps. */
+    if (!chooser->budget && config->model.game->from_user && !evo_is_plugin(&config->model))
+        return EVO_OK;
     double steps = chooser->slow ? SLOW_STEPS : FAST_STEPS;
     if (chooser->budget && population)
         steps = evo_clamp(floor(chooser->budget / *population / GENERATIONS), 1, MOST_STEPS);

@@ -10,10 +10,16 @@ static const struct {
     const char *section, *key, *value;
     const char *method; /* NULL for all */
 } LATER[] = {
-    {"evaluation", "normalise", "false", NULL},    {"evaluation", "candidate_steps", "0", NULL},
-    {"evaluation", "validation_share", "1", NULL}, {"method", "patience", "0", "es"},
-    {"method", "patience", "0", "cmaes"},          {"method", "patience", "0", "ga"},
-    {"method", "update", "\"adam\"", "es"},        {"method", "kept", "0.25", "es"},
+    {"evaluation", "normalise", "false", NULL},
+    {"evaluation", "candidate_steps", "0", NULL},
+    {"evaluation", "validation_share", "1", NULL},
+    {"method", "patience", "0", "es"},
+    {"method", "patience", "0", "cmaes"},
+    {"method", "patience", "0", "ga"},
+    {"method", "stagnation_restarts", "false", "cmaes"},
+    {"method", "bipop", "false", "cmaes"},
+    {"method", "update", "\"adam\"", "es"},
+    {"method", "kept", "0.25", "es"},
 };
 
 static const char *method_of(const cJSON *settings) {

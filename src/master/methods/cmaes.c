@@ -11,7 +11,9 @@ static evo_status choose(evo_chooser *chooser) {
     bool tuned = EVO_IS_GIVEN(chooser, "sigma"), linear = evo_suits_linear_policy(chooser->spec);
     EVO_TRY(evo_weights_choose(chooser, tuned, 0));
     if (tuned) return EVO_OK;
-    if (chooser->slow && !chooser->spec->deterministic)
+    if (chooser->spec->deterministic) /* where its own restarts do better */
+        cJSON_DeleteItemFromObject(chooser->chosen, "patience");
+    else if (chooser->slow)
         EVO_TRY(evo_choose_number(chooser, "population", 24));
     return evo_choose_number(chooser, "sigma", evo_usual_sigma(chooser->spec) * (linear ? 2 : 1));
 }

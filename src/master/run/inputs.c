@@ -38,6 +38,8 @@ evo_status evo_inputs_begin(evo_training *run) {
     evo_normaliser_add(&run->inputs, evo_bytes_span(&sums));
     run->counts.total_steps += evo_submission_steps(&first);
     if (!started) return EVO_OK;
+    /* Its copies in the search are off by a rounding, so it is a challenger itself. */
+    EVO_TRY(evo_blobs_add(&run->champion.challengers, evo_bytes_span(&agent)));
     /* Only now can its weights be put in the search's terms. */
     config->method->destroy(run->method);
     run->method = NULL;
