@@ -2,8 +2,8 @@
 set_property(TARGET evocade_library PROPERTY VERSION)
 set_property(TARGET evocade_library PROPERTY SOVERSION)
 set_target_properties(evocade_library PROPERTIES SUFFIX .so)
-set_target_properties(evocade evocade_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS evocade evocade_library DESTINATION evocade)
+set_target_properties(evocade_program evocade_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS evocade_program evocade_library DESTINATION evocade)
 install(FILES python/evocade_program.py DESTINATION .)
 
 set(data ${SKBUILD_DATA_DIR}/share/evocade)

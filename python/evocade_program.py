@@ -1,14 +1,43 @@
-"""The `evocade` command that pip installs: the C program, which here also takes Python scripts.
+"""The `evocade` command that pip installs: the C program, which here also takes Python scripts and
+Gymnasium ids.
 
-It stands outside the package so that starting the C program does not wait for NumPy to load.
+It stands outside the package so that the program waits for NumPy only if it needs an environment.
 """
 
+import ctypes as c
 import os
 import re
 import signal
 import sys
 
 SCRIPT = re.compile(r"[^=]*\.py")  # and not the value of a --set
+INTERRUPT = signal.SIGURG  # as in the package
+
+
+def _make_environment(name: bytes, keywords: bytes | None, address: int) -> int | None:
+    sys.stdout = sys.stderr  # what an environment prints must stay out of --json's answer
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    try:
+        from evocade._by_id import make_environment
+        from evocade._interruption import interrupt_game
+    except Exception as error:
+        sys.stderr.write(f"evocade: cannot import the Python package: {error}\n")
+        os._exit(1)
+    signal.signal(INTERRUPT, interrupt_game)
+    return make_environment(name, keywords, address)
+
+
+def _run_c_program(words: list[str]) -> int:
+    # It gets the signals as a program of its own would.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    packaged = os.path.join(os.path.dirname(__file__), "evocade", "libevocade.so")
+    folder = os.path.dirname(os.environ.get("EVOCADE_LIBRARY", packaged))
+    program = c.CDLL(os.path.join(folder, "libevocade_program.so"))
+    argv = (c.c_char_p * (len(words) + 2))(b"evocade", *map(os.fsencode, words))
+    maker = c.CFUNCTYPE(c.c_void_p, c.c_char_p, c.c_char_p, c.c_void_p)(_make_environment)
+    return int(program.evo_run_program(len(words) + 1, argv, maker, int(INTERRUPT)))
 
 
 def main() -> None:
@@ -17,5 +46,4 @@ def main() -> None:
         from evocade._script import obey
 
         sys.exit(obey(words))
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and exec would keep that
-    os.execv(os.path.join(os.path.dirname(__file__), "evocade", "evocade"), ["evocade", *words])
+    sys.exit(_run_c_program(words))

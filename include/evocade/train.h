@@ -11,6 +11,13 @@
 extern "C" {
 #endif
 
+/* A column of history.csv that the method or the opponents add. */
+typedef struct evo_column {
+    const char *name;
+    double value;
+    const char *text; /* stands in for the value, unless it is NULL */
+} evo_column;
+
 /* How far a run has come. Counts are since it began; a score that is not known yet is NaN. */
 typedef struct evo_standing {
     const char *folder;
@@ -21,6 +28,10 @@ typedef struct evo_standing {
     double done;                  /* the share of the nearest counted stop */
     uint64_t total_steps;         /* with those of validation */
     uint64_t validation_failures; /* the champion's failed episodes */
+    double mean;                  /* the latest generation's mean fitness */
+    uint64_t non_finite;          /* its candidates without a finite one */
+    const evo_column *measures;
+    int measure_count;
 } evo_standing;
 
 /* Zeroed options, or NULL, are the defaults. */
@@ -48,7 +59,7 @@ EVO_API evo_status evo_train_json(const char *config, const evo_train_options *o
 EVO_API evo_status evo_train_resume(const char *path, const evo_train_options *options,
                                     char **summary);
 
-/* These two apply to the options.game of this thread's later calls.
+/* These three apply to the options.game of this thread's later calls.
  *
  * Any JSON that says what the game is, such as its version or its level. A resume compares it, as
  * it does a plugin's file. The text must stay in place; NULL is none. */
@@ -57,6 +68,33 @@ EVO_API void evo_describe_game(const char *json);
  * request to stop. Your handler should make that call return with an error. With 0, the process
  * ends instead. */
 EVO_API void evo_interrupt_game_by(int signal);
+/* The Gymnasium id that gives the very same game, or NULL. A run records it, and so can be opened
+ * without the table. The text must stay in place. */
+EVO_API void evo_set_game_id(const char *id);
+
+typedef struct evo_gif {
+    const char *bytes;
+    size_t size;
+    int width, height;
+} evo_gif;
+
+/* A Gymnasium environment, as the Python package provides it. A function that returns a text
+ * returns NULL, or an error. What it hands over stays in place until its next call. */
+typedef struct evo_environment {
+    const evo_plugin *table;
+    const char *description; /* as for evo_describe_game */
+    /* The next episode is rendered, from this step on. */
+    const char *(*start_video)(uint32_t first_step);
+    const char *(*finish_video)(size_t most_bytes, evo_gif *gif);
+    void (*release)(void); /* its last call */
+} evo_environment;
+
+/* `keywords` is a JSON object for gymnasium.make; or NULL for the game of evo_set_game_id. */
+typedef const char *evo_environment_maker(const char *id, const char *keywords,
+                                          evo_environment *environment);
+
+/* What makes the game "gymnasium", for all threads. Without one, that game is refused. */
+EVO_API void evo_use_gymnasium(evo_environment_maker *maker);
 
 /* A method of your own, which searches the weights of a layered network. Rank 0 calls it. Each
  * function returns NULL, or the text of an error. What it hands over must stay in place until the

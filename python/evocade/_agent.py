@@ -10,8 +10,15 @@ from typing import Any
 import numpy as np
 
 from . import _library as lib
+from ._decoder import ActionDecoder
+from ._encoder import ObservationEncoder
 from ._library import StrPath, library
-from ._spaces import ActionDecoder, ObservationEncoder
+
+NEEDS_MASK = (
+    'the agent was trained with a mask, so call agent(observation, info["action_mask"]) or '
+    "agent(observation, env.action_masks())"
+)
+NO_MASK = "the agent takes no mask beside its observation"
 
 
 class Agent:
@@ -40,19 +47,30 @@ class Agent:
         inputs, actions = self.description["inputs"], self.description.get("actions", [])
         controls = [] if actions else self.description.get("controls", self.description["outputs"])
         names, options = [x["name"] for x in controls], [x.get("options", 0) for x in controls]
-        self._encoder = ObservationEncoder(inputs)
         self._decoder = ActionDecoder(actions, names, options)
+        flags = self._decoder.mask.names() if self.description.get("masked") else []
+        #: Whether it takes a mask beside each observation.
+        self.takes_mask = 0 < len(flags) < len(inputs) and inputs[-len(flags) :] == flags
+        self._encoder = ObservationEncoder(inputs[: -len(flags)] if self.takes_mask else inputs)
         seen, action = np.zeros(len(inputs), np.float32), np.zeros(self._decoder.size, np.float32)
         self._write, self._read = self._encoder.writer(seen), self._decoder.reader(action)
+        self._flags = seen[self._encoder.size :]
         self._act = partial(library.evo_agent_act, handle, *map(lib.pointer_to, (seen, action)))
 
     def reset(self) -> None:
         """Starts an episode: a recurrent network forgets the one before."""
         lib.check(library.evo_agent_reset(self._handle))
 
-    def __call__(self, observation: Any) -> Any:
-        """An int for an action, an array for controls, or a tuple if only some are choices."""
+    def __call__(self, observation: Any, mask: Any = None) -> Any:
+        """The action, in the form of the game's action space.
+
+        mask: info["action_mask"] or action_masks(), if the environment has one.
+        """
         self._write(observation)
+        if self.takes_mask != (mask is not None):
+            raise lib.BadInput(NEEDS_MASK if self.takes_mask else NO_MASK)
+        if self.takes_mask:
+            self._decoder.mask.write(mask, self._flags)
         self._act()
         return self._read()
 

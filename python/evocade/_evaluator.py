@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _library as lib
 from ._agent import Agent
 from ._env_game import open_game
+from ._interruption import interruptible
 from ._library import library
 from ._making import EnvSource
 from ._python_game import PythonGame
@@ -61,7 +62,7 @@ class Evaluator:
         self._finalizer = weakref.finalize(self, _close, self._handle, self._env_game)
         table = c.byref(self._env_game.table) if self._env_game else None
         lib.log_notices()
-        with self._game_in_use():
+        with interruptible(), self._game_in_use():
             status = library.evo_evaluator_open(
                 section.encode(), table, layers.encode(), c.byref(self._handle)
             )
@@ -90,7 +91,7 @@ class Evaluator:
             # The other ranks wait for this call. It fails for all if this is rank 0.
             refusal, options = error, lib.EvaluateOptions(catch_signals=True)
             call = partial(library.evo_evaluate_weights, self._open_handle(), lib.WeightRows())
-        with lib.using(self._comm), self._game_in_use():
+        with lib.using(self._comm), interruptible(), self._game_in_use():
             # A signal stops it, and is raised again. If its handler returns, the work starts over.
             while (status := call(c.byref(options), c.byref(scores))) == lib.STOPPED:
                 pass

@@ -12,8 +12,8 @@ from gymnasium.spaces import Box, Discrete, MultiDiscrete, Tuple
 from numpy.typing import NDArray
 
 from . import _library as lib
+from ._decoder import ActionDecoder
 from ._library import Floats, library
-from ._spaces import ActionDecoder
 
 WHOLE_NUMBERS = (int, np.integer)
 

@@ -162,3 +162,13 @@ def describe(env: Any) -> dict[str, Any]:
         "action_space": _describe(env.action_space),
         "code": _hash_of_code([type(part) for part in (layer, *wrappers)]),
     }
+
+
+def describe_registered(env: Any) -> dict[str, Any]:
+    """Of one that a configuration names. Its keywords are settings, which a branch may change."""
+    spec = gymnasium.registry.get(env.spec.id, env.spec)
+    return {
+        "registered_keywords": _describe(spec.kwargs),
+        "registered_step_limit": spec.max_episode_steps,
+        "code": describe(env)["code"],
+    }

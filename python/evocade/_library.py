@@ -121,6 +121,7 @@ class Rows(c.Structure):
 Reset = c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_uint64, c.c_void_p)
 Step = c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p)
 Open = c.CFUNCTYPE(c.c_void_p, c.c_void_p)
+Close = c.CFUNCTYPE(None, c.c_void_p)
 Release = c.CFUNCTYPE(None, c.c_void_p, c.c_void_p)
 PlayRows = c.CFUNCTYPE(c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p)
 
@@ -140,7 +141,7 @@ class Plugin(c.Structure):
         step=Step,
         parameters=c.POINTER(Parameter),
         open=Open,
-        close=c.c_void_p,
+        close=Close,
         release=Release,
         score=c.c_void_p,
         draw=c.c_void_p,
@@ -156,6 +157,30 @@ class Plugin(c.Structure):
     )
 
 
+class Gif(c.Structure):
+    _fields_ = _fields(bytes=c.c_char_p, size=c.c_size_t, width=c.c_int, height=c.c_int)
+
+
+StartVideo = c.CFUNCTYPE(c.c_void_p, c.c_uint32)
+FinishVideo = c.CFUNCTYPE(c.c_void_p, c.c_size_t, c.c_void_p)
+Finish = c.CFUNCTYPE(None)
+EnvironmentMaker = c.CFUNCTYPE(c.c_void_p, c.c_char_p, c.c_char_p, c.c_void_p)
+
+
+class Environment(c.Structure):
+    _fields_ = _fields(
+        table=c.POINTER(Plugin),
+        description=c.c_char_p,
+        start_video=StartVideo,
+        finish_video=FinishVideo,
+        release=Finish,
+    )
+
+
+class Column(c.Structure):
+    _fields_ = _fields(name=c.c_char_p, value=c.c_double, text=c.c_char_p)
+
+
 class Standing(c.Structure):
     _fields_ = _fields(
         folder=c.c_char_p,
@@ -168,6 +193,10 @@ class Standing(c.Structure):
         done=c.c_double,
         total_steps=c.c_uint64,
         validation_failures=c.c_uint64,
+        mean=c.c_double,
+        non_finite=c.c_uint64,
+        measures=c.POINTER(Column),
+        measure_count=c.c_int,
     )
 
 
@@ -255,6 +284,8 @@ library.evo_use_method.restype = None
 library.evo_use_communicator.restype = None
 library.evo_agent_act.restype = None
 library.evo_describe_game.restype = None
+library.evo_set_game_id.restype = None
+library.evo_use_gymnasium.restype = None
 library.evo_interrupt_game_by.restype = None
 
 _log_notice = c.CFUNCTYPE(None, c.c_void_p, c.c_char_p)(

@@ -2,11 +2,12 @@
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from typing import Any, cast
 
 import gymnasium
 
-from ._library import BadInput
+from ._library import BadInput, to_json
 from ._vector_game import VectorGame
 
 Env = gymnasium.Env[Any, Any]
@@ -34,10 +35,10 @@ def _is_old(env: object) -> bool:
     return not any(p.name == "seed" or p.kind == p.VAR_KEYWORD for p in parameters)
 
 
-def make(source: EnvSource) -> Env | VectorGame:
+def make(source: EnvSource, what: str = "the environment") -> Env | VectorGame:
     if isinstance(source, VectorGame):
         return source
-    what = source if isinstance(source, str) else "the environment"
+    what = source if isinstance(source, str) else what
     try:
         env = gymnasium.make(source) if isinstance(source, str) else callable(source) and source()
     except ModuleNotFoundError as error:
@@ -73,3 +74,14 @@ def remake(source: EnvSource, old: Env) -> Env:
     if new.unwrapped is not old.unwrapped:
         old.close()
     return new
+
+
+def make_by_id(name: str, /, **keywords: Any) -> Env:
+    """Keywords that the environment refuses are the configuration's fault."""
+    try:
+        return cast(Env, make(partial(gymnasium.make, name, **keywords), name))
+    except BadInput:
+        raise
+    except Exception as error:
+        given = f" with the settings {to_json(keywords)}" if keywords else ""
+        raise BadInput(f"cannot make {name}{given}: {type(error).__name__}: {error}") from error

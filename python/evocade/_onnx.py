@@ -9,8 +9,11 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
+from ._decoder import ActionDecoder
+from ._encoder import ObservationEncoder
+from ._encodings import BlockMeans, Encoding, Numbers, OneHot
 from ._library import LEGAL_ABOVE, MAX_VALUE, StrPath, library
-from ._spaces import ActionDecoder, ObservationEncoder
+from ._parts import name_of
 
 OPSET, IR_VERSION = 13, 7  # old enough for most runtimes
 DEAD_ZONE = 0.25  # of a control with three levels
@@ -52,15 +55,42 @@ class _Graph:
         self.proto.output.append(port)
 
 
+def _one_hot(graph: _Graph, part: OneHot) -> str:
+    x = graph.take(part.name, INT, part.shape, "as the game gives it")
+    x = graph("Reshape", x, _ints([-1, len(part.counts)]))
+    x = graph("Gather", x, _ints(np.repeat(range(len(part.counts)), part.counts)), axis=1)
+    ranges = zip(part.starts, part.counts, strict=True)
+    values = [start + i for start, count in ranges for i in range(count)]
+    return graph("Cast", graph("Equal", x, _ints(values)), to=FLOAT)
+
+
+def _block_means(graph: _Graph, x: str, part: BlockMeans) -> str:
+    """Zeros fill the blocks at the edges, and each axis is split into the grid and the block."""
+    padding = np.multiply(part.grid, part.block) - part.shape
+    x = graph("Pad", x, _ints([0] * (len(padding) + 2) + list(padding)))
+    split = np.column_stack([part.grid, part.block]).ravel()
+    x = graph("Reshape", x, _ints([-1, *split]))
+    x = graph("ReduceSum", x, _ints(range(2, len(split) + 1, 2)), keepdims=0)
+    return graph("Div", graph("Reshape", x, _ints([-1, part.size])), part.areas)
+
+
+def _encode(graph: _Graph, part: Encoding) -> str:
+    if isinstance(part, OneHot):
+        return _one_hot(graph, part)
+    x = graph.take(part.name, FLOAT, part.shape, "as the game gives it; see `inputs`")
+    if isinstance(part, BlockMeans):
+        return _block_means(graph, x, part)
+    x = graph("Reshape", x, _ints([-1, part.size]))
+    if isinstance(part, Numbers) and part.scaling:
+        x = graph("Mul", graph("Sub", x, part.scaling[0]), part.scaling[1])
+    return x
+
+
 def _sense(graph: _Graph, encoder: ObservationEncoder, count: int) -> str:
-    if encoder.start is not None:
-        chosen = graph.take("observation", INT, (), "the Discrete observation")
-        column = graph("Reshape", chosen, _ints([-1, 1]))
-        return graph("Cast", graph("Equal", column, _ints(range(count)) + encoder.start), to=FLOAT)
-    x = graph.take("observation", FLOAT, encoder.shape, "as the game gives it; see `inputs`")
-    x = graph("Reshape", x, _ints([-1, count]))
-    if encoder.scaled:
-        x = graph("Mul", graph("Sub", x, encoder.centre), encoder.gain)
+    parts = [_encode(graph, part) for part in encoder.parts]
+    if flags := count - encoder.size:
+        parts.append(graph.take("mask", FLOAT, (flags,), "1 for each legal action or option"))
+    x = graph("Concat", *parts, axis=1)
     return graph("Clip", graph("Where", graph("IsNaN", x), 0, x), -MAX_VALUE, MAX_VALUE)
 
 
@@ -143,8 +173,7 @@ def _index_of_levels(graph: _Graph, outputs: str, levels: list[int]) -> str:
     zones = [DEAD_ZONE if count == 3 else -1 for count in levels]
     digits = graph("Where", graph("Greater", graph("Abs", outputs), zones), digits, 2)
     places = np.cumprod([1.0, *levels[:-1]])
-    index = graph("ReduceSum", graph("Mul", digits, places), _ints([1]), keepdims=0)
-    return graph("Cast", index, to=INT)
+    return graph("ReduceSum", graph("Mul", digits, places), _ints([1]))
 
 
 def _columns(graph: _Graph, x: str, first: int, count: int) -> str:
@@ -157,16 +186,16 @@ def _stretch(graph: _Graph, outputs: str, controls: list[Json]) -> str:
     return graph("Min", graph("Max", stretched, low), high)
 
 
-def _choose(graph: _Graph, outputs: str, mask: str | None, keepdims: int) -> str:
+def _choose(graph: _Graph, outputs: str, mask: str | None) -> str:
     """Outputs are finite, so an illegal one never ties with a legal one."""
     if mask:
         legal = graph("Greater", mask, LEGAL_ABOVE)
         none = graph("LessOrEqual", graph("ReduceMax", mask, axes=[1]), LEGAL_ABOVE)
         outputs = graph("Where", graph("Or", legal, none), outputs, -np.inf)
-    return graph("ArgMax", outputs, axis=1, keepdims=keepdims)
+    return graph("ArgMax", outputs, axis=1)
 
 
-def _steer(graph: _Graph, outputs: str, inputs: str | None, agent: Json, kind: int) -> str:
+def _steer(graph: _Graph, outputs: str, inputs: str | None, agent: Json) -> str:
     """For controls with options. `inputs` end with the mask, if there is one."""
     counts = [control.get("options", 0) for control in agent["controls"]]
     parts, output, flag = [], 0, len(agent["inputs"]) - sum(counts)
@@ -174,28 +203,41 @@ def _steer(graph: _Graph, outputs: str, inputs: str | None, agent: Json, kind: i
         own = _columns(graph, outputs, output, count or 1)
         if count:
             mask = inputs and _columns(graph, inputs, flag, count)
-            parts.append(graph("Cast", _choose(graph, own, mask, keepdims=1), to=kind))
+            parts.append(graph("Cast", _choose(graph, own, mask), to=FLOAT))
         else:
             parts.append(_stretch(graph, own, [control]))
         output, flag = output + (count or 1), flag + count
     return graph("Concat", *parts, axis=1)
 
 
-def _decide(graph: _Graph, outputs: str, inputs: str, agent: Json, decoder: ActionDecoder) -> str:
+def _decide(graph: _Graph, outputs: str, inputs: str, agent: Json) -> str:
+    """The library's action: a column of floats for each control, or one for the action's index."""
     meanings, masked = agent["outputs"], inputs if agent.get("masked") else None
-    if decoder.start is None:
-        if "controls" in agent:
-            action = _steer(graph, outputs, masked, agent, INT if decoder.whole else FLOAT)
-        else:
-            action = _stretch(graph, outputs, meanings)
-        return graph("Reshape", action, _ints([-1, *decoder.shape]))
+    if "controls" in agent:
+        return _steer(graph, outputs, masked, agent)
+    if not agent.get("actions"):
+        return _stretch(graph, outputs, meanings)
     if isinstance(meanings[0], str):
         count = len(meanings)
         mask = masked and _columns(graph, masked, len(agent["inputs"]) - count, count)
-        index = _choose(graph, outputs, mask, keepdims=0)
-    else:
-        index = _index_of_levels(graph, outputs, [meaning["levels"] for meaning in meanings])
-    return graph("Add", index, _ints(decoder.start))
+        return graph("Cast", _choose(graph, outputs, mask), to=FLOAT)
+    return _index_of_levels(graph, outputs, [meaning["levels"] for meaning in meanings])
+
+
+def _give_action(graph: _Graph, action: str, decoder: ActionDecoder) -> None:
+    """A tensor for each part, the last first. The mixed controls of a game in C stay together."""
+    meaning, end = "as the game takes it", decoder.size
+    if len(decoder.parts) > 1 and not decoder.named:
+        graph.give(action, "action", FLOAT, (end,), meaning)
+        return
+    for part in reversed(decoder.parts):
+        end -= part.size
+        x = _columns(graph, action, end, part.size)
+        if part.options:
+            x = graph("Add", graph("Cast", x, to=INT), _ints(part.starts))
+        x = graph("Reshape", x, _ints([-1, *part.shape]))
+        kind = INT if part.options else FLOAT
+        graph.give(x, name_of("action", part.path), kind, part.shape, meaning)
 
 
 def save(agent: Json, encoder: ObservationEncoder, decoder: ActionDecoder, path: StrPath) -> None:
@@ -204,9 +246,7 @@ def save(agent: Json, encoder: ObservationEncoder, decoder: ActionDecoder, path:
     inputs = _sense(graph, encoder, network["inputs"])
     outputs = think(graph, inputs, network)
     graph.give(outputs, "outputs", FLOAT, (network["outputs"],), agent["decision"])
-    action = _decide(graph, outputs, inputs, agent, decoder)
-    kind = INT if decoder.whole else FLOAT
-    graph.give(action, "action", kind, decoder.shape, "as the game takes it")
+    _give_action(graph, _decide(graph, outputs, inputs, agent), decoder)
     graph.proto.output.reverse()  # the action comes first
 
     model = helper.make_model(

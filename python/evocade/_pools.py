@@ -3,6 +3,7 @@
 import dataclasses
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -18,7 +19,7 @@ class Pool(Protocol):
     """Its calls return what the game's do, without the state."""
 
     def reset(self, slots: Array, seeds: Array) -> Any: ...
-    def step(self, slots: Array, actions: Array) -> Sequence[Any]: ...
+    def step(self, slots: Array, actions: Any) -> Sequence[Any]: ...
 
 
 def _answer_of_reset(answer: Any) -> tuple[Any, Any]:
@@ -81,7 +82,7 @@ class NumpyPool:
         self._arrays, self._slots = [np.concatenate(pair) for pair in pairs], b""
         return observations
 
-    def step(self, slots: Array, actions: Array) -> Sequence[Any]:
+    def step(self, slots: Array, actions: Any) -> Sequence[Any]:
         if (wanted := slots.tobytes()) != self._slots:
             slots, self._slots = slots.astype(np.intp), wanted
             rows = self._row_of[slots]
@@ -136,16 +137,18 @@ class JaxPool:
 
     def __init__(self, calls: JaxCalls, width: int) -> None:
         self._calls, self._width, self._state = calls, width, None
+        self._map = sys.modules["jax"].tree.map
 
     def reset(self, slots: Array, seeds: Array) -> Any:
         chosen = self._spread(slots, np.ones(len(slots), bool))
         seeds = self._spread(slots, seeds.astype(np.uint32))
         self._state, observations = self._calls.reset(self._state, chosen, seeds)
-        return self._taken(slots, observations)
+        return self._map(partial(self._taken, slots), observations)
 
-    def step(self, slots: Array, actions: Array) -> Sequence[Any]:
-        self._state, *rest = self._calls.step(self._state, self._spread(slots, actions))
-        return [self._taken(slots, whole) for whole in rest]
+    def step(self, slots: Array, actions: Any) -> Sequence[Any]:
+        actions = self._map(partial(self._spread, slots), actions)
+        self._state, *rest = self._calls.step(self._state, actions)
+        return list(self._map(partial(self._taken, slots), rest))
 
     def _spread(self, slots: Array, rows: Array) -> Array:
         whole = np.zeros((self._width, *rows.shape[1:]), rows.dtype)
@@ -162,7 +165,8 @@ def pools_for(game: VectorGame, inputs: int) -> tuple[int, Callable[[], Pool]]:
     most_inputs, numpy_width, jax_width = 1 << 22, 8192, 1024
     width = min(numpy_width, max(most_inputs // inputs, 64))
     jax = sys.modules.get("jax")
-    if jax and isinstance(_answer_of_reset(game.reset(np.zeros(2, np.uint64)))[1], jax.Array):
+    seen = jax.tree.leaves(_answer_of_reset(game.reset(np.zeros(2, np.uint64)))[1]) if jax else []
+    if jax and any(isinstance(part, jax.Array) for part in seen):
         width, calls = min(width, jax_width), JaxCalls(game)
         return width, lambda: JaxPool(calls, width)
     return width, lambda: NumpyPool(game, width)

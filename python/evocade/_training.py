@@ -14,29 +14,15 @@ import numpy as np
 
 from . import _library as lib
 from ._env_game import open_game
+from ._interruption import interruptible
 from ._library import StrPath, library
 from ._making import EnvSource
 from ._method import Method, OwnMethod
+from ._progress import Progress, progress_of
 from ._python_game import PythonGame
 from ._stopped import Stopped, pass_on_termination
 
 Summary = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Progress:
-    """Counts are since the run began. A score that is not known yet is NaN."""
-
-    folder: str
-    generations: int
-    evaluations: int
-    steps: int
-    seconds: float
-    best: float  # the latest generation's best fitness
-    validation: float  # the champion's score
-    done: float  # the share of the nearest counted stop
-    total_steps: int  # with those of validation
-    validation_failures: int  # the champion's failed episodes
 
 
 Watcher = Callable[[Progress], object]
@@ -181,7 +167,7 @@ def _train(
     comm: Any,
 ) -> Summary:
     def call(final: Request) -> Summary:
-        with lib.using(comm), ExitStack() as stack:
+        with lib.using(comm), interruptible(), ExitStack() as stack:
             # First, since making an environment may draw from the global generators.
             own = None if method is None else OwnMethod(method)
             env_game = None if env is None else stack.enter_context(closing(open_game(env)))
@@ -205,9 +191,8 @@ def _call_library(
     raised: list[BaseException] = []
 
     def on_progress(_context: int, pointer: Any) -> bool:
-        folder, *numbers = (getattr(pointer.contents, key) for key in Progress.__annotations__)
         try:
-            answer = watcher and watcher(Progress(os.fsdecode(folder), *numbers))
+            answer = watcher and watcher(progress_of(pointer.contents))
             return answer is True or answer is np.True_
         except BaseException as exception:
             raised.append(exception)

@@ -13,7 +13,8 @@ class VectorGame(ABC):
 
     Evocade keeps the state, and chooses the rows of each call. So a row must depend only on its own
     seed and actions. The state is an array with a row for each episode; or a tuple, a dict or a
-    dataclass of such arrays.
+    dataclass of such arrays. Observations and actions of a Dict or a Tuple are dicts and tuples of
+    such arrays too, and the key "action_mask" of an observation says which actions are legal.
     """
 
     #: Of one episode.

@@ -7,10 +7,12 @@ import numpy as np
 from gymnasium import Space
 
 from . import _library as lib
+from ._actions import Actions
+from ._encoder import ObservationEncoder
 from ._identity import describe
+from ._inputs import input_names
 from ._pools import Array, Pool, pools_for
 from ._python_game import PythonGame
-from ._spaces import ActionDecoder, ObservationEncoder, input_names, layout_of
 from ._vector_game import VectorGame
 
 
@@ -43,21 +45,22 @@ class VectorTable(PythonGame):
         for name in "observation_space", "action_space":
             if not isinstance(getattr(game, name, None), Space):
                 raise lib.BadInput(f"{type(game).__name__} needs an {name}, from gymnasium.spaces")
-        names = input_names(game.observation_space, scale=False)
-        layout = layout_of(names, game.action_space)
-        self._encoder, self._decoder = ObservationEncoder(names), ActionDecoder.of_layout(layout)
+        self._actions = Actions(game.action_space)
+        self._decoder = self._actions.decoder
+        names, masked = input_names(game.observation_space, self._decoder.mask)
+        self._encoder, self._names = ObservationEncoder(names), lib.texts(names)
         self._width, self._new_pool = pools_for(game, len(names))
         self._pools: dict[int, tuple[Pool, _Arrays]] = {}
         vector = lib.VectorGame(self._width, lib.PlayRows(self.reset), lib.PlayRows(self.step))
         table = lib.Plugin(
             abi=lib.PLUGIN_ABI,
             name=type(game).__name__.encode(),
-            layout=layout,
             state_size=1,  # its address tells the pools apart
             max_steps=game.max_steps,
             release=lib.Release(self._release),
             vector=c.pointer(vector),
         )
+        self._actions.lay_out(table, self._names, masked)
         super().__init__(table, describe(game))
 
     def reset(self, _setup: int, state: int, address: int) -> int | None:

@@ -14,7 +14,9 @@ evo_status evo_section_of_text(const char *text, cJSON **section) {
 }
 
 evo_status evo_name_host_game(cJSON *section) {
-    if (!cJSON_IsObject(section) || cJSON_HasObjectItem(section, "name")) return EVO_OK;
+    if (!cJSON_IsObject(section) || cJSON_HasObjectItem(section, "name") ||
+        cJSON_HasObjectItem(section, "gymnasium"))
+        return EVO_OK;
     return evo_json_add_text(section, "name", "plugin");
 }
 

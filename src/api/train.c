@@ -2,7 +2,7 @@
 #include "api/common.h"
 #include "common/signals.h"
 #include "master/methods/own.h"
-#include "master/run/run.h"
+#include "master/run/training.h"
 #include "worker/user_games/guard.h"
 #include "worker/user_games/loader.h"
 
@@ -17,6 +17,11 @@ typedef struct request {
 static void pass_on_progress(void *context, const evo_progress *progress) {
     const evo_train_options *options = context;
     const evo_counts *counts = &progress->counts;
+    evo_column columns[EVO_MAX_RUN_MEASURES];
+    for (int i = 0; i < progress->measure_count; i++) {
+        const evo_measure *measure = &progress->measures[i];
+        columns[i] = (evo_column){measure->name, measure->value, measure->text};
+    }
     evo_standing standing = {
         .folder = progress->folder,
         .generations = counts->generations,
@@ -28,6 +33,8 @@ static void pass_on_progress(void *context, const evo_progress *progress) {
         .done = progress->done,
         .total_steps = counts->total_steps,
         .validation_failures = progress->validation.failures,
+        .measures = columns,
+        .measure_count = progress->measure_count,
     };
     if (options->on_progress(options->context, &standing)) evo_stop_signal = EVO_NO_SIGNAL;
     evo_restore_float_modes();
@@ -110,6 +117,10 @@ void evo_use_method(const evo_own_method *method) { evo_host_method = method; }
 void evo_describe_game(const char *json) { evo_host.description = json; }
 
 void evo_interrupt_game_by(int signal) { evo_host.interrupt_signal = signal; }
+
+void evo_set_game_id(const char *id) { evo_host.id = id; }
+
+void evo_use_gymnasium(evo_environment_maker *maker) { evo_make_environment = maker; }
 
 evo_status evo_train_file(const char *config_path, const evo_train_options *options,
                           char **summary) {

@@ -9,6 +9,7 @@
 #include "registry.h"
 #include "worker/transport/cluster.h"
 #include "worker/transport/serve.h"
+#include "worker/user_games/loader.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -84,7 +85,11 @@ static evo_status conclude(evo_status status, bool json, cJSON *output) {
     return EVO_FAILED;
 }
 
-int main(int argc, char **argv) {
+/* The program that pip installs is Python, which calls this. */
+EVO_API int evo_run_program(int argc, char **argv, evo_environment_maker *maker,
+                            int interrupt_signal) {
+    evo_make_environment = maker;
+    evo_host.interrupt_signal = interrupt_signal;
     signal(SIGXFSZ, SIG_IGN); /* a write past the size limit then fails with a cause */
     evo_hold_closed_streams();
     evo_checkpoint_skip_cleanup_at_exit();
@@ -97,3 +102,5 @@ int main(int argc, char **argv) {
     if (evo_cluster_rank() == 0) status = conclude(status, has_word(argc, argv, "--json"), output);
     return evo_cluster_leave(status);
 }
+
+int main(int argc, char **argv) { return evo_run_program(argc, argv, NULL, 0); }

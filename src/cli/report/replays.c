@@ -2,10 +2,12 @@
 #include "cli/episode.h"
 #include "cli/report/report.h"
 #include "cli/views/recording.h"
+#include "cli/views/video.h"
 #include "common/file.h"
 #include "common/network_json.h"
 #include "master/agents/source.h"
 #include "master/store/layout.h"
+#include "worker/user_games/loader.h"
 
 #include <math.h>
 
@@ -14,6 +16,7 @@ enum {
     PER_RADIAN = 128,
     MOST_DRAWN_WEIGHTS = 3000,
     EPISODES_TO_CHOOSE_FROM = 15,
+    VIDEO_BYTES_A_SHAPE = 4, /* a video takes the room that replays would */
 };
 
 /* Five bits a digit, the lowest first, with the sixth set if more follow. */
@@ -88,6 +91,21 @@ static evo_status add_replay(const evo_source *source, uint32_t episode, size_t 
     return EVO_OK;
 }
 
+static evo_status add_video(const evo_source *source, uint32_t episode, size_t bytes, cJSON *run) {
+    EVO_AUTO(evo_video) video = {0};
+    EVO_AUTO(evo_bytes) url = {0};
+    cJSON *json;
+    EVO_TRY(evo_record_video(&video, &source->config.model, evo_bytes_span(&source->agent),
+                             evo_test_episode(&source->config, episode),
+                             (evo_video_options){.most_bytes = bytes}));
+    EVO_TRY(evo_video_to_data_url(&video, &url));
+    EVO_TRY(evo_json_add_object(run, "video", &json));
+    EVO_TRY(evo_describe_episode(episode, video.outcome, true, json));
+    EVO_TRY(evo_json_add_number(json, "width", video.width));
+    EVO_TRY(evo_json_add_number(json, "height", video.height));
+    return evo_json_add_text(json, "url", url.data);
+}
+
 /* Neither a lucky episode nor an unlucky one: of the first few, the one nearest the test score. */
 static uint32_t typical_episode(const cJSON *result) {
     double mean = evo_json_get_number(result, "test_score"), least = INFINITY;
@@ -124,12 +142,14 @@ evo_status evo_report_replays(const char *folder, size_t most, size_t shapes, cJ
     EVO_TRY(evo_source_open(&source, &(evo_source_query){.path = folder}));
     EVO_TRY(add_champion(folder, &source, run));
     EVO_TRY(evo_source_tell_of_change(&source, folder, run));
+    uint32_t episode = typical_episode(cJSON_GetObjectItem(run, "result"));
+    if (evo_plugin_environment(&source.config.model))
+        return add_video(&source, episode, shapes * VIDEO_BYTES_A_SHAPE, run);
     if (!source.config.model.game->draw) return EVO_OK;
 
     EVO_AUTO(evo_champion_log) log = {0};
     EVO_TRY(evo_champion_log_read(&log, folder));
     cJSON *replays;
-    uint32_t episode = typical_episode(cJSON_GetObjectItem(run, "result"));
     EVO_TRY(evo_json_add_array(run, "replays", &replays));
     if (!log.count) return add_replay(&source, episode, shapes, replays);
     size_t count = EVO_MAX(EVO_MIN(most, log.count), 1), last = log.count - 1;

@@ -21,7 +21,7 @@ evo_status evo_report_history(const char *folder, size_t rows, evo_bytes *text);
 
 /* replays.c */
 /* Adds the champion, and replays of up to `most` of the run's champions, of `shapes` shapes in all.
- */
+ * A Gymnasium environment gets a video of the last. */
 evo_status evo_report_replays(const char *folder, size_t most, size_t shapes, cJSON *run);
 
 /* The files of page/, which the build turns into text. */

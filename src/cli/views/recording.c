@@ -38,19 +38,23 @@ static void drop_every_other_frame(evo_recording *recording) {
     recording->stride *= 2;
 }
 
+evo_status evo_start_at_step(evo_stepper *stepper, const evo_model *model, evo_span agent,
+                             evo_episode episode, uint32_t step) {
+    EVO_TRY(evo_stepper_start(stepper, model, agent, episode));
+    while (stepper->steps < step && !stepper->over) EVO_TRY(evo_stepper_step(stepper, NULL));
+    if (!stepper->over) return EVO_OK;
+    return evo_fail(EVO_BAD_INPUT, "the episode is over after %u steps", stepper->steps);
+}
+
 evo_status evo_record_episode(evo_recording *recording, const evo_model *model, evo_span agent,
                               evo_episode episode, evo_recording_options options) {
     EVO_AUTO(evo_stepper) stepper = {0};
     EVO_AUTO_FREE evo_scene *scene = NULL;
     EVO_TRY(EVO_NEW(scene, 1));
-    EVO_TRY(evo_stepper_start(&stepper, model, agent, episode));
+    EVO_TRY(evo_start_at_step(&stepper, model, agent, episode, options.first_step));
     recording->steps_a_second = evo_steps_a_second(model);
     recording->stride = (recording->steps_a_second + options.most_frames_a_second - 1) /
                         options.most_frames_a_second;
-    while (stepper.steps < options.first_step && !stepper.over)
-        EVO_TRY(evo_stepper_step(&stepper, NULL));
-    if (stepper.over)
-        return evo_fail(EVO_BAD_INPUT, "the episode is over after %u steps", stepper.steps);
 
     for (uint32_t step = 0; !stepper.over && (!options.steps || step < options.steps); step++) {
         if (step % recording->stride == 0) EVO_TRY(add_frame(recording, &stepper, scene));

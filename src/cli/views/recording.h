@@ -29,6 +29,10 @@ typedef struct evo_recording_options {
     size_t most_frames, most_shapes;
 } evo_recording_options;
 
+/* Starts an episode and plays up to that step. Refuses one that is over by then. */
+evo_status evo_start_at_step(evo_stepper *stepper, const evo_model *model, evo_span agent,
+                             evo_episode episode, uint32_t step);
+
 /* Fills a zeroed recording. */
 evo_status evo_record_episode(evo_recording *recording, const evo_model *model, evo_span agent,
                               evo_episode episode, evo_recording_options options);

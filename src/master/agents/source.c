@@ -9,6 +9,7 @@
 #include "master/store/layout.h"
 #include "master/store/snapshot.h"
 #include "worker/user_games/compiled/build.h"
+#include "worker/user_games/user_game.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -83,6 +84,9 @@ static evo_status open_exported(evo_source *source, const cJSON *json, const cha
         EVO_TRY(evo_config_adopt(&source->config, file, settings, query->overrides));
     EVO_TRY_IN(file, take_network(source, json, "generation"));
     if (query->spec_only) return evo_identity_in_agent_file(json, &source->config.identity);
+    if (evo_user_game_scales(&source->config.model))
+        EVO_TRY_IN(file, evo_user_game_keep_scaling(&source->config.model,
+                                                    cJSON_GetObjectItem(json, "inputs")));
     EVO_AUTO(evo_json) recorded = NULL;
     if (evo_is_folder(query->path))
         EVO_TRY(
@@ -156,8 +160,11 @@ static evo_status open_checkpoint(evo_source *source, const evo_source_query *qu
     if (!*file.text)
         return evo_fail(EVO_BAD_INPUT, "%s has no checkpoint or champion yet", query->path);
     if (!source->config.model.game) {
-        EVO_AUTO(evo_json) recorded = NULL;
+        EVO_AUTO(evo_json) recorded = NULL, inputs = NULL;
         EVO_TRY(evo_snapshot_config(&state, file.text, query->overrides, &source->config));
+        if (evo_state_find(&state, EVO_SAVED_INPUTS))
+            EVO_TRY_IN(file.text, evo_state_get_json(&state, EVO_SAVED_INPUTS, &inputs));
+        EVO_TRY_IN(file.text, evo_user_game_keep_scaling(&source->config.model, inputs));
         EVO_TRY_IN(file.text, evo_identity_in_checkpoint(&state, &recorded));
         EVO_TRY(recognise_game(source, recorded));
     }

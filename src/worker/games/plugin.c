@@ -4,6 +4,7 @@
 
 static const evo_setting SETTINGS[] = {
     EVO_PATH(evo_plugin_settings, plugin, "the shared object, from the working folder"),
+    EVO_JSON(evo_plugin_settings, env, "the Gymnasium id that a script gave; it is filled in"),
     {.type = EVO_SETTING_TABLE, .name = "table", .table = EVO_TABLE_SETTINGS},
     {0},
 };

@@ -16,11 +16,12 @@
 enum { MAX_PARAMETERS = 64, MAX_NAME = 200 };
 
 _Thread_local evo_host_game evo_host;
+evo_environment_maker *evo_make_environment;
 
 const evo_setting EVO_TABLE_SETTINGS[] = {
     EVO_JSON(evo_plugin_settings, title, "the game's own name; it is filled in"),
     EVO_JSON(evo_plugin_settings, settings,
-             "an object with the plugin's own settings; `evocade check` lists them"),
+             "an object with the game's own settings; `evocade check` lists a plugin's"),
     EVO_STEP_LIMIT_SETTING(evo_plugin_settings),
     EVO_FRESH_SETTING(evo_plugin_settings),
     EVO_REAL(evo_plugin_settings, timeout, NAN, 0.001, 1e9, "the same as evaluation.timeout"),
@@ -35,6 +36,7 @@ typedef struct loaded {
     evo_bytes label;
     evo_value values[MAX_PARAMETERS];
     cJSON *settings; /* all of them, in the table's order; the values' texts lie in here */
+    evo_environment environment; /* zeroed unless it was made from an id */
 
     /* Of a source game. */
     evo_bytes build, obstacle;
@@ -61,6 +63,7 @@ static evo_status load_library(loaded *self, const char *path, const char *file)
 static void unload(loaded *self) {
     evo_batch_game_close(&self->user_game);
     evo_user_game_close(&self->user_game);
+    if (self->environment.release) self->environment.release();
     if (self->library) dlclose(self->library);
     if (self->memory_file >= 0) close(self->memory_file);
     if (self->guarded) evo_release_crash_guard();
@@ -108,24 +111,75 @@ static evo_status load_source(evo_model *model, loaded *self, const char *path) 
     return load_compiled(self, path, "scalar");
 }
 
+static evo_status settle(evo_setting_text setting, const cJSON *value) {
+    EVO_AUTO(evo_bytes) text = {0};
+    if (!value) return evo_fail(EVO_FAILED, "out of memory");
+    EVO_TRY(evo_json_print(value, false, &text));
+    if (text.size >= sizeof(evo_setting_text))
+        return evo_fail(EVO_BAD_INPUT, "its settings are over %zu bytes", sizeof(evo_setting_text));
+    memcpy(setting, text.data, text.size + 1);
+    return EVO_OK;
+}
+
+static bool is_gymnasium(const evo_model *model) {
+    return strcmp(model->game->name, "gymnasium") == 0;
+}
+
+static evo_status read_given_settings(const evo_model *model, cJSON **given) {
+    const char *text = ((const evo_plugin_settings *)model->settings)->settings;
+    EVO_TRY(evo_json_parse_names(evo_span_of_text(*text ? text : "{}"), given));
+    return cJSON_IsObject(*given) ? EVO_OK
+                                  : evo_json_refuse(*given, "game.settings", "an object, in { }");
+}
+
+static evo_status take_host_table(loaded *self, const evo_plugin *table, const char *description) {
+    EVO_TRY(evo_bytes_print(&self->label, "the game"));
+    self->user_game = (evo_user_game){
+        .table = table,
+        .label = self->label.data, /* a watchdog knows its game by this address */
+        .description = description,
+        .interrupt_signal = evo_host.interrupt_signal,
+    };
+    return EVO_OK;
+}
+
+/* `setting` holds the id as JSON, and `key` is its name. */
+static evo_status make_environment(evo_model *model, loaded *self, const char *key,
+                                   const char *setting) {
+    EVO_AUTO(evo_json) id = cJSON_Parse(setting), given = NULL;
+    EVO_AUTO(evo_bytes) keywords = {0};
+    if (!cJSON_IsString(id) || !*id->valuestring)
+        return evo_json_refuse(id, key, "a Gymnasium id, such as \"CartPole-v1\"");
+    EVO_TRY(read_given_settings(model, &given));
+    if (is_gymnasium(model)) EVO_TRY(evo_json_print(given, false, &keywords));
+    if (!evo_make_environment)
+        return evo_fail(EVO_BAD_INPUT,
+                        "%s is a Gymnasium environment, which needs Python. Run `pip install .` in "
+                        "Evocade's source folder, and use the %s that it installs",
+                        id->valuestring, evo_wording("`evocade` program", "package"));
+    const char *error = evo_make_environment(id->valuestring, keywords.data, &self->environment);
+    if (error) return evo_fail(EVO_BAD_INPUT, "%s", error);
+    return take_host_table(self, self->environment.table, self->environment.description);
+}
+
 static evo_status find_table(evo_model *model, loaded *self) {
-    const evo_plugin_settings *settings = model->settings;
+    evo_plugin_settings *settings = model->settings;
     const char *key = model->game->name, *path = evo_plugin_path(model);
-    if (*path && evo_host.table)
+    if ((*path || is_gymnasium(model)) && evo_host.table)
         return evo_fail(EVO_BAD_INPUT, "the program supplies a game, so game.%s must be empty",
                         key);
+    if (is_gymnasium(model))
+        return make_environment(model, self, "game.gymnasium", settings->gymnasium);
     if (*settings->source) return load_source(model, self, path);
     if (*path) EVO_TRY(evo_fingerprint_file(path, &model->fingerprint));
     if (*path) return load_library(self, path, path);
     if (strcmp(key, "source") == 0) return evo_json_refuse(NULL, "game.source", "a C file's path");
-    self->user_game = (evo_user_game){.table = evo_host.table,
-                                      .description = evo_host.description,
-                                      .interrupt_signal = evo_host.interrupt_signal};
     if (evo_host.table) {
-        EVO_TRY(evo_bytes_print(&self->label, "the game"));
-        self->user_game.label = self->label.data; /* a watchdog knows its game by this address */
-        return EVO_OK;
+        EVO_AUTO(evo_json) id = evo_host.id ? cJSON_CreateString(evo_host.id) : cJSON_CreateNull();
+        EVO_TRY(settle(settings->env, id));
+        return take_host_table(self, evo_host.table, evo_host.description);
     }
+    if (*settings->env) return make_environment(model, self, "game.env", settings->env);
     if (!*settings->title) return evo_json_refuse(NULL, "game.plugin", "a shared object's path");
     return evo_fail(EVO_BAD_INPUT,
                     "the game %s came from a program, such as a Python script, and only that can "
@@ -179,16 +233,6 @@ static evo_status read_parameters(loaded *self, const cJSON *given) {
     return EVO_OK;
 }
 
-static evo_status settle(evo_setting_text setting, const cJSON *value) {
-    EVO_AUTO(evo_bytes) text = {0};
-    if (!value) return evo_fail(EVO_FAILED, "out of memory");
-    EVO_TRY(evo_json_print(value, false, &text));
-    if (text.size >= sizeof(evo_setting_text))
-        return evo_fail(EVO_BAD_INPUT, "its settings are over %zu bytes", sizeof(evo_setting_text));
-    memcpy(setting, text.data, text.size + 1);
-    return EVO_OK;
-}
-
 static evo_status check_heading(int abi, int latest, const char *header, const char *name) {
     if (abi < 1 || abi > latest)
         return evo_fail(EVO_BAD_INPUT,
@@ -203,16 +247,16 @@ static evo_status open_table(evo_model *model, loaded *self) {
     evo_plugin_settings *settings = model->settings;
     const evo_plugin *table = self->user_game.table;
     const evo_game *batch = self->batch_table;
-    const char *name = batch ? batch->name : table->name, *text = settings->settings;
+    const char *name = batch ? batch->name : table->name;
     EVO_TRY(batch ? check_heading(batch->abi, EVO_GAME_ABI, "game.h", name)
                   : check_heading(table->abi, EVO_PLUGIN_ABI, "plugin.h", name));
     EVO_AUTO(evo_json) title = cJSON_CreateString(name), given = NULL;
     EVO_TRY(settle(settings->title, title));
-    EVO_TRY(evo_json_parse_names(evo_span_of_text(*text ? text : "{}"), &given));
-    if (!cJSON_IsObject(given)) return evo_json_refuse(given, "game.settings", "an object, in { }");
+    EVO_TRY(read_given_settings(model, &given));
     EVO_TRY(evo_json_new_object(&self->settings));
     EVO_TRY(batch ? evo_batch_game_read(&self->user_game, batch, given, self->settings)
-                  : read_parameters(self, given));
+            : is_gymnasium(model) ? evo_json_copy_members(self->settings, given)
+                                  : read_parameters(self, given));
     EVO_TRY(settle(settings->settings, self->settings));
     return (batch ? evo_batch_game_open : evo_user_game_open)(model, &settings->max_steps,
                                                               settings->fresh);
@@ -233,7 +277,8 @@ evo_status evo_plugin_open(evo_model *model) {
     model->data = self;
     self->memory_file = -1;
     EVO_TRY(find_table(model, self));
-    EVO_TRY_IN(*path ? path : "the program's game", open_table(model, self));
+    const char *nameless = self->environment.table ? "the environment" : "the program's game";
+    EVO_TRY_IN(*path ? path : nameless, open_table(model, self));
     if (!self->user_game.lane_step || has_compiled_sizes(model, &self->user_game)) return EVO_OK;
     model->game = game;
     unload(self);
@@ -257,6 +302,11 @@ void evo_plugin_close(evo_model *model) {
 evo_span evo_plugin_build(const evo_model *model) {
     const loaded *self = evo_is_plugin(model) ? model->data : NULL;
     return self ? evo_bytes_span(&self->build) : (evo_span){0};
+}
+
+const evo_environment *evo_plugin_environment(const evo_model *model) {
+    const loaded *self = evo_is_plugin(model) ? model->data : NULL;
+    return self && self->environment.table ? &self->environment : NULL;
 }
 
 const char *evo_plugin_obstacle(const evo_model *model) {

@@ -309,11 +309,21 @@ static evo_status reopen_with_inputs(evo_model *model, const cJSON *names) {
     user_game->kept_inputs = NULL;
     evo_json_free(&user_game->kept_text);
     EVO_TRY(evo_json_copy(names, &user_game->kept_text));
-    EVO_TRY(EVO_NEW(user_game->kept_inputs, model->spec.inputs));
+    EVO_TRY(EVO_NEW(user_game->kept_inputs, cJSON_GetArraySize(names) + 1));
     cJSON_ArrayForEach (name, user_game->kept_text) user_game->kept_inputs[i++] = name->valuestring;
-    EVO_TRY(reopen(model));
-    model->spec.input_names = user_game->setup.layout.input_names;
-    return own_names(user_game, &model->spec);
+    int max_steps = user_game->setup.max_steps;
+    if (user_game->latest) release(user_game, user_game->latest);
+    shut(user_game);
+    user_game->setup.data = NULL;
+    EVO_TRY(evo_user_game_open(model, &max_steps, model->fresh));
+    model->spec.can_copy = model->game->copy != NULL;
+    return EVO_OK;
+}
+
+evo_status evo_user_game_scale_by_bounds(evo_model *model) {
+    EVO_AUTO(evo_json) no_names = NULL;
+    EVO_TRY(evo_json_new_array(&no_names));
+    return reopen_with_inputs(model, no_names);
 }
 
 /* What follows the bracket in a name such as "(observation[0] - 25.0) * 0.04"; else "". */
@@ -335,11 +345,14 @@ static const char *find_other_scaling(const evo_game_spec *spec, const cJSON *na
 
 evo_status evo_user_game_keep_scaling(evo_model *model, const cJSON *names) {
     const cJSON *name;
-    if (cJSON_GetArraySize(names) != model->spec.inputs) return EVO_OK; /* its network is refused */
+    int count = cJSON_GetArraySize(names);
+    if (!count) return EVO_OK;
     cJSON_ArrayForEach (name, names)
         if (!cJSON_IsString(name)) return evo_json_refuse(name, "an input's name", "a text");
-    if (find_other_scaling(&model->spec, names) && evo_user_game_scales(model))
+    if (evo_user_game_scales(model) &&
+        (count != model->spec.inputs || find_other_scaling(&model->spec, names)))
         EVO_TRY(reopen_with_inputs(model, names));
+    if (count != model->spec.inputs) return EVO_OK; /* its network is refused */
     return evo_user_game_refuse_other_scaling(model, names);
 }
 

@@ -77,8 +77,12 @@ static inline cJSON *evo_user_game_input_names(const evo_model *model) {
     return cJSON_CreateStringArray(model->spec.input_names, model->spec.inputs);
 }
 /* Has any model's game scale its inputs as they were for an agent, whose input `names` these are,
- * or refuses if it cannot. Takes NULL. */
+ * or refuses if it cannot. A game may also drop a mask that the agent never had, so no batch of
+ * the model may exist yet. Takes NULL. */
 evo_status evo_user_game_keep_scaling(evo_model *model, const cJSON *names);
+/* For a game that scales, and a checkpoint of 0.2.0 whose names are lost. Its `open` finds an empty
+ * list of names, and gives the inputs of that version. */
+evo_status evo_user_game_scale_by_bounds(evo_model *model);
 
 /* Refuses an agent, whose input `names` these are, if the game scales its inputs otherwise. */
 evo_status evo_user_game_refuse_other_scaling(const evo_model *model, const cJSON *names);

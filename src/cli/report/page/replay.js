@@ -116,3 +116,9 @@ function replayCard(replays, finished) {
     note(`Test episode ${replay.episode}`, finished ? ", a typical one for the last champion." : ".",
       replays.length > 1 && " Slide through the champions to see the run learn."));
 }
+
+function videoCard({ url, width, height, episode, score, steps }, finished) {
+  return card("Replay", [],
+    div("replay", html("img", { src: url, width, height, alt: "The champion at play" })),
+    note(`Test episode ${episode}`, finished ? ", a typical one" : "", `: a score of ${pretty(score)} in ${pretty(steps)} steps.`));
+}
