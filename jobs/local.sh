@@ -5,13 +5,15 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck source=jobs/messages.sh
 source "$root/jobs/messages.sh"
+# shellcheck source=jobs/configuration.sh
+source "$root/jobs/configuration.sh"
 
 if [[ ${1-} == --help || ${1-} == -h ]]; then
     cat <<'USAGE'
 usage: jobs/local.sh [CONFIG] [OPTIONS OF evocade run]
 
 Installs missing packages, builds, and trains CONFIG (default configs/asteroids-neat.json).
-CONFIG may be a Python script that calls evocade.run, once pip has installed Evocade.
+Once pip has installed Evocade, CONFIG may name a Gymnasium id, or be a Python script.
 Ctrl-C stops at a whole checkpoint, and shows the command that goes on.
 
   EVOCADE_RANKS=N    train on N ranks (default: one for each physical core)
@@ -35,8 +37,8 @@ build() {
 
 if [[ -x $root/jobs/evocade ]]; then # an installed script has a link to its program
     program=$(realpath "$root/jobs/evocade")
-elif [[ $1 == *.py ]]; then # only the program that pip installs takes a script
-    program=$(command -v evocade) || die $BAD_INPUT "a Python script needs: pip install $(quoted "$root")"
+elif needs_python "$1"; then
+    program=$(command -v evocade) || die $BAD_INPUT "$1 needs: pip install $(quoted "$root")"
 else
     build "${EVOCADE_BUILD:-$root/build}"
     program=${EVOCADE_BUILD:-$root/build}/evocade

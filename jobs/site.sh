@@ -8,8 +8,8 @@
 # The program, on a file system that every node sees.
 # Installed scripts have a link to theirs beside them.
 if [[ -x $EVOCADE_JOBS/evocade ]]; then : "${EVOCADE_PROGRAM:=$(realpath "$EVOCADE_JOBS/evocade")}"; fi
-# A Python script needs the one that pip installed, so activate its environment above.
-if [[ ${1-} == *.py ]]; then : "${EVOCADE_PROGRAM:=$(command -v evocade)}"; fi
+# A Python script or a Gymnasium id needs the one that pip installed, so activate its environment above.
+if needs_python "${1-}"; then : "${EVOCADE_PROGRAM:=$(command -v evocade)}"; fi
 : "${EVOCADE_PROGRAM:=${EVOCADE_BUILD:-$EVOCADE_JOBS/../build}/evocade}"
 
 # What starts one rank for each of the job's tasks: "srun --mpi=pmix" or "mpirun" for Open MPI,

@@ -3,6 +3,8 @@
 
 # shellcheck source=jobs/messages.sh
 source "$EVOCADE_JOBS/messages.sh"
+# shellcheck source=jobs/configuration.sh
+source "$EVOCADE_JOBS/configuration.sh"
 # shellcheck source=jobs/submission.sh
 source "$EVOCADE_JOBS/submission.sh"
 if [[ ${SLURM_JOB_ID-} ]]; then

@@ -17,6 +17,8 @@ INTERRUPT = signal.SIGURG  # as in the package
 def _make_environment(name: bytes, keywords: bytes | None, address: int) -> int | None:
     sys.stdout = sys.stderr  # what an environment prints must stay out of --json's answer
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    if not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():  # or SDL complains
+        os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     try:
         from evocade._by_id import make_environment
         from evocade._interruption import interrupt_game

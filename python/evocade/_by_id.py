@@ -49,11 +49,12 @@ class _Environment:
 
     def _start_video(self, first_step: int) -> None:
         try:
-            from ._video import Filmed, Video, cannot_render
+            from ._video import Filmed, Video, allow_for_no_display, cannot_render
         except ModuleNotFoundError as error:
             raise lib.BadInput("a video needs Pillow: pip install pillow") from error
         if not self._renders:
             raise cannot_render('its metadata has no "rgb_array" among the render_modes')
+        allow_for_no_display()
         self._video = Video(first_step)
 
         def make_filmed() -> Env:

@@ -14,7 +14,7 @@ import gymnasium
 import numpy as np
 import pytest
 from environments import SPACES, Echo, play
-from gymnasium.spaces import Box, Dict, Discrete, MultiDiscrete
+from gymnasium.spaces import Box, Discrete, Text
 from harness import CONFIGS, ROOT, Evocade, sets
 from package import VARIABLES, import_evocade
 from survival import newest_generation, running, wait_until
@@ -125,16 +125,10 @@ def test_advice_names_no_flag_or_command_of_the_program(caplog):
     assert not [message for message in messages if " --" in message or "`evocade" in message]
 
 
-def test_scaling_can_be_turned_off_and_large_inputs_are_pointed_out(caplog):
-    def make():
-        return Echo(Box(np.float32([0, -np.inf, -2]), np.float32([50, np.inf, 2])))
-
-    evocade.run(brief(), env=make, out="scaled")
-    evocade.run(brief(), env=make, out="raw", settings={"game.settings.scale": False})
-    rest = ["observation[1]", "observation[2]"]
-    assert evocade.load("scaled").description["inputs"] == ["(observation[0] - 25.0) * 0.04", *rest]
-    assert evocade.load("raw").description["inputs"] == ["observation[0]", *rest]
-    assert caplog.text.count("observation[1] reached") == 2
+@pytest.mark.parametrize("settings", [{}, {"game.settings.scale": False}])
+def test_a_new_run_takes_its_inputs_as_they_are(settings):
+    evocade.run(brief(), env=lambda: Echo(Box(0, 50, (1,))), out="run", settings=settings)
+    assert evocade.load("run").description["inputs"] == ["observation[0]"]
 
 
 @pytest.mark.parametrize(
@@ -142,10 +136,8 @@ def test_scaling_can_be_turned_off_and_large_inputs_are_pointed_out(caplog):
     [
         ("NoSuchThing-v0", "cannot make NoSuchThing-v0"),
         (Echo(), "a function that returns"),
-        (lambda: Echo(Dict(x=Discrete(2))), "FlattenObservation"),
-        (lambda: Echo(Box(0, 255, (210, 160, 3), np.uint8)), "100800 numbers in an observation"),
         (lambda: Echo(actions=Discrete(10**12)), "must have 1 to 1024"),
-        (lambda: Echo(actions=MultiDiscrete([2, 2])), "must be a Box or Discrete"),
+        (lambda: Echo(actions=Text(2)), "TransformAction"),
         (lambda: Echo(actions=Box(-np.inf, np.inf, (1,))), "have bounds"),
         (lambda: Echo(actions=Box(0, 5, (1,), np.int64)), "must hold floats"),
     ],

@@ -5,14 +5,15 @@ import json
 import platform
 import shutil
 import subprocess
+import sys
 
 import gymnasium
 import h5py
 import numpy as np
 import pytest
-from harness import BUILD, ROOT, history, sets
-from package import import_evocade
-from user_code import build
+from harness import BUILD, ROOT, Evocade, history, sets
+from package import VARIABLES, import_evocade
+from user_code import bandit, build
 
 RELEASED = ROOT / "tests/released"
 
@@ -112,6 +113,58 @@ def test_a_released_gymnasium_run_goes_on_with_its_own_scaling(evocade):
 
     resumed = package.resume(run, with_other_bounds, settings=LONGER, progress=False)
     assert_went_on_as_in_the_release(evocade, "gymnasium", resumed)
+
+
+def old_script(name, generations, **method):
+    """The configuration and the id with which make.py trained it."""
+    saved = json.loads((STORED / "runs" / name / "config.json").read_text())
+    config = {
+        "game": {"max_steps": 40},
+        "method": {key: saved["method"][key] for key in ("name", "population", "hidden")} | method,
+        "evaluation": {"episodes": 2, "validation_episodes": 4, "test_episodes": 6},
+        "stop": {"generations": generations},
+        "checkpoint": {"keep": 1},
+    }
+    return config, saved["game"]["title"]
+
+
+# The one has scaled inputs, and the other a mask that 0.2.0 passed over.
+@pytest.mark.parametrize("name", ["gymnasium", "taxi"])
+def test_a_released_gymnasium_run_goes_on_by_its_script_or_from_one_checkpoint(evocade, name):
+    package, run = import_evocade(), evocade.folder / "run"
+    take_out(evocade, name)
+    config, env = old_script(name, 7)
+    lone = shutil.copy(run / "checkpoints/gen-000004.h5", evocade.folder)
+    alone = package.resume(lone, env, out=evocade.folder / "lone", settings=LONGER, progress=False)
+    assert alone["state_hash"] == SUMMARIES[name]["after 7"]["state_hash"]
+
+    code = f"import evocade; evocade.run({config}, '{env}', out='run', resume=True)"
+    python = Evocade(evocade.folder, sys.executable)
+    python("-c", code, ranks=2, env=VARIABLES)
+    resumed = json.loads((run / "result.json").read_text())
+    assert_went_on_as_in_the_release(evocade, name, resumed)
+    main = "import evocade_program; evocade_program.main()"
+    for agent in "run", "run/checkpoints/gen-000007.h5":
+        judged = python.json("-c", main, "eval", agent, env=VARIABLES)
+        assert judged["mean"] == resumed["test_score"] and "game_changed" not in judged
+
+
+@pytest.mark.parametrize("name", ["gymnasium", "taxi"])
+def test_a_new_run_starts_from_a_released_agent_with_its_inputs(tmp_path, name):
+    package, old = import_evocade(), STORED / "runs" / name
+    config, env = old_script(name, 1, start_from=str(old), mutation_rate=0)
+    config["game"]["gymnasium"] = env
+    summary = package.run(config, out=tmp_path / "run", progress=False)
+    assert summary["test_score"] == SUMMARIES[name]["after 4"]["test_score"]
+    before, after = (package.load(run).description["inputs"] for run in (old, tmp_path / "run"))
+    assert before == after
+
+
+def test_a_game_that_cannot_scale_an_agents_inputs_refuses_to_start_from_it(evocade):
+    agent = json.loads((STORED / "runs/gymnasium/champion.json").read_text())
+    evocade.config(agent | {"inputs": agent["inputs"][1:]}, "agent.json")
+    config = bandit(evocade, "action", method={"name": "ga", "start_from": "agent.json"})
+    assert "(observation[1] - 0.0) * 14.285714" in evocade("run", config, status=2).stderr
 
 
 def test_a_released_population_breeds_on_as_it_did(tmp_path):

@@ -1,18 +1,16 @@
 """What counts as the same game, for resume, eval, watch, report and start_from."""
 
 import importlib
-import json
 import shutil
 import sys
 from pathlib import Path
 
 import gymnasium
-import numpy as np
 import pytest
-from environments import Echo, play
+from environments import Echo
 from gymnasium.spaces import Box
-from harness import Evocade, sets
-from package import VARIABLES, import_evocade
+from harness import sets
+from package import import_evocade
 from user_code import EXAMPLES, bandit, build_plugin
 
 package = import_evocade()
@@ -148,35 +146,3 @@ class Mine(Echo):
     train(load(1, "other words"), 2)
     with pytest.raises(package.BadInput, match="environment.code"):
         train(load(22, "first"), 3)
-
-
-def declared_within(low, high):
-    """The same game, whose observations lie from 100 to 200 whatever the space says."""
-    return lambda: wrappers.TransformObservation(
-        Echo(Box(100, 200, (3,))), lambda seen: seen, Box(low, high, (3,))
-    )
-
-
-@pytest.mark.parametrize("bounds", [(0, 5000), (-np.inf, np.inf)])
-def test_an_agent_keeps_its_scaling_when_the_bounds_change(tmp_path, bounds):
-    trained, wider = declared_within(100, 200), declared_within(*bounds)
-    assert train(trained, 20, out="first")["test_score"] > 4
-    straight = train(trained, 24, out="straight")
-    shutil.copytree("first", "run")
-    train(wider, 22, accept_changed_game=True)
-    assert train(wider, 24)["state_hash"] == straight["state_hash"]
-
-    (tmp_path / "train.py").write_text(
-        "from numpy import inf\nfrom test_same_game import declared_within, train\n"
-        f"train(declared_within{bounds}, 1, 'second', {{'start_from': 'first', 'sigma': 1e-6}})"
-    )
-    Evocade(tmp_path, sys.executable)("train.py", ranks=3, env=VARIABLES)
-    assert json.loads(Path("second/result.json").read_text())["test_score"] > 4
-    agent = package.load("second")
-    assert np.mean([play(wider(), agent, seed)[0] for seed in range(100)]) > 4
-
-
-def test_a_game_that_cannot_scale_an_agents_inputs_refuses_to_start_from_it(evocade):
-    train(lambda: Echo(Box(100, 200, (1,))), 1)
-    config = bandit(evocade, "action", method={"name": "ga", "hidden": [], "start_from": "run"})
-    assert "(observation[0] - 150.0) * 0.02" in evocade("run", config, status=2).stderr

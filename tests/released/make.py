@@ -27,6 +27,7 @@ RUNS = {
     "plugin": ({"plugin": "lander.so"}, GA, None),
     "command": ({"command": ["python3", "thermostat.py"]}, GA, None),
     "gymnasium": ({"max_steps": 40}, GA, "MountainCarContinuous-v0"),
+    "taxi": ({"max_steps": 40}, GA | {"population": 6}, "Taxi-v4"),
 }
 
 
