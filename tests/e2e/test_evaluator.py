@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from environments import Echo
 from gymnasium.spaces import Box
-from harness import Evocade
+from harness import ROOT, Evocade
 from package import VARIABLES, import_evocade
 from survival import small_run
 
@@ -109,9 +109,9 @@ def test_what_does_not_fit_is_refused():
         small.evaluate([agent])
     with pytest.raises(evocade.BadInput, match=r"agents\[0\]: .* 4 inputs"):
         evocade.Evaluator("asteroids").evaluate([agent])
-    wide, wider = (evocade.Evaluator(env=lambda n=n: Echo(Box(0, n, (3,)))) for n in (10, 20))
+    scaled = evocade.load(ROOT / "tests/released/0.2.0/runs/gymnasium")
     with pytest.raises(evocade.BadInput, match="does not give"):
-        wider.evaluate([wide.agent(np.zeros(wide.dimensions))])
+        evocade.Evaluator(env="MountainCarContinuous-v0").evaluate([scaled])
 
 
 def test_a_failed_episode_ranks_last_and_an_exception_keeps_its_cause():

@@ -83,6 +83,14 @@ def test_the_program_checks_and_runs_a_script(prefixes, tmp_path):
     assert (summary["folder"], summary["stop_reason"]) == ("run", "time-limit")
 
 
+def test_the_program_trains_a_gymnasium_id(prefixes, tmp_path):
+    prefix = prefixes["wheel"]
+    config = prefix / "share/evocade/examples/python/acrobot.json"
+    brief = sets({"stop.generations": 1, "evaluation.test_episodes": 2})
+    summary = Evocade(tmp_path, prefix / "bin/evocade").json("run", config, *brief, env=CLEAN)
+    assert summary["game"] == "Acrobot-v1"
+
+
 def test_the_local_job_script_stops_and_resumes_a_script(prefixes, tmp_path):
     (tmp_path / "train.py").write_text(SCRIPT)
     path = f"{prefixes['wheel'] / 'bin'}:{os.environ['PATH']}"
