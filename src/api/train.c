@@ -33,6 +33,8 @@ static void pass_on_progress(void *context, const evo_progress *progress) {
         .done = progress->done,
         .total_steps = counts->total_steps,
         .validation_failures = progress->validation.failures,
+        .mean = progress->mean,
+        .non_finite = progress->non_finite,
         .measures = columns,
         .measure_count = progress->measure_count,
     };

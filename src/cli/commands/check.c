@@ -27,7 +27,8 @@ static evo_status try_game(evo_config *config, cJSON *trial) {
     bool was_fresh = model->fresh;
     if (evo_identity_check_replay(config, &check) != EVO_OK) return EVO_BAD_INPUT;
     /* An outside simulator may be past mending, but a plugin's table promises this. */
-    if (evo_is_plugin(model) && (!check.repeatable || model->fresh != was_fresh))
+    if (evo_is_plugin(model) && *evo_plugin_path(model) &&
+        (!check.repeatable || model->fresh != was_fresh))
         return evo_fail(
             EVO_BAD_INPUT,
             "%s is not repeatable as it is. Take all chance from the seed, set the whole "

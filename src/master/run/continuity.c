@@ -82,10 +82,11 @@ static evo_status keep_scaling(evo_model *model, const evo_state *saved, const c
         EVO_TRY(evo_state_get_json(saved, EVO_SAVED_INPUTS, &json));
         return evo_user_game_keep_scaling(model, json);
     }
-    if (!evo_user_game_scales(model) || !*run_folder) return EVO_OK;
+    if (!evo_user_game_scales(model)) return EVO_OK;
     EVO_TRY(evo_network_file(run_folder, &champion));
-    if (evo_json_load(champion.text, EVO_MAX_AGENT_FILE, &json) != EVO_OK) return EVO_OK;
-    return evo_user_game_keep_scaling(model, cJSON_GetObjectItem(json, "inputs"));
+    if (*run_folder && evo_json_load(champion.text, EVO_MAX_AGENT_FILE, &json) == EVO_OK)
+        return evo_user_game_keep_scaling(model, cJSON_GetObjectItem(json, "inputs"));
+    return saved->count ? evo_user_game_scale_by_bounds(model) : EVO_OK;
 }
 
 /* A stop meanwhile leaves the game as it was recorded; nothing will be played on it. */

@@ -127,6 +127,8 @@ static void report_progress(const evo_training *run) {
         .best = evaluation->ranking.count ? evaluation->fitness[evaluation->ranking.order[0]] : NAN,
         .validation = run->champion.validation,
         .done = evo_training_share_done(run),
+        .mean = evaluation->ranking.count ? evaluation->mean : NAN,
+        .non_finite = evaluation->ranking.count - evaluation->ranking.finite,
         .measures = measures,
         .measure_count = evo_training_measure(run, measures),
     };

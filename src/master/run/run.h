@@ -13,6 +13,8 @@ typedef struct evo_progress {
     double best;               /* the latest generation's fitness; or NaN */
     evo_validation validation; /* the champion's */
     double done;               /* the share of the nearest counted stop; NaN if there is none */
+    double mean;               /* of the latest generation's fitness; or NaN */
+    size_t non_finite;         /* of its candidates */
     const evo_measure *measures;
     int measure_count;
 } evo_progress;
