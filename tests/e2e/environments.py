@@ -47,7 +47,7 @@ class Echo(gymnasium.Env):
 SPACES = {
     "discrete from -1": (Discrete(4, start=-2), Discrete(3, start=-1), 10),
     "bytes": (Box(0, 255, (2, 2), np.uint8), Discrete(2, start=5), 5),
-    "doubles": (Box(-1, 1, (2,), np.float64), Box(-0.1, 0.1, (2, 2), np.float64), 1),
+    "narrow": (Box(0.999, 1.001, (2,), np.float64), Box(-0.1, 0.1, (2, 2), np.float64), 1),
     "scalars": (Box(-300, 900, ()), Box(1, 3, ()), 10),
 }
 

@@ -6,7 +6,12 @@ from harness import history, sets
 CONFIG = {
     "game": {"name": "asteroids"},
     "method": {"name": "neat", "population": 60},
-    "evaluation": {"episodes": 8, "validation_episodes": 32, "test_episodes": 300},
+    "evaluation": {
+        "normalise": False,
+        "episodes": 8,
+        "validation_episodes": 32,
+        "test_episodes": 300,
+    },
     "opponent": {"hall": 5},
     "stop": {"generations": 60},
 }

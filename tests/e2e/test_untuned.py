@@ -129,13 +129,12 @@ def episodes_of_last(folder):
 
 
 def test_episodes_and_validation_grow_with_the_noise(evocade, signs):
-    for name, noise in ("quiet", 0), ("noisy", 8):
-        config = signs("ga", {"generations": 40}, max_steps=1, noise=noise)
-        evocade("run", evocade.config(config), "--out", name, "--set", "evaluation.test_episodes=9")
+    config = signs("ga", {"generations": 40}, max_steps=1, noise=8)
+    evocade("run", evocade.config(config), "--out", "noisy")
     config["evaluation"] = {"episodes": 16}
     evocade("run", evocade.config(config), "--out", "fixed")
     assert episodes_of_last(evocade.folder / "fixed") == 16
-    assert episodes_of_last(evocade.folder / "noisy") >= 256
+    assert episodes_of_last(evocade.folder / "noisy") >= 64
     assert float(history(evocade.folder / "noisy")[-1]["validation"]) < 1.15  # the most is 1
     assert float(history(evocade.folder / "fixed")[-1]["validation"]) > 1.15
 

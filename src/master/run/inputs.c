@@ -43,7 +43,7 @@ evo_status evo_inputs_begin(evo_training *run) {
     /* Only now can its weights be put in the search's terms. */
     config->method->destroy(run->method);
     run->method = NULL;
-    return evo_training_start_method(run, run->path.text);
+    return evo_training_start_method(run);
 }
 
 evo_status evo_inputs_fold(const evo_training *run, evo_blobs *networks) {

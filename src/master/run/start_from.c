@@ -36,9 +36,10 @@ static bool started_from(const char *folder, const char *path) {
                0;
 }
 
-static evo_status find_agent(const char *path, const char *folder, evo_path *file) {
+static evo_status find_start(const evo_training *run, evo_path *file) {
+    const char *path = evo_config_start_from(run->config), *folder = run->path.text;
     evo_path own;
-    if (!folder) return evo_network_file(path, file);
+    if (!*folder) return evo_network_file(path, file);
     EVO_TRY(evo_path_print(file, "%s/" EVO_START_FILE, folder));
     if (evo_exists(file->text) && started_from(folder, path)) return EVO_OK;
     EVO_TRY(evo_network_file(path, file));
@@ -50,19 +51,25 @@ static evo_status find_agent(const char *path, const char *folder, evo_path *fil
 
 evo_status evo_training_load_start(const evo_training *run, evo_bytes *agent) {
     evo_path file;
-    EVO_TRY(find_agent(evo_config_start_from(run->config), run->path.text, &file));
+    EVO_TRY(find_start(run, &file));
     return evo_network_load(file.text, agent);
 }
 
-evo_status evo_training_start_method(evo_training *run, const char *folder) {
+evo_status evo_training_suit_start(evo_training *run) {
+    evo_path file;
+    if (!evo_config_start_from(run->config)) return EVO_OK;
+    EVO_TRY_IN("method.start_from", find_start(run, &file));
+    EVO_TRY_IN("method.start_from", suit_game(run, file.text));
+    return EVO_OK;
+}
+
+evo_status evo_training_start_method(evo_training *run) {
     const evo_method *method = run->config->method;
     char *setting = evo_config_start_from(run->config);
     if (!setting) return method->create(&run->context, NULL, &run->method);
     evo_path file;
     evo_setting_text given;
-    EVO_TRY_IN("method.start_from", find_agent(setting, folder, &file));
-    if (!run->evaluator) /* else this is the second time */
-        EVO_TRY_IN("method.start_from", suit_game(run, file.text));
+    EVO_TRY_IN("method.start_from", find_start(run, &file));
     /* The method reads the file by its setting, which is saved as it was given. */
     memcpy(given, setting, sizeof given);
     snprintf(setting, sizeof given, "%s", file.text);

@@ -36,12 +36,13 @@ static evo_status check_training_game(const evo_model *model) {
 evo_status evo_training_prepare(evo_training *run, const evo_state *saved) {
     const evo_config *config = run->config;
     EVO_TRY(evo_refuse_untrainable(config));
+    if (!saved) EVO_TRY(evo_training_suit_start(run));
     EVO_TRY(check_training_game(&config->model));
     run->context = evo_config_context(config);
     EVO_TRY(evo_inputs_prepare(run, saved));
     EVO_TRY(evo_effort_load(&run->effort, config->evaluation.candidate_steps ? saved : NULL));
     EVO_TRY(saved ? config->method->create(&run->context, saved, &run->method)
-                  : evo_training_start_method(run, *run->path.text ? run->path.text : NULL));
+                  : evo_training_start_method(run));
     if (config->opponent.population) EVO_TRY(evo_opponents_create(config, saved, &run->opponents));
     EVO_TRY(print_settings(config, evo_config_to_json, &run->settings));
     EVO_TRY(print_settings(config, evo_config_fixed_to_json, &run->fixed));

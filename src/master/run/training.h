@@ -55,10 +55,11 @@ evo_status evo_training_heed_mismatch(evo_training *run);
 void evo_training_free(evo_training *run);
 
 /* start_from.c */
-/* Makes the method of a new run, from the agent that method.start_from names if it names one, or
- * from the copy of it in `folder`. That may be NULL. */
-evo_status evo_training_start_method(evo_training *run, const char *folder);
-
+/* These are for a new run, which starts from the agent that method.start_from names, if it names
+ * one, or from the copy of it in the run's folder. The first has the game give that agent its
+ * inputs as it knows them. */
+evo_status evo_training_suit_start(evo_training *run);
+evo_status evo_training_start_method(evo_training *run);
 evo_status evo_training_load_start(const evo_training *run, evo_bytes *agent);
 
 /* inputs.c */

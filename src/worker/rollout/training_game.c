@@ -43,6 +43,9 @@ static evo_status open_game(const evo_model *model, evo_model *training) {
     cJSON_DeleteItemFromObject(section, "training");
     EVO_TRY(lay_over(section, model->training));
     EVO_TRY(evo_model_from_json(training, section));
+    EVO_AUTO(evo_json) names =
+        evo_user_game_scales(model) ? evo_user_game_input_names(model) : NULL;
+    EVO_TRY(evo_user_game_keep_scaling(training, names));
     training->fresh |= model->fresh;
     if (same_interface(&model->spec, &training->spec)) return EVO_OK;
     return evo_fail(EVO_BAD_INPUT, "it gives the game other inputs, actions or objectives");
