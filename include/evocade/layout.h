@@ -13,7 +13,7 @@ typedef struct evo_range {
  * or else one float for each of the `controls`: set one of the two. Any list of names may be NULL.
  */
 typedef struct evo_layout {
-    int inputs; /* up to 16384; networks learn best from values of about -1 to 1 */
+    int inputs; /* up to 16384; a run normalises them, but an evolver likes about -1 to 1 */
     const char *const *input_names;
     int actions; /* up to 1024 */
     const char *const *action_names;

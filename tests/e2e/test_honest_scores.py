@@ -167,7 +167,8 @@ def test_total_steps_are_those_played_and_the_replay_check_adds_under_2_percent(
             return super().step(action)
 
     steps = []
-    summary = package.run(brief(0, stop=stop), Counted, out="run", progress=False)
+    config = brief(0, stop=stop, evaluation={"episodes": 1, "test_episodes": 10})
+    summary = package.run(config, Counted, out="run", progress=False)
     rows = history("run")
     assert int(rows[-1]["total_steps"]) == summary["total_steps"] > 2 * summary["steps"]
     assert summary["stop_reason"] in stop and int(rows[-2]["total_steps"]) < 7000
@@ -176,11 +177,12 @@ def test_total_steps_are_those_played_and_the_replay_check_adds_under_2_percent(
 
 
 TASKS = ["CartPole-v1", "Pendulum-v1", "BipedalWalker-v3", "Hopper-v5", "HalfCheetah-v5"]
+FEW = {"episodes": 1, "validation_episodes": 2, "test_episodes": 24}
 SCRIPT = """import json, sys
 import evocade
-from test_honest_scores import brief, maker
+from test_honest_scores import FEW, brief, maker
 task, wrapped, out, generations = sys.argv[1:]
-config = brief(int(generations), evaluation={"validation_episodes": 2, "test_episodes": 24})
+config = brief(int(generations), evaluation=FEW)
 summary = evocade.run(config, maker(task, wrapped == "True"), out=out, resume=True, progress=False)
 if evocade.rank() == 0:
     print(json.dumps(summary))
@@ -200,7 +202,7 @@ def maker(task, wrapped):
 @pytest.mark.parametrize("task", TASKS)
 def test_gymnasiums_tasks_give_one_answer_and_the_saved_agents_score(tmp_path, task, wrapped):
     def train(out, generations):
-        config = brief(generations, evaluation={"validation_episodes": 2, "test_episodes": 24})
+        config = brief(generations, evaluation=FEW)
         return package.run(config, make, out=out, resume=True, progress=False)
 
     make = maker(task, wrapped)

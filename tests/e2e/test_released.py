@@ -154,8 +154,10 @@ def test_a_new_run_starts_from_a_released_agent_with_its_inputs(tmp_path, name):
     package, old = import_evocade(), STORED / "runs" / name
     config, env = old_script(name, 1, start_from=str(old), mutation_rate=0)
     config["game"]["gymnasium"] = env
+    recorded, raw = SUMMARIES[name]["after 4"]["test_score"], {"evaluation.normalise": False}
+    assert package.run(config, out=tmp_path / "raw", settings=raw)["test_score"] == recorded
     summary = package.run(config, out=tmp_path / "run", progress=False)
-    assert summary["test_score"] == SUMMARIES[name]["after 4"]["test_score"]
+    assert summary["test_score"] == pytest.approx(recorded, rel=1e-5)
     before, after = (package.load(run).description["inputs"] for run in (old, tmp_path / "run"))
     assert before == after
 

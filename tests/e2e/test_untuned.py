@@ -135,8 +135,9 @@ def test_episodes_and_validation_grow_with_the_noise(evocade, signs):
     evocade("run", evocade.config(config), "--out", "fixed")
     assert episodes_of_last(evocade.folder / "fixed") == 16
     assert episodes_of_last(evocade.folder / "noisy") >= 64
-    assert float(history(evocade.folder / "noisy")[-1]["validation"]) < 1.15  # the most is 1
-    assert float(history(evocade.folder / "fixed")[-1]["validation"]) > 1.15
+    before, last = history(evocade.folder / "noisy")[-2:]
+    unranked = [int(row["total_steps"]) - int(row["steps"]) for row in (before, last)]
+    assert unranked[1] - unranked[0] >= 4 * 2 * 128
 
 
 def test_validation_keeps_to_its_share(evocade, signs):

@@ -51,7 +51,8 @@ evo_status evo_choose_for_evaluation(evo_config *config, const cJSON *json) {
     evo_chooser chooser, method = {.given = cJSON_GetObjectItem(json, "method")};
     if (config->method->ready_agent) return EVO_OK;
     EVO_TRY(begin(config, "evaluation", cJSON_GetObjectItem(json, "evaluation"), &chooser));
-    if (EVO_IS_GIVEN(&method, "input_centre", "input_scale"))
+    /* A program's own method keeps its weights, which must mean what they do to an evaluator. */
+    if (config->method->hosted || EVO_IS_GIVEN(&method, "input_centre", "input_scale"))
         EVO_TRY(evo_choose(&chooser, "normalise", cJSON_CreateFalse()));
     /* Whoever counts the episodes has planned the rest too. */
     if (config->model.spec.deterministic || config->evaluation.episodes) return EVO_OK;

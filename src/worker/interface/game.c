@@ -97,7 +97,7 @@ double *evo_model_timeout(const evo_model *model) {
 void evo_model_free(evo_model *model) {
     if (model->settings && model->game->close) model->game->close(model);
     free(model->settings);
-    evo_json_free(&model->training);
+    if (model->training) evo_json_free(&model->training);
     *model = (evo_model){0};
 }
 
