@@ -11,8 +11,8 @@ from typing import Any
 INTRODUCTION = """# Settings
 
 Every setting of a [configuration](running.md#the-configuration). `evocade list NAME` prints the
-same, and `docs/make_settings.py` writes this page from it. Some defaults give way to values that are
-[fitted to the game](defaults.md).
+same, and `docs/make_settings.py` writes this page from it. Some defaults give way to values that
+are [fitted to the game](defaults.md).
 
 At the top level there is only `seed`, a whole number that is 1 if not given. It fixes every bit of
 the run."""
