@@ -37,8 +37,8 @@ static void add_episode(evo_normaliser *self, const float *sums) {
         at->mean += shift * share;
         at->squares += fmax(sums[EVO_SUM_OF_SQUARES * n + i] - sum * sum / steps, 0) +
                        shift * shift * before * share;
-        at->low = before ? fmin(at->low, low) : low;
-        at->high = before ? fmax(at->high, high) : high;
+        if (!before || low < at->low) at->low = low; /* fmin may give either sign of zero */
+        if (!before || high > at->high) at->high = high;
     }
     self->count += steps;
 }

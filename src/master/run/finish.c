@@ -1,15 +1,12 @@
 /* The epilogue: the last validation, the test and result.json. None of it feeds back, so a run that
  * is extended later equals one that never stopped. */
-#include "common/maths.h"
 #include "master/config/identity.h"
-#include "master/run/training.h"
+#include "master/run/baselines.h"
 #include "master/store/layout.h"
 #include "registry.h"
 #include "worker/transport/cluster.h"
 
 #include <math.h>
-
-enum { CHAMPION, IDLE, RANDOM };
 
 static evo_status describe(const evo_training *run, cJSON *summary) {
     EVO_AUTO(evo_state) state = {0};
@@ -82,39 +79,6 @@ static evo_status confirm_test(evo_training *run, evo_submission *test) {
     return evo_evaluator_play(run->evaluator, test);
 }
 
-/* Gives each baseline as many of the test's episodes as fit in a small share of the run: one that
- * never starts the game, as in Breakout, plays each episode to its step limit. */
-static evo_status shorten_baselines(const evo_training *run, evo_submission *test) {
-    const double SHARE = 0.025, FREE_STEPS = run->config->model.slow ? 2e4 : 1e7;
-    EVO_AUTO(evo_submission) first = {0};
-    evo_episodes episodes = test->jobs[CHAMPION].episodes;
-    if (episodes.count <= 2) return EVO_OK;
-    episodes.count = 1;
-    EVO_TRY(evo_submission_add_baselines(&first, episodes));
-    EVO_TRY(evo_evaluator_play(run->evaluator, &first));
-    double allowed = fmax(SHARE * (double)run->counts.total_steps, FREE_STEPS);
-    for (int n = 0; n < 2; n++) {
-        uint32_t *count = &test->jobs[IDLE + n].episodes.count;
-        *count = (uint32_t)evo_clamp(allowed / first.jobs[n].sums[EVO_COLUMN_STEPS], 1, *count);
-    }
-    return EVO_OK;
-}
-
-/* A failed episode counts as the worst of all the baselines' episodes, as it does in `eval`. */
-static evo_status complete_baselines(const evo_training *run, evo_submission *test) {
-    evo_episodes all = test->jobs[CHAMPION].episodes;
-    if (!test->jobs[CHAMPION].sums[EVO_COLUMN_FAILED] ||
-        EVO_MIN(test->jobs[IDLE].episodes.count, test->jobs[RANDOM].episodes.count) == all.count)
-        return EVO_OK;
-    evo_submission_clear_jobs(test);
-    for (uint32_t agent = CHAMPION; agent <= RANDOM; agent++)
-        EVO_TRY(evo_submission_add(test, (evo_job){.agent = agent,
-                                                   .parameters = EVO_NO_PARAMETERS,
-                                                   .episodes = all,
-                                                   .detail = EVO_ROWS}));
-    return evo_evaluator_play(run->evaluator, test);
-}
-
 static evo_status play_test(evo_training *run, evo_submission *test) {
     uint64_t last = run->counts.generations;
     EVO_TRY(evo_champion_settle(&run->champion, run->config, last, run->evaluator));
@@ -125,18 +89,11 @@ static evo_status play_test(evo_training *run, evo_submission *test) {
     evo_episodes episodes = evo_test_episodes(run->config);
     EVO_TRY(
         evo_submission_add_agent(test, evo_bytes_span(&run->champion.agent), episodes, EVO_ROWS));
-    EVO_TRY(evo_submission_add_baselines(test, episodes));
-    EVO_TRY(shorten_baselines(run, test));
-    EVO_TRY(evo_evaluator_play(run->evaluator, test));
-    EVO_TRY(complete_baselines(run, test));
+    EVO_TRY(evo_test_play(run, test));
     EVO_TRY(evo_training_heed_mismatch(run));
     bool trusted =
         run->config->model.game->from_user && evo_identity_is_repeatable(run->config->identity);
     return trusted ? confirm_test(run, test) : EVO_OK;
-}
-
-static evo_score score_of(const evo_submission *test, int job) {
-    return evo_score_of(test, job, evo_worst_score(test));
 }
 
 static evo_status add_score(const evo_training *run, evo_score score, cJSON *parent,
@@ -146,44 +103,16 @@ static evo_status add_score(const evo_training *run, evo_score score, cJSON *par
     return evo_score_to_json(&score, &run->config->model.spec, json);
 }
 
-/* By more than chance would give, where the intervals say how much that is. */
-static bool beats(evo_score champion, evo_score baseline) {
-    double margin = hypot(fmax(champion.ci95, 0), fmax(baseline.ci95, 0));
-    return !(champion.mean - margin <= baseline.mean) && !isnan(champion.mean);
-}
-
-static void advise(const evo_training *run, const char *baseline) {
-    enum { FEW_GENERATIONS = 30 };
-    const evo_evaluation *last = &run->evaluation;
-    bool flat = last->ranking.finite > 1 && last->fitness[last->ranking.order[0]] == last->mean;
-    evo_notice(
-        "the champion is no better than the %s baseline. %s", baseline,
-        run->counts.generations < FEW_GENERATIONS ? "The run had few generations, so raise its stop"
-        : flat ? "All candidates scored alike, which leaves nothing to follow. Reward each step "
-                 "toward the goal, or make the game easier in game.training"
-               : "Train longer or try another method, and check that the inputs show all that a "
-                 "player needs, and that the reward pays for what you want");
-}
-
-static evo_status judge_test(const evo_training *run, const evo_submission *test, cJSON *summary) {
-    evo_score champion = score_of(test, CHAMPION);
-    const char *unbeaten = !beats(champion, score_of(test, RANDOM)) ? "random"
-                           : !beats(champion, score_of(test, IDLE)) ? "idle"
-                                                                    : NULL;
-    if (unbeaten) advise(run, unbeaten);
-    return evo_json_add(summary, "beats_baselines", cJSON_CreateBool(!unbeaten));
-}
-
 static evo_status describe_test(const evo_training *run, const evo_submission *test,
                                 cJSON *summary) {
     cJSON *baselines;
     EVO_TRY(evo_identity_add_repeatable(run->config->identity, summary));
-    EVO_TRY(evo_json_add_number(summary, "test_score", score_of(test, CHAMPION).mean));
-    EVO_TRY(add_score(run, score_of(test, CHAMPION), summary, "test"));
-    EVO_TRY(judge_test(run, test, summary));
+    EVO_TRY(evo_json_add_number(summary, "test_score", evo_test_score(test, CHAMPION).mean));
+    EVO_TRY(add_score(run, evo_test_score(test, CHAMPION), summary, "test"));
+    EVO_TRY(evo_test_judge(run, test, summary));
     EVO_TRY(evo_json_add_object(summary, "baselines", &baselines));
-    EVO_TRY(add_score(run, score_of(test, IDLE), baselines, "idle"));
-    return add_score(run, score_of(test, RANDOM), baselines, "random");
+    EVO_TRY(add_score(run, evo_test_score(test, IDLE), baselines, "idle"));
+    return add_score(run, evo_test_score(test, RANDOM), baselines, "random");
 }
 
 static evo_status write_result(evo_training *run, const evo_submission *test,

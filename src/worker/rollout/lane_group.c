@@ -1,66 +1,18 @@
 #include "worker/rollout/lane_group.h"
 
-#include "common/normaliser.h"
-#include "worker/rollout/input_sums.h"
-
-EVO_ISA_DECLARE(evo_input_sum_kernels, evo_input_sum_lanes);
-
 void evo_lane_group_clear(evo_lane_group *group) {
     if (group->player && group->self) group->player->destroy(group->self);
     group->player = NULL;
     group->self = NULL;
-    group->batch.live = group->observed = group->unseen = 0;
+    group->batch.live = group->inputs.observed = 0;
     group->batch.status = EVO_OK;
 }
 
 void evo_lane_group_free(evo_lane_group *group) {
     evo_lane_group_clear(group);
     evo_batch_free(&group->batch);
-    free(group->input_sums);
+    free(group->inputs.values);
 }
-
-/* The inputs' sums. */
-
-static size_t sums_in_lane(const evo_lane_group *group) {
-    return (size_t)EVO_INPUT_SUMS * group->batch.model->spec.inputs;
-}
-
-static evo_status start_observing(evo_lane_group *group, int lane) {
-    if (!group->input_sums)
-        EVO_TRY(EVO_NEW(group->input_sums, sums_in_lane(group) * group->batch.model->lanes));
-    group->observed |= 1U << lane;
-    group->unseen |= 1U << lane;
-    return EVO_OK;
-}
-
-static evo_status move_sums(evo_lane_group *group, int lane, evo_lane_group *from, int from_lane) {
-    size_t lanes = group->batch.model->lanes;
-    EVO_TRY(start_observing(group, lane));
-    for (size_t i = 0; i < sums_in_lane(group); i++)
-        group->input_sums[i * lanes + lane] = from->input_sums[i * lanes + from_lane];
-    if (!(from->unseen >> from_lane & 1)) group->unseen &= ~(1U << lane);
-    from->observed &= ~(1U << from_lane);
-    return EVO_OK;
-}
-
-static inline void observe(evo_lane_group *group) {
-    group->batch.model->game->observe(&group->batch);
-    if (__builtin_expect(!group->observed, 1)) return;
-    EVO_ISA_PICK(evo_input_sum_lanes)->add(group->input_sums, &group->batch, group->unseen);
-    group->unseen = 0;
-}
-
-static evo_status write_sums(evo_lane_group *group, int lane, uint32_t steps, evo_bytes *trace) {
-    size_t lanes = group->batch.model->lanes, count = sums_in_lane(group);
-    float *sums;
-    EVO_TRY(evo_bytes_extend(trace, evo_input_sums_size(group->batch.model->spec.inputs), &sums));
-    for (size_t i = 0; i < count; i++) sums[i] = group->input_sums[i * lanes + lane];
-    sums[count] = (float)steps;
-    group->observed &= ~(1U << lane);
-    return EVO_OK;
-}
-
-/* Episodes. */
 
 evo_status evo_lane_group_admit(evo_lane_group *group, evo_span agent, bool *admitted) {
     const evo_player *player = group->player;
@@ -92,7 +44,7 @@ evo_status evo_lane_group_begin(evo_lane_group *group, int lane, evo_running_job
     evo_episode episode = episode_of(&running);
     EVO_TRY(group->player->assign(group->self, lane,
                                   &(evo_assignment){job->agent, job->serial, &episode}));
-    if (job->observed) EVO_TRY(start_observing(group, lane));
+    if (job->observed) EVO_TRY(evo_input_sums_start(&group->inputs, group->batch.model, lane));
     group->batch.model->game->reset(&group->batch, lane, &episode);
     occupy(group, lane, running, 0);
     return group->batch.status;
@@ -105,7 +57,9 @@ evo_status evo_lane_group_take_over(evo_lane_group *group, int lane, evo_lane_gr
     evo_assignment assignment = {running.job->agent, running.job->serial, &episode};
     EVO_TRY(group->player->take_over(group->self, lane, &assignment, from->self, from_lane));
     group->batch.model->game->copy(&group->batch, 1U << lane, &from->batch, from_lane);
-    if (running.job->observed) EVO_TRY(move_sums(group, lane, from, from_lane));
+    if (running.job->observed)
+        EVO_TRY(evo_input_sums_move(&group->inputs, group->batch.model, lane, &from->inputs,
+                                    from_lane));
     running.first_tick += group->tick - from->tick;
     occupy(group, lane, running, from->rewards[from_lane]);
     from->batch.live &= ~(1U << from_lane);
@@ -133,6 +87,11 @@ static inline evo_status count_step(evo_lane_group *group, unsigned *ended) {
             group->rewards[lane] += batch->reward[lane];
     return group->traced && group->player->record_transition ? record_transition(group, *ended)
                                                              : EVO_OK;
+}
+
+static inline void observe(evo_lane_group *group) {
+    group->batch.model->game->observe(&group->batch);
+    if (group->inputs.observed) evo_input_sums_add(&group->inputs, &group->batch);
 }
 
 static inline evo_status act_alone(evo_lane_group *group) {
@@ -203,7 +162,8 @@ evo_status evo_lane_group_end(evo_lane_group *group, int lane) {
     outcome->reward = outcome->flags & EVO_BROKEN ? outcome->score : group->rewards[lane];
     group->batch.live &= ~(1U << lane);
     if (at->job->observed)
-        EVO_TRY(write_sums(group, lane, outcome->steps, &at->job->traces[at->episode]));
+        EVO_TRY(evo_input_sums_end(&group->inputs, group->batch.model, lane, outcome->steps,
+                                   &at->job->traces[at->episode]));
     if (!(outcome->flags & EVO_AGAIN)) {
         at->job->finished++;
         return EVO_OK;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "worker/interface/player.h"
+#include "worker/rollout/input_sums.h"
 #include "worker/rollout/running_job.h"
 
 typedef struct evo_lane_episode {
@@ -17,9 +18,8 @@ typedef struct evo_lane_group {
     void *self;
     bool sum_rewards;
     uint64_t tick;
-    unsigned traced;           /* lanes whose job wants traces */
-    unsigned observed, unseen; /* lanes whose inputs are summed, and those that have none yet */
-    float *input_sums;         /* NULL until a job wants them */
+    unsigned traced; /* lanes whose job wants traces */
+    evo_input_sums inputs;
     evo_lane_episode playing[EVO_MAX_LANES];
     double rewards[EVO_MAX_LANES];
 } evo_lane_group;
