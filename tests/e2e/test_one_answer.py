@@ -47,6 +47,16 @@ CASES = {
         {"name": "dqn", "double": True, "dueling": True, "prioritized": True, "dropout": 0.1}
         | LEARNING,
     ),
+    "dqn-fitted": (
+        {"name": "cartpole"},
+        {
+            "name": "dqn",
+            "warmup_steps": 0,
+            "epsilon_generations": 5,
+            "input_scale": 2,
+            "hidden": [8],
+        },
+    ),
     "distill": (
         {"name": "galaga", "observation": "wide", "max_steps": 200},
         {"name": "distill", "hidden": [40], "updates_per_generation": 10, "replay": 300}

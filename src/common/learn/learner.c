@@ -64,6 +64,17 @@ static evo_status allocate_minibatch(evo_minibatch *minibatch, size_t stride, in
     return EVO_NEW(minibatch->errors, stride);
 }
 
+static evo_status fix_scaling(evo_learner *learner) {
+    const evo_learner_design *design = &learner->design;
+    if (!design->input_scale || (design->input_scale == 1 && !design->input_centre)) return EVO_OK;
+    EVO_TRY(evo_normaliser_init(&learner->fixed_scaling, design->inputs, true));
+    for (int i = 0; i < design->inputs; i++) {
+        learner->fixed_scaling.centre[i] = (float)design->input_centre;
+        learner->fixed_scaling.scale[i] = (float)design->input_scale;
+    }
+    return EVO_OK;
+}
+
 /* Uniform, with the spread that keeps a signal's size from layer to layer. Biases stay zero. */
 static void draw_weights(evo_learner *learner, evo_random *random) {
     for (int n = 1; n <= learner->depth; n++) {
@@ -88,6 +99,7 @@ evo_status evo_learner_init(evo_learner *learner, const evo_learner_design *desi
     EVO_TRY(EVO_NEW(learner->mean_square, padded));
     EVO_TRY(allocate_layers(learner));
     EVO_TRY(allocate_minibatch(&learner->minibatch, learner->stride, design->summed));
+    EVO_TRY(fix_scaling(learner));
     draw_weights(learner, random);
     return EVO_OK;
 }
@@ -105,6 +117,7 @@ void evo_learner_free(evo_learner *learner) {
         free(learner->layers[n].deltas);
         free(learner->layers[n].kept);
     }
+    evo_normaliser_free(&learner->fixed_scaling);
     *learner = (evo_learner){0};
 }
 
@@ -170,8 +183,9 @@ evo_status evo_learner_write_agent(const evo_learner *learner, evo_bytes *agent)
     EVO_TRY(evo_network_write(&network, agent));
     size_t in_last = network.header.weights - learner->layers[learner->depth].first_weight;
     if (design->dueling) fold_head(learner, (float *)(agent->data + agent->size) - in_last);
-    evo_normaliser_fold_layer(design->normaliser, evo_layer_width(&network, 1),
-                              (float *)(agent->data + agent->size) - network.header.weights);
+    float *weights = (float *)(agent->data + agent->size) - network.header.weights;
+    evo_normaliser_fold_layer(&learner->fixed_scaling, evo_layer_width(&network, 1), weights);
+    evo_normaliser_fold_layer(design->normaliser, evo_layer_width(&network, 1), weights);
     return EVO_OK;
 }
 

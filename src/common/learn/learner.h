@@ -26,6 +26,8 @@ typedef struct evo_learner_design {
     int summed; /* if not 0, a sample's target is for the sum of this many chosen outputs */
     /* NULL for none. It learns on the inputs that this gives, and its agent takes them raw. */
     const evo_normaliser *normaliser;
+    /* Likewise, after that: each input less the centre, times the scale. A scale of 0 is none. */
+    double input_centre, input_scale;
 } evo_learner_design;
 
 /* A batch's targets and losses. Each array has an item for each sample. */
@@ -52,7 +54,8 @@ typedef struct evo_learner {
 
     /* The rest is the learner's own. */
     const struct evo_learner_kernels *kernels;
-    int depth; /* layers with weights; layers[0] is the inputs */
+    evo_normaliser fixed_scaling; /* input_centre and input_scale; no inputs if they do nothing */
+    int depth;                    /* layers with weights; layers[0] is the inputs */
     struct evo_learner_layer {
         int width;           /* a dueling head's last node is the value */
         size_t first_weight; /* of those that lead here */

@@ -9,15 +9,19 @@ static void gather(const evo_learner *learner, const float *const rows[], int wi
                   learner->stride);
 }
 
-static void set_inputs(evo_learner *learner, const float *const inputs[]) {
-    gather(learner, inputs, learner->design.inputs, learner->layers[0].values + learner->stride);
-    const evo_normaliser *normaliser = learner->design.normaliser;
+static void scale_inputs(evo_learner *learner, const evo_normaliser *normaliser) {
     for (size_t i = 0; normaliser && i < normaliser->inputs; i++) {
         float centre = normaliser->centre[i], scale = normaliser->scale[i];
         vf *x = (vf *)(learner->layers[0].values + (1 + i) * learner->stride);
         for (size_t n = 0; n < learner->stride / LANES; n++)
             x[n] = vf_clamp((x[n] - centre) * scale, -EVO_MAX_VALUE, EVO_MAX_VALUE);
     }
+}
+
+static void set_inputs(evo_learner *learner, const float *const inputs[]) {
+    gather(learner, inputs, learner->design.inputs, learner->layers[0].values + learner->stride);
+    scale_inputs(learner, learner->design.normaliser);
+    scale_inputs(learner, &learner->fixed_scaling);
 }
 
 /* Turns rows[count][stride] into a row for each sample, and returns how far apart those are. */

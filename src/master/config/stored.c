@@ -14,6 +14,14 @@ static const struct {
     {"evaluation", "validation_share", "1", NULL}, {"method", "patience", "0", "es"},
     {"method", "patience", "0", "cmaes"},          {"method", "patience", "0", "ga"},
     {"method", "update", "\"adam\"", "es"},        {"method", "kept", "0.25", "es"},
+    {"method", "updates_per_step", "0", "dqn"},    {"method", "epsilon_generations", "0", "dqn"},
+    {"method", "recurrent", "false", "dqn"},       {"method", "change_gain", "0", "dqn"},
+    {"method", "input_centre", "0", "dqn"},        {"method", "input_scale", "1", "dqn"},
+    {"method", "initial_scale", "1", "dqn"},       {"method", "recurrent", "false", "distill"},
+    {"method", "change_gain", "0", "distill"},     {"method", "input_centre", "0", "distill"},
+    {"method", "input_scale", "1", "distill"},     {"method", "initial_scale", "1", "distill"},
+    {"method", "change_gain", "0", "nsga2"},       {"method", "input_centre", "0", "nsga2"},
+    {"method", "input_scale", "1", "nsga2"},       {"method", "initial_scale", "1", "nsga2"},
 };
 
 static const char *method_of(const cJSON *settings) {

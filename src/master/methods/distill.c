@@ -1,25 +1,24 @@
 /* Trains a network to choose as the planner does (DAgger: Ross, Gordon and Bagnell 2011).
  * In each generation the workers play the student, and rank 0 learns from its examples. */
-#include "common/learn/learner.h"
 #include "common/maths.h"
-#include "master/methods/shared/method.h"
+#include "master/methods/shared/gradient.h"
 #include "master/methods/shared/undo.h"
 #include "worker/planner/settings.h"
 #include "worker/planner/student.h"
 
 typedef struct distill_settings {
-    evo_int_list hidden;
-    int activation, batch, updates_per_generation, replay, guided_generations;
+    evo_layers_settings layers;
+    int batch, updates_per_generation, replay, guided_generations;
     double learning_rate, half_life, temperature;
     evo_planner_settings planner;
 } distill_settings;
 
 static const evo_int_list HIDDEN = {2, {64, 64}};
 
+static const evo_setting LAYERS[] = {EVO_GRADIENT_ROWS(&HIDDEN), {0}};
+
 static const evo_setting SETTINGS[] = {
-    EVO_LIST(distill_settings, hidden, &HIDDEN, 1, EVO_MAX_HIDDEN,
-             "the widths of the hidden layers"),
-    EVO_CHOICE(distill_settings, activation, EVO_RELU, EVO_ACTIVATIONS, "of the hidden layers"),
+    EVO_INCLUDE(distill_settings, layers, LAYERS),
     EVO_INT(
         distill_settings, guided_generations, 1, 0, 1e9,
         "generations that the planner plays itself; after them the network plays, and the planner "
@@ -37,6 +36,8 @@ static const evo_setting SETTINGS[] = {
     {0},
 };
 
+static const char *const CHOSEN[] = {EVO_LAYERS_CHOSEN, NULL};
+
 typedef struct distill {
     const distill_settings *settings;
     const evo_game_spec *spec;
@@ -52,20 +53,14 @@ typedef struct distill {
 } distill;
 
 static evo_learner_design design_of(const distill_settings *settings, const evo_game_spec *spec) {
-    return (evo_learner_design){.inputs = spec->inputs,
-                                .outputs = evo_spec_all_options(spec),
-                                .batch = settings->batch,
-                                .hidden = settings->hidden,
-                                .activation = settings->activation,
-                                .loss = EVO_CROSS_ENTROPY};
+    evo_learner_design design = evo_gradient_design(&settings->layers, spec, settings->batch);
+    design.loss = EVO_CROSS_ENTROPY;
+    return design;
 }
 
 static evo_status distill_prepare(void *values, const evo_game_spec *spec) {
     const distill_settings *settings = values;
-    if (!evo_spec_is_discrete(spec))
-        return evo_fail(
-            EVO_BAD_INPUT, "distill needs a game with discrete actions, and %s continuous",
-            evo_spec_has_options(spec) ? "some of this one's controls are" : "this one's are");
+    EVO_TRY(evo_gradient_check("distill", &settings->layers, spec));
     EVO_TRY(evo_planner_check(&settings->planner, spec));
     uint64_t most_examples = (UINT64_C(1) << 32) / evo_example_length(spec);
     if ((uint64_t)settings->replay > most_examples)
@@ -112,9 +107,7 @@ static evo_status distill_create(const evo_method_context *context, const evo_st
     *method = self;
     *self = (distill){.settings = context->settings, .spec = context->spec, .seed = context->seed};
     evo_learner_design design = design_of(self->settings, self->spec);
-    design.normaliser = context->normaliser;
-    evo_random random = evo_stream(self->seed, EVO_INITIALISING, 0, 0);
-    EVO_TRY(evo_learner_init(&self->learner, &design, &random));
+    EVO_TRY(evo_gradient_start(&self->learner, design, &self->settings->layers, context, saved));
     EVO_TRY(EVO_NEW(self->inputs, design.batch));
     return saved ? load(self, saved) : EVO_OK;
 }
@@ -223,6 +216,8 @@ const evo_method evo_method_distill = {
     .settings = SETTINGS,
     .settings_size = sizeof(distill_settings),
     .traced = true,
+    .choose = evo_layers_choose_as_start,
+    .chosen = CHOSEN,
     .prepare = distill_prepare,
     .create = distill_create,
     .destroy = distill_destroy,

@@ -1,26 +1,23 @@
 /* In each generation the workers play the explorer, and rank 0 learns from its episodes. */
 #include "master/methods/dqn/dqn.h"
 
+#include "common/maths.h"
+
 static const double MAX_REPLAY_BYTES = 0x1p34;
+static const char SAVED_GENERATIONS[] = "method/generations";
 
 static evo_learner_design design_of(const evo_dqn_settings *s, const evo_game_spec *spec) {
-    return (evo_learner_design){.inputs = spec->inputs,
-                                .outputs = evo_spec_all_options(spec),
-                                .batch = s->batch,
-                                .hidden = s->layers.hidden,
-                                .activation = s->layers.activation,
-                                .dueling = s->dueling,
-                                .dropout = s->dropout,
-                                .loss = s->loss,
-                                .summed = spec->actions ? 0 : spec->controls};
+    evo_learner_design design = evo_gradient_design(&s->layers, spec, s->batch);
+    design.dueling = s->dueling;
+    design.dropout = s->dropout;
+    design.loss = s->loss;
+    design.summed = spec->actions ? 0 : spec->controls;
+    return design;
 }
 
 static evo_status prepare(void *settings, const evo_game_spec *spec) {
     const evo_dqn_settings *s = settings;
-    if (!evo_spec_is_discrete(spec))
-        return evo_fail(EVO_BAD_INPUT, "dqn needs a game with discrete actions, and %s continuous",
-                        evo_spec_has_options(spec) ? "some of this one's controls are"
-                                                   : "this one's are");
+    EVO_TRY(evo_gradient_check("dqn", &s->layers, spec));
     if (spec->actions > EVO_MAX_OUTPUTS)
         return evo_fail(EVO_BAD_INPUT, "the game has %d actions; dqn takes at most %d",
                         spec->actions, EVO_MAX_OUTPUTS);
@@ -50,6 +47,8 @@ static void destroy(void *self) {
 static evo_status save(const void *self, evo_state *state) {
     const evo_dqn *dqn = self;
     EVO_TRY(evo_state_put(state, "method/steps", EVO_U64, 1, 1, &dqn->steps));
+    if (dqn->settings->epsilon_generations)
+        EVO_TRY(evo_state_put(state, SAVED_GENERATIONS, EVO_U64, 1, 1, &dqn->generations));
     EVO_TRY(evo_learner_save(&dqn->learner, state));
     EVO_TRY(evo_state_put(state, "method/target_weights", EVO_F32, dqn->learner.weight_count, 1,
                           dqn->target_weights));
@@ -91,24 +90,14 @@ static evo_status check_options(const evo_dqn *dqn) {
 
 static evo_status load(evo_dqn *dqn, const evo_state *state) {
     EVO_TRY(evo_state_get(state, "method/steps", EVO_U64, 1, 1, &dqn->steps));
+    if (evo_state_find(state, SAVED_GENERATIONS))
+        EVO_TRY(evo_state_get(state, SAVED_GENERATIONS, EVO_U64, 1, 1, &dqn->generations));
     EVO_TRY(evo_learner_load(&dqn->learner, state));
     EVO_TRY(evo_learner_load_weights(&dqn->learner, state, "method/target_weights",
                                      dqn->target_weights));
     EVO_TRY(evo_replay_load(&dqn->replay, state, dqn->learner.design.outputs));
     EVO_TRY(check_options(dqn));
     return dqn->settings->prioritized ? load_priorities(dqn, state) : EVO_OK;
-}
-
-static evo_status start_from_file(evo_dqn *dqn, const evo_game_spec *spec) {
-    const evo_layers_settings *layers = &dqn->settings->layers;
-    evo_network network;
-    EVO_AUTO_FREE float *weights = NULL;
-    EVO_TRY(evo_layers_design(layers, spec, dqn->learner.design.outputs, &network));
-    EVO_TRY(EVO_NEW(weights, network.header.weights));
-    EVO_TRY(
-        evo_layers_first_weights(layers, &network, dqn->learner.design.normaliser, NULL, weights));
-    evo_learner_set_weights(&dqn->learner, weights);
-    return EVO_OK;
 }
 
 static evo_status create(const evo_method_context *context, const evo_state *saved, void **self) {
@@ -121,11 +110,8 @@ static evo_status create(const evo_method_context *context, const evo_state *sav
                      .seed = context->seed,
                      .replay = {.inputs = evo_frame_width(context->spec), .capacity = s->replay},
                      .top_priority = EVO_UNIT_PRIORITY};
-    evo_learner_design design = design_of(s, context->spec);
-    design.normaliser = context->normaliser;
-    evo_random random = evo_stream(context->seed, EVO_INITIALISING, 0, 0);
-    EVO_TRY(evo_learner_init(&dqn->learner, &design, &random));
-    if (!saved && *s->layers.start_from) EVO_TRY(start_from_file(dqn, context->spec));
+    EVO_TRY(
+        evo_gradient_start(&dqn->learner, design_of(s, context->spec), &s->layers, context, saved));
     EVO_TRY(EVO_NEW(dqn->target_weights, dqn->learner.weight_count));
     memcpy(dqn->target_weights, dqn->learner.weights, dqn->learner.weight_count * sizeof(float));
     if (s->prioritized) EVO_TRY(evo_priorities_init(&dqn->priorities, s->replay));
@@ -139,7 +125,11 @@ static evo_status create(const evo_method_context *context, const evo_state *sav
 
 static double epsilon(const evo_dqn *dqn) {
     const evo_dqn_settings *s = dqn->settings;
-    return evo_dqn_schedule(dqn, s->epsilon_start, s->epsilon_end, s->epsilon_steps);
+    double start = s->epsilon_start, end = s->epsilon_end;
+    double by_steps = evo_dqn_schedule(start, end, dqn->steps, s->epsilon_steps);
+    if (!s->epsilon_generations) return by_steps;
+    double by_generations = evo_dqn_schedule(start, end, dqn->generations, s->epsilon_generations);
+    return end < start ? fmin(by_steps, by_generations) : fmax(by_steps, by_generations);
 }
 
 static evo_status nominate(void *self, evo_blobs *nominees) {
@@ -169,12 +159,22 @@ static evo_status add_to_replay(evo_dqn *dqn, const evo_bytes *trace) {
     return EVO_OK;
 }
 
-static evo_status prepare_undo(evo_dqn *dqn, const evo_results *results, evo_undo *undo) {
-    evo_replay *replay = &dqn->replay;
-    size_t frame_size = evo_frame_size(replay->inputs), frames = 0;
+static size_t count_frames(const evo_dqn *dqn, const evo_results *results) {
+    size_t frame_size = evo_frame_size(dqn->replay.inputs), frames = 0;
     for (size_t i = 0; i < results->episodes; i++) frames += results->traces[i].size / frame_size;
+    return frames;
+}
+
+static int updates_for(const evo_dqn_settings *s, double steps) {
+    if (!s->updates_per_step) return s->updates_per_generation;
+    return (int)evo_clamp(ceil(s->updates_per_step * steps), 1, s->updates_per_generation);
+}
+
+static evo_status prepare_undo(evo_dqn *dqn, size_t frames, int updates, evo_undo *undo) {
+    evo_replay *replay = &dqn->replay;
+    size_t frame_size = evo_frame_size(replay->inputs);
     EVO_TRY(evo_replay_reserve(replay, frames));
-    EVO_TRY(evo_undo_begin(undo, &dqn->learner, dqn->settings->updates_per_generation));
+    EVO_TRY(evo_undo_begin(undo, &dqn->learner, updates));
     EVO_TRY(evo_undo_keep(undo, dqn, sizeof *dqn));
     EVO_TRY(evo_undo_keep(undo, dqn->target_weights, dqn->learner.weight_count * sizeof(float)));
     EVO_TRY(evo_undo_keep_ring(undo, replay->frames, replay->capacity, frame_size, replay->added,
@@ -189,11 +189,15 @@ static evo_status prepare_undo(evo_dqn *dqn, const evo_results *results, evo_und
 static evo_status tell(void *self, uint64_t generation, const evo_results *results) {
     evo_dqn *dqn = self;
     EVO_AUTO(evo_undo) undo = {0};
-    EVO_TRY(prepare_undo(dqn, results, &undo));
+    size_t frames = count_frames(dqn, results);
+    /* The frame that closes an episode is no step. */
+    int updates = updates_for(dqn->settings, (double)frames - (double)results->episodes);
+    EVO_TRY(prepare_undo(dqn, frames, updates, &undo));
     for (size_t i = 0; i < results->episodes; i++) EVO_TRY(add_to_replay(dqn, &results->traces[i]));
+    dqn->generations = generation + 1;
     evo_random random = evo_stream(dqn->seed, EVO_LEARNING, generation, 0);
     bool warm = dqn->replay.count && dqn->steps >= (uint64_t)dqn->settings->warmup_steps;
-    return warm ? evo_dqn_learn(dqn, &random, &undo) : EVO_OK;
+    return warm ? evo_dqn_learn(dqn, updates, &random, &undo) : EVO_OK;
 }
 
 static int measure(const void *self, evo_measure measures[EVO_MAX_MEASURES]) {
@@ -211,6 +215,8 @@ const evo_method evo_method_dqn = {
     .settings = EVO_DQN_SETTINGS,
     .settings_size = sizeof(evo_dqn_settings),
     .traced = true,
+    .choose = evo_dqn_choose,
+    .chosen = EVO_DQN_CHOSEN,
     .prepare = prepare,
     .create = create,
     .destroy = destroy,

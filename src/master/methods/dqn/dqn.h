@@ -1,21 +1,19 @@
 /* Deep Q-learning (Mnih et al. 2015): what its files share. */
 #pragma once
 
-#include "common/learn/learner.h"
 #include "master/methods/dqn/priorities.h"
 #include "master/methods/dqn/replay.h"
-#include "master/methods/shared/layers.h"
-#include "master/methods/shared/method.h"
+#include "master/methods/shared/gradient.h"
 #include "master/methods/shared/undo.h"
 
 typedef struct evo_dqn_settings {
     evo_layers_settings layers;
     int loss;
-    double dropout, learning_rate, gamma;
+    double dropout, learning_rate, gamma, updates_per_step;
     int batch, updates_per_generation, target_every, replay, n_step;
     int64_t warmup_steps;
     double epsilon_start, epsilon_end;
-    int64_t epsilon_steps;
+    int64_t epsilon_steps, epsilon_generations;
     bool double_q, dueling, prioritized;
     double priority_exponent, importance_start;
     int64_t importance_steps;
@@ -23,11 +21,16 @@ typedef struct evo_dqn_settings {
 
 extern const evo_setting EVO_DQN_SETTINGS[];
 
+/* The method's `choose` and `chosen`. */
+evo_status evo_dqn_choose(evo_chooser *chooser);
+extern const char *const EVO_DQN_CHOSEN[];
+
 typedef struct evo_dqn {
     const evo_dqn_settings *settings;
     const evo_game_spec *spec;
     uint64_t seed;
-    uint64_t steps; /* of the game, that were recorded */
+    uint64_t steps;       /* of the game, that were recorded */
+    uint64_t generations; /* saved only for epsilon_generations */
     evo_learner learner;
     float *target_weights;
     evo_replay replay;
@@ -42,11 +45,11 @@ typedef struct evo_dqn {
     int32_t *best_actions; /* [choice][the learner's stride]: the outputs that `after` picks */
 } evo_dqn;
 
-/* Goes evenly from `start` to `end` over the first `steps`, and stays there. */
-static inline double evo_dqn_schedule(const evo_dqn *dqn, double start, double end, int64_t steps) {
-    if (dqn->steps >= (uint64_t)steps) return end;
-    return start + (end - start) * ((double)dqn->steps / (double)steps);
+/* Goes evenly from `start` to `end` while `done` rises to `length`, and stays there. */
+static inline double evo_dqn_schedule(double start, double end, uint64_t done, int64_t length) {
+    if (done >= (uint64_t)length) return end;
+    return start + (end - start) * ((double)done / (double)length);
 }
 
 /* A generation's updates, from a replay memory that is not empty. */
-evo_status evo_dqn_learn(evo_dqn *dqn, evo_random *random, const evo_undo *undo);
+evo_status evo_dqn_learn(evo_dqn *dqn, int updates, evo_random *random, const evo_undo *undo);

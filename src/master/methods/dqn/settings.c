@@ -3,15 +3,7 @@
 static const evo_int_list HIDDEN = {2, {24, 24}};
 static const char *const LOSSES[] = {[EVO_SQUARED] = "squared", [EVO_HUBER] = "huber", NULL};
 
-static const evo_setting LAYERS[] = {
-    EVO_LIST(evo_layers_settings, hidden, &HIDDEN, 1, EVO_MAX_HIDDEN,
-             "the width of each hidden layer"),
-    EVO_CHOICE(evo_layers_settings, activation, EVO_RELU, EVO_ACTIVATIONS, "of the hidden nodes"),
-    EVO_PATH(evo_layers_settings, start_from,
-             "a run or an exported network with the same layers and an output for each action, to "
-             "start from; lower epsilon_start with it"),
-    {0},
-};
+static const evo_setting LAYERS[] = {EVO_GRADIENT_ROWS(&HIDDEN), {0}};
 
 #define S evo_dqn_settings
 const evo_setting EVO_DQN_SETTINGS[] = {
@@ -21,7 +13,10 @@ const evo_setting EVO_DQN_SETTINGS[] = {
     EVO_REAL(S, learning_rate, 0.001, 0, 1, "Adam's step size"),
     EVO_REAL(S, gamma, 0.95, 0, 1, "what a reward is worth if it comes one step later"),
     EVO_INT(S, batch, 32, 1, EVO_MAX_BATCH, "steps from the replay memory in each update"),
-    EVO_INT(S, updates_per_generation, 2000, 1, 1e6, "updates after each generation's episodes"),
+    EVO_INT(S, updates_per_generation, 2000, 1, 1e6,
+            "updates after each generation's episodes; with updates_per_step, the most"),
+    EVO_REAL(S, updates_per_step, 0, 0, 1e6,
+             "above 0, a generation makes this many updates for each step that it played"),
     EVO_INT(S, target_every, 500, 1, 1e9, "updates between copies to the target network"),
     EVO_INT(S, replay, 100000, 2, 1e8,
             "steps that the replay memory holds; an episode's end takes one place too"),
@@ -30,6 +25,9 @@ const evo_setting EVO_DQN_SETTINGS[] = {
     EVO_REAL(S, epsilon_end, 0.01, 0, 1, "the chance of a random action in the end"),
     EVO_LONG(S, epsilon_steps, 50000, 0, EVO_MAX_LONG,
              "steps over which that chance moves evenly from the one to the other"),
+    EVO_LONG(S, epsilon_generations, 0, 0, EVO_MAX_LONG,
+             "above 0, that chance reaches epsilon_end by this generation, however few steps were "
+             "played"),
     EVO_INT(S, n_step, 1, 1, 1000, "rewards to add up before the target network's estimate"),
     {.name = "double", /* a keyword, so not the field's name */
      .help = "Double DQN: the learning network picks the next action, and the target values it",

@@ -26,7 +26,7 @@ static void draw_uniformly(evo_dqn *dqn, evo_random *random) {
 
 static void draw_by_priority(evo_dqn *dqn, evo_random *random) {
     const evo_dqn_settings *s = dqn->settings;
-    double correction = evo_dqn_schedule(dqn, s->importance_start, 1, s->importance_steps);
+    double correction = evo_dqn_schedule(s->importance_start, 1, dqn->steps, s->importance_steps);
     dqn->priorities.kernels->draw(&dqn->priorities, random, s->batch, (float)correction, dqn->slots,
                                   dqn->learner.minibatch.importance);
     for (int i = 0; i < s->batch; i++) prefetch(&dqn->replay, dqn->slots[i]);
@@ -114,11 +114,11 @@ static double mean_of(const float *items, int count) {
     return sum / count;
 }
 
-evo_status evo_dqn_learn(evo_dqn *dqn, evo_random *random, const evo_undo *undo) {
+evo_status evo_dqn_learn(evo_dqn *dqn, int updates, evo_random *random, const evo_undo *undo) {
     const evo_dqn_settings *s = dqn->settings;
     evo_learner *learner = &dqn->learner;
     double losses = 0, values = 0, measured = 0;
-    for (int n = 0; n < s->updates_per_generation; n++) {
+    for (int n = 0; n < updates; n++) {
         EVO_TRY(evo_undo_if_stopping(undo));
         if (s->prioritized)
             draw_by_priority(dqn, random);

@@ -5,22 +5,30 @@
 #include "master/methods/nsga2/graphs.h"
 #include "master/methods/shared/weights.h"
 
+#include <strings.h>
+
 enum { LAYERS, NEAT };
 static const char *const GENOMES[] = {"layers", "neat", NULL};
 
 typedef struct nsga2_settings {
     int genome;
-    evo_int_list hidden;
+    evo_layers_settings layers;
     evo_nsga2_settings search;
     evo_genome_settings neat; /* its activation, recurrent and start_from serve layers too */
 } nsga2_settings;
+
+static const evo_setting LAYERS_ALONE[] = {
+    EVO_HIDDEN_ROW(&EVO_USUAL_HIDDEN),
+    EVO_INPUT_ROWS,
+    EVO_INITIAL_SCALE_ROW,
+    {0},
+};
 
 static const evo_setting SETTINGS[] = {
     EVO_CHOICE(nsga2_settings, genome, LAYERS, GENOMES,
                "a fixed network, which takes the settings from hidden to mutation_index; or NEAT "
                "genomes, which take population, crossover_rate and those from activation on"),
-    EVO_LIST(nsga2_settings, hidden, &EVO_USUAL_HIDDEN, 1, EVO_MAX_HIDDEN,
-             "the width of each hidden layer of a fixed network"),
+    EVO_INCLUDE(nsga2_settings, layers, LAYERS_ALONE),
     EVO_INCLUDE(nsga2_settings, search, EVO_NSGA2_SETTINGS),
     EVO_INCLUDE(nsga2_settings, neat, EVO_GENOME_SETTINGS),
     {0},
@@ -36,11 +44,9 @@ typedef struct nsga2 {
 } nsga2;
 
 static evo_layers_settings layers_of(const nsga2_settings *settings) {
-    evo_layers_settings layers = {.hidden = settings->hidden,
-                                  .activation = settings->neat.activation,
-                                  .recurrent = settings->neat.recurrent,
-                                  .input_scale = 1,
-                                  .initial_scale = 1};
+    evo_layers_settings layers = settings->layers;
+    layers.activation = settings->neat.activation;
+    layers.recurrent = settings->neat.recurrent;
     memcpy(layers.start_from, settings->neat.start_from, sizeof layers.start_from);
     return layers;
 }
@@ -55,7 +61,7 @@ static nsga2_settings settings_in_use(const nsga2_settings *given) {
         used.search.population = given->search.population;
         used.search.variation.crossover_rate = given->search.variation.crossover_rate;
     } else {
-        used.hidden = given->hidden;
+        used.layers = given->layers;
         used.search = given->search;
         used.neat.activation = given->neat.activation;
         used.neat.recurrent = given->neat.recurrent;
@@ -71,6 +77,13 @@ static evo_status refuse_unused(const nsga2_settings *settings) {
     return evo_fail(EVO_BAD_INPUT, "method.%s needs \"genome\": \"%s\"", unused,
                     GENOMES[settings->genome == NEAT ? LAYERS : NEAT]);
 }
+
+static evo_status choose(evo_chooser *chooser) {
+    bool graphs = strcasecmp(evo_json_get_text(chooser->given, "genome"), GENOMES[NEAT]) == 0;
+    return graphs ? EVO_OK : evo_layers_choose_as_start(chooser);
+}
+
+static const char *const CHOSEN[] = {EVO_LAYERS_CHOSEN, NULL};
 
 static evo_status prepare(void *values, const evo_game_spec *spec) {
     nsga2_settings *settings = values;
@@ -205,6 +218,8 @@ const evo_method evo_method_nsga2 = {
     .settings = SETTINGS,
     .settings_size = sizeof(nsga2_settings),
     .multi_objective = true,
+    .choose = choose,
+    .chosen = CHOSEN,
     .prepare = prepare,
     .create = create,
     .destroy = destroy,

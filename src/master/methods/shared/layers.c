@@ -7,36 +7,44 @@
 
 const evo_int_list EVO_USUAL_HIDDEN = {1, {6}};
 
-const evo_setting EVO_NETWORK_SETTINGS[] = {
-    EVO_LIST(evo_layers_settings, hidden, &EVO_USUAL_HIDDEN, 1, EVO_MAX_HIDDEN,
-             "the width of each hidden layer; [] is a linear policy"),
-    EVO_CHOICE(evo_layers_settings, activation, EVO_TANH, EVO_ACTIVATIONS, "of the hidden nodes"),
-    EVO_BOOL(evo_layers_settings, recurrent, false,
-             "the first hidden layer also reads its own values of the step before, which gives the "
-             "network a memory"),
+const evo_setting EVO_INPUT_SETTINGS[] = {
     EVO_INT(evo_layers_settings, change_gain, 0, 0, UINT8_MAX,
             "above 0, the first layer also reads each input's change since the step before, times "
             "this and at most 1 either way"),
     EVO_REAL(evo_layers_settings, input_centre, 0, -1e6, 1e6,
-             "the search sees each input less this, times input_scale; the network takes them as "
+             "the method sees each input less this, times input_scale; the network takes them as "
              "they are"),
     EVO_REAL(evo_layers_settings, input_scale, 1, 1e-6, 1e6,
              "with input_centre, it should bring usual inputs within about 1 of zero"),
     {0},
 };
 
+const evo_setting EVO_NETWORK_SETTINGS[] = {EVO_NETWORK_ROWS(&EVO_USUAL_HIDDEN, EVO_TANH), {0}};
+
 const evo_setting EVO_LAYERS_SETTINGS[] = {
     {.type = EVO_SETTING_TABLE, .name = "network", .table = EVO_NETWORK_SETTINGS},
-    EVO_REAL(evo_layers_settings, initial_scale, 1, 0, 1e6,
-             "multiplies the random first weights; with small ones, the first candidates act more "
-             "unlike each other"),
+    EVO_INITIAL_SCALE_ROW,
     EVO_INT(evo_layers_settings, patience, 0, 0, 1e9,
             "the search starts afresh once its mean fitness has not risen for this many "
             "generations, nor in the later half of its life; 0 for never"),
-    EVO_PATH(evo_layers_settings, start_from,
-             "a run or an exported network with the same layers, to start from"),
+    EVO_START_FROM_ROW,
     {0},
 };
+
+/* A file that cannot be read is refused when the run starts. */
+evo_status evo_layers_choose_as_start(evo_chooser *chooser) {
+    const char *path = evo_json_get_text(chooser->given, "start_from");
+    EVO_AUTO(evo_bytes) agent = {0};
+    evo_network network;
+    if (!*path || evo_network_load(path, &agent) != EVO_OK ||
+        evo_network_read(evo_bytes_span(&agent), &network) != EVO_OK || !network.widths)
+        return EVO_OK;
+    const evo_network_header *header = &network.header;
+    EVO_TRY(evo_choose(chooser, "hidden",
+                       cJSON_CreateIntArray((const int *)network.widths, (int)header->hidden)));
+    return evo_choose(chooser, "activation",
+                      cJSON_CreateString(EVO_ACTIVATIONS[header->activation]));
+}
 
 evo_status evo_layers_design_in(const char *section, const evo_layers_settings *settings,
                                 const evo_game_spec *spec, int outputs, evo_network *design) {

@@ -6,6 +6,7 @@
 #include "common/normaliser.h"
 #include "common/random.h"
 #include "common/settings.h"
+#include "master/methods/shared/chooser.h"
 
 #include <evocade/evaluator.h>
 
@@ -19,11 +20,40 @@ typedef struct evo_layers_settings {
     int patience;
 } evo_layers_settings;
 
-/* For EVO_INCLUDE. A method that wants other defaults writes its own table over the same struct. */
+/* For EVO_INCLUDE. */
 extern const evo_setting EVO_LAYERS_SETTINGS[];
 /* The same without those of the first weights. */
 extern const evo_setting EVO_NETWORK_SETTINGS[];
+/* Only those that say how the first layer reads the inputs. */
+extern const evo_setting EVO_INPUT_SETTINGS[];
 extern const evo_int_list EVO_USUAL_HIDDEN;
+
+/* Their rows, for a method with other defaults or another order. The order is in the state hash. */
+#define EVO_HIDDEN_ROW(usual)                                                                      \
+    EVO_LIST(evo_layers_settings, hidden, usual, 1, EVO_MAX_HIDDEN,                                \
+             "the width of each hidden layer; [] is a linear policy")
+#define EVO_INPUT_ROWS                                                                             \
+    { .type = EVO_SETTING_TABLE, .name = "inputs", .table = EVO_INPUT_SETTINGS }
+#define EVO_NETWORK_ROWS(usual_hidden, usual_activation)                                           \
+    EVO_HIDDEN_ROW(usual_hidden),                                                                  \
+        EVO_CHOICE(evo_layers_settings, activation, usual_activation, EVO_ACTIVATIONS,             \
+                   "of the hidden nodes"),                                                         \
+        EVO_BOOL(                                                                                  \
+            evo_layers_settings, recurrent, false,                                                 \
+            "the first hidden layer also reads its own values of the step before, which gives "    \
+            "the network a memory"),                                                               \
+        EVO_INPUT_ROWS
+#define EVO_INITIAL_SCALE_ROW                                                                      \
+    EVO_REAL(evo_layers_settings, initial_scale, 1, 0, 1e6,                                        \
+             "multiplies the random first weights; with small ones, a search's first candidates "  \
+             "act more unlike each other")
+#define EVO_START_FROM_ROW                                                                         \
+    EVO_PATH(evo_layers_settings, start_from,                                                      \
+             "a run or an exported network with the same layers, to start from")
+
+/* For a method's `choose`, and these keys for its `chosen`: the layers of start_from, if given. */
+evo_status evo_layers_choose_as_start(evo_chooser *chooser);
+#define EVO_LAYERS_CHOSEN "hidden", "activation"
 
 /* A network without weights. Its widths are those of `settings`, which must outlive it. `outputs`
  * is evo_spec_outputs, or the number of actions. Refuses one that is too large. */
