@@ -43,6 +43,26 @@ static evo_status choose_episodes(const evo_config *config, evo_chooser *chooser
     return evo_choose_number(chooser, "validation_episodes", chooser->slow ? 5 : 16);
 }
 
+static bool learns_by_the_step(const evo_config *config) {
+    const double *ratio =
+        evo_settings_find(config->method->settings, config->method_settings, "updates_per_step");
+    return ratio && *ratio > 0;
+}
+
+/* One agent plays all of a generation's episodes, and explores even in a game without chance. Its
+ * play swings between generations, so it is validated often, on few episodes. */
+static evo_status choose_for_one_learner(const evo_config *config, evo_chooser *chooser) {
+    enum { BUDGET_FOR_EACH = 20000, LEAST_VALIDATION = 8, MOST_VALIDATION = 64 };
+    double episodes = chooser->slow ? 16 : 32;
+    if (chooser->budget)
+        episodes = evo_clamp(floor(chooser->budget / BUDGET_FOR_EACH), 1, episodes);
+    EVO_TRY(evo_choose_number(chooser, "episodes", episodes));
+    if (config->model.spec.deterministic || config->evaluation.validation_episodes) return EVO_OK;
+    EVO_TRY(evo_choose_number(chooser, "validation_episodes",
+                              evo_clamp(6 * episodes, LEAST_VALIDATION, MOST_VALIDATION)));
+    return evo_choose_number(chooser, "validation_share", chooser->slow ? 0.2 : 0.4);
+}
+
 evo_status evo_choose_for_evaluation(evo_config *config, const cJSON *json) {
     evo_chooser chooser, method = {.given = cJSON_GetObjectItem(json, "method")};
     if (config->method->ready_agent) return EVO_OK;
@@ -50,7 +70,9 @@ evo_status evo_choose_for_evaluation(evo_config *config, const cJSON *json) {
     if (EVO_IS_GIVEN(&method, "input_centre", "input_scale"))
         EVO_TRY(evo_choose(&chooser, "normalise", cJSON_CreateFalse()));
     /* Whoever counts the episodes has planned the rest too. */
-    if (config->model.spec.deterministic || config->evaluation.episodes) return EVO_OK;
+    if (config->evaluation.episodes) return EVO_OK;
+    if (learns_by_the_step(config)) return choose_for_one_learner(config, &chooser);
+    if (config->model.spec.deterministic) return EVO_OK;
     if (evo_episodes_may_vary(config)) EVO_TRY(choose_episodes(config, &chooser));
     if (config->evaluation.validation_episodes) return EVO_OK;
     if (config->method->has_mean) EVO_TRY(evo_choose_number(&chooser, "validation_candidates", 1));
