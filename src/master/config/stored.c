@@ -16,10 +16,26 @@ static const struct {
     {"method", "patience", "0", "es"},
     {"method", "patience", "0", "cmaes"},
     {"method", "patience", "0", "ga"},
-    {"method", "stagnation_restarts", "false", "cmaes"},
-    {"method", "bipop", "false", "cmaes"},
     {"method", "update", "\"adam\"", "es"},
     {"method", "kept", "0.25", "es"},
+    {"method", "updates_per_step", "0", "dqn"},
+    {"method", "epsilon_generations", "0", "dqn"},
+    {"method", "recurrent", "false", "dqn"},
+    {"method", "change_gain", "0", "dqn"},
+    {"method", "input_centre", "0", "dqn"},
+    {"method", "input_scale", "1", "dqn"},
+    {"method", "initial_scale", "1", "dqn"},
+    {"method", "recurrent", "false", "distill"},
+    {"method", "change_gain", "0", "distill"},
+    {"method", "input_centre", "0", "distill"},
+    {"method", "input_scale", "1", "distill"},
+    {"method", "initial_scale", "1", "distill"},
+    {"method", "change_gain", "0", "nsga2"},
+    {"method", "input_centre", "0", "nsga2"},
+    {"method", "input_scale", "1", "nsga2"},
+    {"method", "initial_scale", "1", "nsga2"},
+    {"method", "stagnation_restarts", "false", "cmaes"},
+    {"method", "bipop", "false", "cmaes"},
 };
 
 static const char *method_of(const cJSON *settings) {
@@ -60,9 +76,9 @@ evo_status evo_stored_settings_reduce(cJSON *settings) {
     return EVO_OK;
 }
 
-static bool came_later(const char *section, const char *key) {
+static bool came_later(const cJSON *settings, const cJSON *section, const char *key) {
     for (size_t n = 0; n < EVO_COUNT(LATER); n++)
-        if (strcmp(LATER[n].section, section) == 0 && strcmp(LATER[n].key, key) == 0) return true;
+        if (section_of(settings, n) == section && strcmp(LATER[n].key, key) == 0) return true;
     return false;
 }
 
@@ -80,7 +96,7 @@ static evo_status inherit_section(cJSON *configuration, const cJSON *stored, con
     cJSON_ArrayForEach (item, cJSON_GetObjectItem(stored, name))
         if (cJSON_IsObject(section) && item->string &&
             !cJSON_HasObjectItem(section, item->string) &&
-            (is_among(item->string, chosen) || came_later(name, item->string)))
+            (is_among(item->string, chosen) || came_later(configuration, section, item->string)))
             EVO_TRY(evo_json_add(section, item->string, cJSON_Duplicate(item, true)));
     return EVO_OK;
 }

@@ -1,7 +1,5 @@
 #include "master/methods/shared/weights.h"
 
-#include "common/network_json.h"
-
 #include <math.h>
 
 static const char PREFIX[] = "method/", SAVED_STALL[] = "method/stall";
@@ -18,22 +16,10 @@ static evo_problem problem_of(const evo_optimiser *optimiser, const evo_network 
                          .widest = spec->deterministic ? 0 : 1};
 }
 
-/* A file that cannot be read is refused when the run starts. */
-static evo_status choose_layers_of(evo_chooser *chooser, const char *path) {
-    EVO_AUTO(evo_bytes) agent = {0};
-    evo_network network;
-    if (evo_network_load(path, &agent) != EVO_OK ||
-        evo_network_read(evo_bytes_span(&agent), &network) != EVO_OK || !network.widths)
-        return EVO_OK;
-    return evo_choose(
-        chooser, "hidden",
-        cJSON_CreateIntArray((const int *)network.widths, (int)network.header.hidden));
-}
-
 evo_status evo_weights_choose(evo_chooser *chooser, bool tuned, double linear_scale) {
     enum { PATIENCE = 40, WIDEST = 32 };
-    const char *start = evo_json_get_text(chooser->given, "start_from");
-    if (*start) return EVO_IS_GIVEN(chooser, "hidden") ? EVO_OK : choose_layers_of(chooser, start);
+    if (*evo_json_get_text(chooser->given, "start_from"))
+        return evo_layers_choose_as_start(chooser);
     if (tuned) return EVO_OK;
     bool linear = evo_suits_linear_policy(chooser->spec) && !EVO_IS_GIVEN(chooser, "recurrent");
     const cJSON *given = cJSON_GetObjectItem(chooser->given, "hidden");

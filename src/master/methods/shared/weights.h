@@ -34,7 +34,7 @@ evo_status evo_weights_add(const evo_weights *self, const double *point, evo_blo
 /* For a method's `choose`, and these keys for its `chosen`. The first weights and the restarts are
  * chosen only along with the optimiser's steps, and `tuned` says that those are given. */
 evo_status evo_weights_choose(evo_chooser *chooser, bool tuned, double linear_scale);
-#define EVO_WEIGHTS_CHOSEN "hidden", "initial_scale", "patience", "population"
+#define EVO_WEIGHTS_CHOSEN "hidden", "activation", "initial_scale", "patience", "population"
 
 /* These fit evo_method as they are. */
 void evo_weights_destroy(void *self);
