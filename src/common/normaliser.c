@@ -129,14 +129,16 @@ static evo_status convert_graph(const evo_normaliser *self, bool folds, evo_span
     evo_link *first = (evo_link *)(header + 1), *next = first;
     while (link < end) {
         uint16_t node = link->to;
-        evo_link *from_bias = link->from <= self->inputs ? next++ : NULL;
+        bool biased = link->from <= self->inputs;
+        evo_link *from_bias = next;
+        next += biased;
         double bias = link->from ? 0 : link++->weight;
         for (; link < end && link->to == node; link++, next++) {
             *next = *link;
             if (link->from <= self->inputs)
                 next->weight = convert(self, folds, link->from - 1, link->weight, &bias);
         }
-        if (from_bias) *from_bias = (evo_link){0, node, bounded(bias)};
+        if (biased) *from_bias = (evo_link){0, node, bounded(bias)};
     }
     *header = *given;
     header->weights = (uint32_t)(next - first);
