@@ -148,6 +148,12 @@ def test_validation_keeps_to_its_share(evocade, signs):
         assert 1 - summary["steps"] / summary["total_steps"] == pytest.approx(share, abs=0.04)
 
 
+def test_a_stop_by_stagnation_sees_every_generation_validated(evocade, signs):
+    for stop, share in ({"generations": 9}, 0.2), ({"stagnation": 9}, 1):
+        checked = evocade.json("check", evocade.config(signs(stop=stop)))
+        assert checked["evaluation"]["validation_share"] == share
+
+
 def test_a_stalled_search_starts_afresh(evocade, signs):
     means = {}
     for patience in 0, 10:

@@ -47,6 +47,11 @@ static evo_status choose_episodes(const evo_config *config, evo_chooser *chooser
     return evo_choose_number(chooser, "validation_episodes", chooser->slow ? 5 : 16);
 }
 
+/* stop.stagnation counts generations, so with it each of them is validated. */
+static evo_status choose_share(const evo_config *config, evo_chooser *chooser, double share) {
+    return config->stop.stagnation ? EVO_OK : evo_choose_number(chooser, "validation_share", share);
+}
+
 static bool learns_by_the_step(const evo_config *config) {
     const double *ratio =
         evo_settings_find(config->method->settings, config->method_settings, "updates_per_step");
@@ -64,7 +69,7 @@ static evo_status choose_for_one_learner(const evo_config *config, evo_chooser *
     if (config->model.spec.deterministic || config->evaluation.validation_episodes) return EVO_OK;
     EVO_TRY(evo_choose_number(chooser, "validation_episodes",
                               evo_clamp(6 * episodes, LEAST_VALIDATION, MOST_VALIDATION)));
-    return evo_choose_number(chooser, "validation_share", chooser->slow ? 0.2 : 0.4);
+    return choose_share(config, chooser, chooser->slow ? 0.2 : 0.4);
 }
 
 evo_status evo_choose_for_evaluation(evo_config *config, const cJSON *json) {
@@ -81,5 +86,5 @@ evo_status evo_choose_for_evaluation(evo_config *config, const cJSON *json) {
     if (evo_episodes_may_vary(config)) EVO_TRY(choose_episodes(config, &chooser));
     if (config->evaluation.validation_episodes) return EVO_OK;
     if (config->method->has_mean) EVO_TRY(evo_choose_number(&chooser, "validation_candidates", 1));
-    return evo_choose_number(&chooser, "validation_share", chooser.slow ? 0.05 : 0.2);
+    return choose_share(config, &chooser, chooser.slow ? 0.05 : 0.2);
 }
