@@ -18,7 +18,7 @@ files -name '*.py' -not -path 'tests/*' | xargs -0 mypy
 mkdir -p "$build/lint"
 jq 'unique_by(.file)' "$build/compile_commands.json" >"$build/lint/compile_commands.json"
 tidy() {
-    xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy --quiet -p "$build/lint" "$@" \
+    xargs -0 -n 8 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy --quiet -p "$build/lint" "$@" \
         2> >(grep -v 'warnings\? generated' >&2)
 }
 files -name '*.c' -not -path 'examples/*' | tidy

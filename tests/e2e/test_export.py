@@ -28,7 +28,10 @@ CASES = {
     ),
     "recurrent-layers": ({"name": "asteroids"}, REMEMBERING | {"input_scale": 3}),
     "changes": ({"name": "cartpole"}, {"name": "ga", "hidden": [], "change_gain": 3}),
-    "dueling": ({"name": "snake"}, {"name": "dqn", "dueling": True, "warmup_steps": 0}),
+    "dueling": (
+        {"name": "snake"},
+        {"name": "dqn", "hidden": [24, 24], "dueling": True, "warmup_steps": 0},
+    ),
 }
 
 

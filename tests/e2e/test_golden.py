@@ -3,7 +3,6 @@
 import json
 import platform
 import subprocess
-from pathlib import Path
 
 import pytest
 from harness import BUILD, ROOT, available_isas
@@ -32,11 +31,12 @@ def test_every_instruction_set_agrees(native):
 def test_neon_agrees_under_emulation(native, tmp_path):
     entries = json.loads((BUILD / "compile_commands.json").read_text())
     wanted = ("/src/common/", "/src/worker/", "/src/master/method", "/tests/golden/")
+    unused = ("/user_games/", "/transport/")
     files = {entry["file"] for entry in entries}
     sources = [
         file
         for file in sorted(files)
-        if any(part in file for part in wanted) and "mpi.h" not in Path(file).read_text()
+        if any(part in file for part in wanted) and not any(part in file for part in unused)
     ]
     includes = [ROOT / "include", ROOT / "src", BUILD / "generated"]
     includes.append("/usr/lib/x86_64-linux-gnu/openmpi/include")

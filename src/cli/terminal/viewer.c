@@ -34,7 +34,8 @@ static evo_status start(viewer *v) {
                              evo_source_episode(v->source, v->episode));
 }
 
-/* A new champion.json is renamed into place, so it has another inode or time. */
+/* A new champion.json is renamed into place, so it has another inode or time. An inode may be used
+ * again within a second. */
 static bool champion_changed(viewer *v) {
     const evo_source_query *query = v->query;
     evo_path file;
@@ -42,7 +43,9 @@ static bool champion_changed(viewer *v) {
     return !query->generation && !query->of_front && !query->baseline &&
            evo_path_print(&file, "%s/" EVO_CHAMPION_FILE, query->path) == EVO_OK &&
            stat(file.text, now) == 0 &&
-           (now->st_ino != before.st_ino || now->st_mtime != before.st_mtime);
+           (now->st_ino != before.st_ino || now->st_size != before.st_size ||
+            now->st_mtim.tv_sec != before.st_mtim.tv_sec ||
+            now->st_mtim.tv_nsec != before.st_mtim.tv_nsec);
 }
 
 static evo_status follow_run(viewer *v, double now) {
