@@ -17,8 +17,10 @@ files -name '*.py' -not -path 'tests/*' | xargs -0 mypy
 # Lane code is listed once for each instruction set. One pass over each file is enough.
 mkdir -p "$build/lint"
 jq 'unique_by(.file)' "$build/compile_commands.json" >"$build/lint/compile_commands.json"
+# The wheel's launcher would add a quarter of a second to each file.
+program=$(python3 -c 'import sysconfig; print(sysconfig.get_path("platlib"))')/clang_tidy/data/bin/clang-tidy
 tidy() {
-    xargs -0 -n 8 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy --quiet -p "$build/lint" "$@" \
+    xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" "$program" --quiet -p "$build/lint" "$@" \
         2> >(grep -v 'warnings\? generated' >&2)
 }
 files -name '*.c' -not -path 'examples/*' | tidy

@@ -46,10 +46,8 @@ build clang fuzzers
 build sanitized unit_tests -DCMAKE_C_COMPILER=gcc -DEVOCADE_TESTS=ON -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_C_FLAGS_DEBUG="-O1 -g1" -DEVOCADE_SANITIZE=address,undefined
 
-# The lints take the time for which the tests wait.
-nice -n 19 tests/lint.sh "$root/gcc" >"$root/lint.log" 2>&1 &
-lints=$!
-trap 'kill "$lints" 2>/dev/null || true' EXIT
+stage "lints"
+tests/lint.sh "$root/gcc"
 
 stage "unit tests, under ASan and UBSan"
 ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 \
@@ -65,7 +63,4 @@ stage "the fuzz targets, on their seeds alone"
 stage "end-to-end tests"
 EVOCADE_BUILD=$root/gcc EVOCADE_OTHER_BUILD=$root/clang EVOCADE_MPIS=$root/mpis \
     tests/e2e/run.sh --durations 10
-
-stage "lints"
-wait "$lints" || { cat "$root/lint.log" && exit 1; }
 stage "done"
